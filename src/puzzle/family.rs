@@ -1,0 +1,157 @@
+//! A puzzle without its start or its letters: all that fixes the graph of layouts.
+
+use super::geometry::{Cell, Direction, Reflection, Shape, Size};
+
+/// What a cell is when no piece stands on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Floor {
+    Open,
+    Wall,
+    /// Open only to the pieces that the goal names.
+    Gate,
+}
+
+impl Floor {
+    pub fn from_mark(mark: char) -> Option<Self> {
+        [Self::Open, Self::Wall, Self::Gate].into_iter().find(|floor| floor.mark() == mark)
+    }
+
+    pub fn mark(self) -> char {
+        ['.', '#', '-'][self as usize]
+    }
+}
+
+/// Pieces that are alike. A piece that the goal names is a kind of its own.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Kind {
+    pub shape: Shape,
+    pub named: bool,
+    /// The corners at which the goal wants a piece of this kind, ascending.
+    pub wanted: Vec<Cell>,
+    pub count: usize,
+}
+
+/// The corner of every piece: kind after kind, ascending within a kind. So two layouts are the same
+/// state exactly when they are equal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Layout(pub Vec<Cell>);
+
+/// A board, a set of pieces, the rules and a goal.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Family {
+    pub size: Size,
+    pub floor: Vec<Floor>,
+    /// Ascending, so that neither letters nor the start show in the order.
+    pub kinds: Vec<Kind>,
+    /// Whether long straight pieces keep to their axis.
+    pub axis: bool,
+}
+
+impl Family {
+    pub fn has_goal(&self) -> bool {
+        self.kinds.iter().any(|kind| !kind.wanted.is_empty())
+    }
+
+    /// The kind of each place in a [`Layout`].
+    pub fn pieces(&self) -> impl Iterator<Item = &Kind> + Clone {
+        self.kinds.iter().flat_map(|kind| std::iter::repeat_n(kind, kind.count))
+    }
+
+    /// Each kind with its share of `corners`.
+    pub fn by_kind<'a>(
+        &'a self,
+        mut corners: &'a [Cell],
+    ) -> impl Iterator<Item = (&'a Kind, &'a [Cell])> {
+        self.kinds.iter().map(move |kind| {
+            let (own, rest) = corners.split_at(kind.count);
+            corners = rest;
+            (kind, own)
+        })
+    }
+
+    /// The layout of pieces that are grouped by kind, in any order within one.
+    pub fn layout(&self, mut corners: Vec<Cell>) -> Layout {
+        let mut at = 0;
+        for kind in &self.kinds {
+            corners[at..at + kind.count].sort_unstable();
+            at += kind.count;
+        }
+        Layout(corners)
+    }
+
+    pub fn meets_goal(&self, corners: &[Cell]) -> bool {
+        let met = |(kind, own): (&Kind, &[Cell])| kind.wanted.iter().all(|cell| own.contains(cell));
+        self.has_goal() && self.by_kind(corners).all(met)
+    }
+
+    /// Whether a piece of `kind` may stand at `corner` on the bare board.
+    pub fn admits(&self, kind: &Kind, corner: Cell) -> bool {
+        self.size.holds(kind.shape.size, corner)
+            && kind.shape.cells(corner).all(|cell| match self.floor[cell.index()] {
+                Floor::Open => true,
+                Floor::Wall => false,
+                Floor::Gate => kind.named,
+            })
+    }
+
+    /// Whether the rules let a piece of `kind` slide in `direction`.
+    pub fn allows(&self, kind: &Kind, direction: Direction) -> bool {
+        let Size { width, height } = kind.shape.size;
+        let (along, across) =
+            if direction.is_vertical() { (height, width) } else { (width, height) };
+        !(self.axis && along == 1 && across > 1)
+    }
+
+    /// The cells that are neither walls nor covered, the same number in every layout.
+    pub fn empty_cells(&self) -> usize {
+        let covered: usize = self.pieces().map(|kind| kind.shape.offsets.len()).sum();
+        self.floor.iter().filter(|&&floor| floor != Floor::Wall).count() - covered
+    }
+
+    /// This family turned over, and the way to turn its layouts.
+    pub fn reflected(&self, reflection: Reflection) -> (Self, Mirror) {
+        let size = self.size;
+        let turn = |kind: &Kind| {
+            let corner = |&cell| reflection.corner(cell, kind.shape.size, size);
+            let mut wanted: Vec<_> = kind.wanted.iter().map(corner).collect();
+            wanted.sort_unstable();
+            Kind { shape: reflection.shape(&kind.shape, size), wanted, ..*kind }
+        };
+        let mut turned: Vec<_> = self.kinds.iter().map(turn).zip(0..).collect();
+        turned.sort_unstable();
+        let (kinds, sources) = turned.into_iter().unzip();
+        let floor = size.cells().map(|cell| self.floor[reflection.cell(cell, size).index()]);
+        (
+            Self { size, floor: floor.collect(), kinds, axis: self.axis },
+            Mirror { reflection, sources },
+        )
+    }
+
+    /// The reflections that map the board, the pieces and the goal onto themselves.
+    pub fn mirrors(&self) -> impl Iterator<Item = Mirror> {
+        let turned = Reflection::ALL.into_iter().map(|reflection| self.reflected(reflection));
+        turned.filter_map(move |(image, mirror)| (image == *self).then_some(mirror))
+    }
+}
+
+/// A reflection, as it acts on the layouts of one family.
+#[derive(Clone, Debug)]
+pub struct Mirror {
+    pub reflection: Reflection,
+    /// For each kind of the image, the kind that turns into it.
+    pub sources: Vec<usize>,
+}
+
+impl Mirror {
+    pub fn image(&self, family: &Family, layout: &[Cell]) -> Layout {
+        let kinds: Vec<_> = family.by_kind(layout).collect();
+        let mut corners = Vec::with_capacity(layout.len());
+        for &source in &self.sources {
+            let ((kind, own), at) = (kinds[source], corners.len());
+            let turn = |&cell| self.reflection.corner(cell, kind.shape.size, family.size);
+            corners.extend(own.iter().map(turn));
+            corners[at..].sort_unstable();
+        }
+        Layout(corners)
+    }
+}

@@ -1,0 +1,38 @@
+//! What counts as one move.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What counts as one move. Each metric is its own search: merging the fewest steps does not give
+/// the fewest moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Metric {
+    /// One piece along any path, corners included.
+    #[default]
+    Moves,
+    /// One piece in a straight line.
+    Slides,
+    /// One piece, one cell.
+    Steps,
+}
+
+impl Metric {
+    pub(crate) const ALL: [Self; 3] = [Self::Moves, Self::Slides, Self::Steps];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Moves => "moves",
+            Self::Slides => "slides",
+            Self::Steps => "steps",
+        }
+    }
+}
+
+impl fmt::Display for Metric {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

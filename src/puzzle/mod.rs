@@ -1,0 +1,75 @@
+//! Boards, pieces, goals and metrics. A [`Draft`] is checked once, and the rest trusts the result.
+
+mod draft;
+mod family;
+mod geometry;
+mod metric;
+mod play;
+
+pub use draft::{Aim, Draft, Drawing, Flaw, MAX_CELLS, MAX_PIECES, Rules, Sheet};
+pub use family::{Family, Floor, Kind, Layout, Mirror};
+pub use geometry::{Cell, Direction, Reflection, Shape, Size};
+pub use metric::Metric;
+pub use play::{Illegal, Move, Position};
+
+/// How the goal was given.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    Drawn(Aim, Vec<String>),
+    /// The default goal, or none if the board has no default.
+    Implied,
+}
+
+/// A checked puzzle: a board, the pieces where they start, and perhaps a goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    pub(crate) name: Option<String>,
+    pub(crate) par: Option<u32>,
+    pub(crate) rules: Rules,
+    pub(crate) goal: Goal,
+    pub(crate) family: Family,
+    pub(crate) start: Layout,
+    /// The user's mark for each place in `start`.
+    pub(crate) marks: Vec<char>,
+}
+
+impl Puzzle {
+    /// The name that the author gave.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The optimum that the author claims.
+    pub fn par(&self) -> Option<u32> {
+        self.par
+    }
+
+    /// The start, a string for each row.
+    pub fn board(&self) -> Vec<String> {
+        self.draw(&self.start.0)
+    }
+
+    /// The goal or target as it was drawn, or the default goal drawn out.
+    pub(crate) fn goal_rows(&self) -> Option<(Aim, Vec<String>)> {
+        if let Goal::Drawn(aim, rows) = &self.goal {
+            return Some((*aim, rows.clone()));
+        }
+        let (kind, &mark) = self.family.pieces().zip(&self.marks).find(|(kind, _)| kind.named)?;
+        let mut cells = vec!['.'; self.family.size.area()];
+        kind.shape.cells(kind.wanted[0]).for_each(|cell| cells[cell.index()] = mark);
+        Some((Aim::Goal, self.rows(&cells)))
+    }
+
+    /// The board with each piece, in the order of `marks`, at its corner.
+    pub(crate) fn draw(&self, corners: &[Cell]) -> Vec<String> {
+        let mut cells: Vec<_> = self.family.floor.iter().map(|floor| floor.mark()).collect();
+        for ((kind, &corner), &mark) in self.family.pieces().zip(corners).zip(&self.marks) {
+            kind.shape.cells(corner).for_each(|cell| cells[cell.index()] = mark);
+        }
+        self.rows(&cells)
+    }
+
+    fn rows(&self, cells: &[char]) -> Vec<String> {
+        cells.chunks(self.family.size.width.into()).map(String::from_iter).collect()
+    }
+}

@@ -1,0 +1,162 @@
+//! Moves by the user's letters, played cell by cell.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::Puzzle;
+use super::family::{Kind, Layout};
+use super::geometry::{Cell, Direction};
+
+/// One piece, and the way that it travels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// The piece's mark on the board.
+    pub piece: char,
+    /// One direction for each cell travelled.
+    #[serde(serialize_with = "write_path", deserialize_with = "read_path")]
+    pub path: Vec<Direction>,
+}
+
+fn letters(path: &[Direction]) -> String {
+    path.iter().map(|direction| direction.letter()).collect()
+}
+
+fn write_path<S: Serializer>(path: &[Direction], to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&letters(path))
+}
+
+fn read_path<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Direction>, D::Error> {
+    let path: Option<Vec<_>> =
+        String::deserialize(from)?.chars().map(Direction::from_letter).collect();
+    path.filter(|path| !path.is_empty())
+        .ok_or_else(|| de::Error::custom("a path is one or more of the letters U, D, L and R"))
+}
+
+/// The mark, a space and the path: `B DL`.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.piece, letters(&self.path))
+    }
+}
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Illegal {
+    #[error("the board has no such piece")]
+    NoSuchPiece,
+    #[error("the piece must keep to its axis")]
+    OffAxis,
+    #[error("the piece would run into a wall, a gate or the edge")]
+    Barred,
+    #[error("piece {0} is in the way")]
+    Blocked(char),
+}
+
+/// A puzzle in play. Unlike a [`Layout`], it tells alike pieces apart.
+#[derive(Clone)]
+pub struct Position<'a> {
+    puzzle: &'a Puzzle,
+    kinds: Vec<&'a Kind>,
+    corners: Vec<Cell>,
+    /// The piece on each cell.
+    owners: Vec<Option<u8>>,
+}
+
+impl<'a> Position<'a> {
+    pub fn start(puzzle: &'a Puzzle) -> Self {
+        let kinds = puzzle.family.pieces().collect();
+        let owners = vec![None; puzzle.family.size.area()];
+        let mut position = Self { puzzle, kinds, corners: puzzle.start.0.clone(), owners };
+        for piece in 0..position.corners.len() {
+            position.paint(piece, Some(piece as u8));
+        }
+        position
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.puzzle.family.layout(self.corners.clone())
+    }
+
+    pub fn rows(&self) -> Vec<String> {
+        self.puzzle.draw(&self.corners)
+    }
+
+    pub fn is_solved(&self) -> bool {
+        self.puzzle.family.meets_goal(&self.corners)
+    }
+
+    /// Plays the whole move, or none of it.
+    pub fn play(&mut self, turn: &Move) -> Result<(), Illegal> {
+        let piece = self.puzzle.marks.iter().position(|&mark| mark == turn.piece);
+        let piece = piece.ok_or(Illegal::NoSuchPiece)?;
+        let step = |at, &direction| self.step(piece, at, direction);
+        let end = turn.path.iter().try_fold(self.corners[piece], step)?;
+        self.put(piece, end);
+        Ok(())
+    }
+
+    /// Plays the move that leads to `next`, which is one move away.
+    pub fn advance(&mut self, next: &Layout) -> Move {
+        let family = &self.puzzle.family;
+        let mut first = 0;
+        for ((_, now), (_, then)) in family.by_kind(&self.corners).zip(family.by_kind(&next.0)) {
+            if let Some(&to) = then.iter().find(|cell| !now.contains(cell)) {
+                let piece = first + now.iter().take_while(|cell| then.contains(cell)).count();
+                let path = self.route(piece, to);
+                self.put(piece, to);
+                return Move { piece: self.puzzle.marks[piece], path };
+            }
+            first += now.len();
+        }
+        unreachable!("a move changes the layout")
+    }
+
+    fn paint(&mut self, piece: usize, owner: Option<u8>) {
+        for cell in self.kinds[piece].shape.cells(self.corners[piece]) {
+            self.owners[cell.index()] = owner;
+        }
+    }
+
+    fn put(&mut self, piece: usize, corner: Cell) {
+        self.paint(piece, None);
+        self.corners[piece] = corner;
+        self.paint(piece, Some(piece as u8));
+    }
+
+    fn step(&self, piece: usize, from: Cell, direction: Direction) -> Result<Cell, Illegal> {
+        let (family, kind) = (&self.puzzle.family, self.kinds[piece]);
+        if !family.allows(kind, direction) {
+            return Err(Illegal::OffAxis);
+        }
+        let to = family.size.step(from, direction).filter(|&to| family.admits(kind, to));
+        let to = to.ok_or(Illegal::Barred)?;
+        let mut owners = kind.shape.cells(to).filter_map(|cell| self.owners[cell.index()]);
+        match owners.find(|&owner| usize::from(owner) != piece) {
+            Some(other) => Err(Illegal::Blocked(self.puzzle.marks[usize::from(other)])),
+            None => Ok(to),
+        }
+    }
+
+    /// A shortest way for one piece. A slide is straight, and nothing is shorter than that.
+    fn route(&self, piece: usize, to: Cell) -> Vec<Direction> {
+        let mut seen = vec![self.corners[piece]];
+        let mut queue = VecDeque::from([(self.corners[piece], Vec::new())]);
+        while let Some((at, path)) = queue.pop_front() {
+            for direction in Direction::ALL {
+                let Ok(next) = self.step(piece, at, direction) else { continue };
+                if !seen.contains(&next) {
+                    let longer = [&path[..], &[direction]].concat();
+                    if next == to {
+                        return longer;
+                    }
+                    seen.push(next);
+                    queue.push_back((next, longer));
+                }
+            }
+        }
+        unreachable!("the search made a move that the grid does not allow")
+    }
+}

@@ -1,0 +1,58 @@
+//! Keeps users' text from acting as anything but text.
+
+use std::borrow::Cow;
+
+/// Whether a terminal would act on `c`, or reorder its neighbours, instead of showing it.
+pub fn is_active(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` with every active character written as an escape, such as `\u{1b}`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown.into()
+}
+
+/// `25955` as `25,955`.
+pub fn grouped(number: impl ToString) -> String {
+    let digits = number.to_string();
+    let mut out = String::new();
+    for (i, digit) in digits.chars().enumerate() {
+        if i > 0 && (digits.len() - i).is_multiple_of(3) {
+            out.push(',');
+        }
+        out.push(digit);
+    }
+    out
+}
+
+/// `1 move`, `2 moves`. The plural is given, and loses its `s`.
+pub fn counted(number: impl Into<u64>, plural: &str) -> String {
+    match number.into() {
+        1 => format!("1 {}", plural.strip_suffix('s').unwrap_or(plural)),
+        n => format!("{} {plural}", grouped(n)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn escapes_are_shown_and_chinese_is_kept() {
+        assert_eq!(printable("横刀\x1b[2J\n\u{202e}"), "横刀\\u{1b}[2J\\n\\u{202e}");
+    }
+
+    #[test]
+    fn numbers_read_as_english() {
+        assert_eq!([grouped(999), grouped(1000), grouped(2613742)], ["999", "1,000", "2,613,742"]);
+        assert_eq!([counted(1u32, "moves"), counted(0u32, "moves")], ["1 move", "0 moves"]);
+    }
+}
