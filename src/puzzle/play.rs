@@ -101,8 +101,8 @@ impl<'a> Position<'a> {
     /// Plays the move that leads to `next`, which is one move away.
     pub fn advance(&mut self, next: &Layout) -> Move {
         let family = &self.puzzle.family;
-        let mut first = 0;
-        for ((_, now), (_, then)) in family.by_kind(&self.corners).zip(family.by_kind(&next.0)) {
+        let (mut first, now) = (0, self.corners.clone());
+        for ((_, now), (_, then)) in family.by_kind(&now).zip(family.by_kind(&next.0)) {
             if let Some(&to) = then.iter().find(|cell| !now.contains(cell)) {
                 let piece = first + now.iter().take_while(|cell| then.contains(cell)).count();
                 let path = self.route(piece, to);
