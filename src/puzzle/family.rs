@@ -31,6 +31,13 @@ pub struct Kind {
     pub count: usize,
 }
 
+impl Kind {
+    /// Whether these are the 1x1 pieces that the goal does not name.
+    pub fn is_square(&self) -> bool {
+        !self.named && self.shape.offsets.len() == 1
+    }
+}
+
 /// The corner of every piece: kind after kind, ascending within a kind. So two layouts are the same
 /// state exactly when they are equal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -94,6 +101,17 @@ impl Family {
             })
     }
 
+    /// Every corner that [`admits`](Self::admits) the kind.
+    pub fn places(&self, kind: &Kind) -> impl Iterator<Item = Cell> {
+        self.size.cells().filter(move |&corner| self.admits(kind, corner))
+    }
+
+    /// Where one step takes a piece on the bare board, if it may take that step.
+    pub fn step(&self, kind: &Kind, from: Cell, direction: Direction) -> Option<Cell> {
+        let to = self.size.step(from, direction)?;
+        (self.allows(kind, direction) && self.admits(kind, to)).then_some(to)
+    }
+
     /// Whether the rules let a piece of `kind` slide in `direction`.
     pub fn allows(&self, kind: &Kind, direction: Direction) -> bool {
         let Size { width, height } = kind.shape.size;
@@ -127,9 +145,21 @@ impl Family {
         )
     }
 
+    /// A description that is the same for equal families in every release.
+    pub fn signature(&self) -> String {
+        let floor: String = self.floor.iter().map(|floor| floor.mark()).collect();
+        let mut text = format!("{} {floor} {}", self.size.width, self.axis);
+        for Kind { shape, named, wanted, count } in &self.kinds {
+            let numbers = shape.offsets.iter().map(|offset| format!(" {offset}"));
+            let wanted = wanted.iter().map(|corner| format!(" @{}", corner.0));
+            text += &format!(" | {count} {named}{}", numbers.chain(wanted).collect::<String>());
+        }
+        text
+    }
+
     /// The reflections that map the board, the pieces and the goal onto themselves.
     pub fn mirrors(&self) -> impl Iterator<Item = Mirror> {
-        let turned = Reflection::ALL.into_iter().map(|reflection| self.reflected(reflection));
+        let turned = Reflection::of(self.size).iter().map(|&reflection| self.reflected(reflection));
         turned.filter_map(move |(image, mirror)| (image == *self).then_some(mirror))
     }
 }

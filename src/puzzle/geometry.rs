@@ -131,23 +131,31 @@ impl Shape {
 pub enum Reflection {
     LeftRight,
     TopBottom,
-    /// Both of the above: a half turn.
-    Both,
+    /// Both of the above: through the centre, not in a line.
+    HalfTurn,
+    Diagonal,
+    Antidiagonal,
 }
 
 impl Reflection {
-    pub const ALL: [Self; 3] = [Self::LeftRight, Self::TopBottom, Self::Both];
+    /// Those that a board of this size has.
+    pub fn of(board: Size) -> &'static [Self] {
+        use Reflection::*;
+        let all = &[LeftRight, TopBottom, HalfTurn, Diagonal, Antidiagonal];
+        if board.width == board.height { all } else { &all[..3] }
+    }
 
     /// Where a box of size `inner` at `corner` lands.
     pub fn corner(self, corner: Cell, inner: Size, board: Size) -> Cell {
-        let (mut row, mut column) = board.row_and_column(corner);
-        if self != Self::TopBottom {
-            column = board.width - inner.width - column;
+        let (top, left) = board.row_and_column(corner);
+        let (bottom, right) = (board.height - inner.height - top, board.width - inner.width - left);
+        match self {
+            Self::LeftRight => board.cell(top, right),
+            Self::TopBottom => board.cell(bottom, left),
+            Self::HalfTurn => board.cell(bottom, right),
+            Self::Diagonal => board.cell(left, top),
+            Self::Antidiagonal => board.cell(right, bottom),
         }
-        if self != Self::LeftRight {
-            row = board.height - inner.height - row;
-        }
-        board.cell(row, column)
     }
 
     pub fn cell(self, cell: Cell, board: Size) -> Cell {

@@ -131,8 +131,7 @@ impl<'a> Position<'a> {
         if !family.allows(kind, direction) {
             return Err(Illegal::OffAxis);
         }
-        let to = family.size.step(from, direction).filter(|&to| family.admits(kind, to));
-        let to = to.ok_or(Illegal::Barred)?;
+        let to = family.step(kind, from, direction).ok_or(Illegal::Barred)?;
         let mut owners = kind.shape.cells(to).filter_map(|cell| self.owners[cell.index()]);
         match owners.find(|&owner| usize::from(owner) != piece) {
             Some(other) => Err(Illegal::Blocked(self.puzzle.marks[usize::from(other)])),

@@ -1,0 +1,46 @@
+//! Sets a puzzle up for search.
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::bits::Bits;
+use crate::engine::{Cpu, Engine, Plan, Style};
+use crate::puzzle::{Family, Layout, Metric, Puzzle};
+use crate::search::Context;
+use crate::store::Job;
+
+/// Everything about a search but its puzzle.
+#[derive(Clone)]
+pub struct Query {
+    pub metric: Metric,
+    pub cpu: Cpu,
+    pub context: Context,
+}
+
+impl Query {
+    pub(super) fn plan(&self, puzzle: &Puzzle) -> Plan {
+        let style = if self.context.storage.is_some() { Style::Tight } else { Style::Fast };
+        Plan::new(&puzzle.family, Some(&puzzle.start), style)
+    }
+
+    /// Folds mirror images together if the board, the goal *and the start* are symmetric. Only then
+    /// is each level its own mirror image, so that the full counts can be told from half of it.
+    pub(super) fn engine<K: Bits>(&self, puzzle: &Puzzle, plan: Plan) -> Engine<K> {
+        let Puzzle { family, start, .. } = puzzle;
+        let mirror = family.mirrors().find(|mirror| mirror.image(family, &start.0) == *start);
+        Engine::new(plan, self.metric, mirror, self.cpu)
+    }
+
+    /// What a run must share with another to resume it, or to join it in a cluster.
+    pub fn job(&self, command: &str, puzzle: &Puzzle) -> Job {
+        let puzzle = format!("{:032x}", fingerprint(&puzzle.family, &puzzle.start));
+        let items = [("command", command.into()), ("puzzle", puzzle), ("metric", self.metric.to_string())];
+        items.into_iter().map(|(item, value)| (item.into(), value)).collect()
+    }
+}
+
+/// Tells puzzles apart, whatever their names and letters. It is the same in every release.
+pub fn fingerprint(family: &Family, start: &Layout) -> u128 {
+    let mut bytes = family.signature().into_bytes();
+    bytes.extend(start.0.iter().flat_map(|corner| corner.0.to_le_bytes()));
+    xxh3_128(&bytes)
+}

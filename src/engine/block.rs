@@ -1,0 +1,250 @@
+//! A block of keys unpacked into columns of bitboards, and the keys that moves lead to.
+
+use super::cpu::Isa;
+use super::lanes::{Lanes, groups, groups_mut};
+use super::mover::{Column, Mover, Slide};
+use super::packing::Packing;
+use super::plan::Form;
+use crate::bits::Bits;
+use crate::puzzle::{Cell, Floor, Mirror};
+
+/// One kind, with its field of the key in the forms that the hot loops want.
+pub struct Piece<'a, B, K> {
+    pub mover: Mover<B>,
+    form: Form,
+    count: u32,
+    shift: u32,
+    mask: K,
+    codes: &'a [K],
+    /// The bit of each place, by its number.
+    places: Vec<B>,
+    all_places: B,
+    /// The cells of a piece at corner 0.
+    body: B,
+    /// For a list, the bits of its first `n` entries.
+    first_entries: Vec<K>,
+}
+
+/// Every kind of one family.
+pub struct Pieces<'a, B, K> {
+    pub kinds: Vec<Piece<'a, B, K>>,
+    filler: Option<usize>,
+    /// Every cell but the walls.
+    floor: B,
+}
+
+/// Up to [`BLOCK`](crate::search::BLOCK) layouts.
+pub struct Block<B, K> {
+    pub keys: Box<Column<K>>,
+    /// For each kind.
+    pub corners: Vec<Column<B>>,
+    pub empty: Box<Column<B>>,
+}
+
+/// A [`Mirror`] as tables.
+pub struct Looking {
+    /// For each kind, the kind that it turns into, and where each corner goes.
+    pub kinds: Vec<(usize, Vec<u16>)>,
+}
+
+impl Looking {
+    pub fn new<K>(mirror: &Mirror, packing: &Packing<K>) -> Self {
+        let family = &packing.plan.family;
+        // The family is its own image, so `sources` is its own inverse.
+        let kind = |(index, &image): (usize, &usize)| {
+            let mut corners = vec![0; family.size.area()];
+            for &corner in &packing.plan.fields[index].places {
+                let size = family.kinds[index].shape.size;
+                corners[corner.index()] = mirror.reflection.corner(corner, size, family.size).0;
+            }
+            (image, corners)
+        };
+        Self { kinds: mirror.sources.iter().enumerate().map(kind).collect() }
+    }
+}
+
+impl<B: Bits, K: Bits> Block<B, K> {
+    pub fn new(kinds: usize) -> Self {
+        Self { keys: bytemuck::zeroed_box(), corners: bytemuck::zeroed_vec(kinds), empty: bytemuck::zeroed_box() }
+    }
+}
+
+impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
+    pub fn new(packing: &'a Packing<K>) -> Self {
+        let (plan, family) = (&packing.plan, &packing.plan.family);
+        let board = |cells: &mut dyn Iterator<Item = Cell>| B::from_indices(cells.map(|cell| cell.0.into()));
+        let piece = |index: usize| {
+            let (kind, field) = (&family.kinds[index], &plan.fields[index]);
+            let count = kind.count as u32;
+            Piece {
+                mover: Mover::new(family, kind, &field.places),
+                form: field.form,
+                count,
+                shift: field.shift,
+                mask: field.mask(),
+                codes: &packing.codes[index],
+                places: field.places.iter().map(|corner| B::bit(corner.0.into())).collect(),
+                all_places: board(&mut field.places.iter().copied()),
+                body: board(&mut kind.shape.cells(Cell(0))),
+                first_entries: (0..count).map(|n| K::below(n * field.stride()) << field.shift).collect(),
+            }
+        };
+        let floor = board(&mut family.size.cells().filter(|cell| family.floor[cell.index()] != Floor::Wall));
+        Self { kinds: (0..family.kinds.len()).map(piece).collect(), filler: plan.filler(), floor }
+    }
+
+    #[inline(always)]
+    pub fn unpack(&self, isa: impl Isa, keys: &[K], block: &mut Block<B, K>) {
+        block.keys[..keys.len()].copy_from_slice(keys);
+        for (kind, corners) in self.kinds.iter().zip(&mut block.corners) {
+            kind.unpack(keys, corners);
+        }
+        self.find_empty(keys.len(), self.filler, block);
+        if let Some(index) = self.filler {
+            let filler = &self.kinds[index];
+            let boards = block.corners[index].iter_mut().zip(block.empty.iter_mut());
+            for (key, (squares, empty)) in keys.iter().zip(boards) {
+                // The filler is the lowest field, and bits beyond the free places are ignored.
+                *squares = isa.deposit(key.word(0), *empty & filler.all_places);
+                *empty = *empty ^ *squares;
+            }
+        }
+    }
+
+    /// The cells that no kind covers, leaving out the kind `except`.
+    #[inline(always)]
+    fn find_empty(&self, len: usize, except: Option<usize>, block: &mut Block<B, K>) {
+        let empty = groups_mut(&mut block.empty[..], len);
+        empty.fill(Lanes::splat(self.floor).0);
+        for (index, (kind, corners)) in self.kinds.iter().zip(&block.corners).enumerate() {
+            if Some(index) != except {
+                for (empty, &corners) in empty.iter_mut().zip(groups(corners, len)) {
+                    *empty = (Lanes(*empty) ^ Lanes(corners).cover(&kind.mover.offsets)).0;
+                }
+            }
+        }
+    }
+
+    /// Fills `image` with the mirror images of the first `len` layouts of `block`.
+    #[inline(always)]
+    pub fn reflect(&self, isa: impl Isa, looking: &Looking, block: &Block<B, K>, len: usize, image: &mut Block<B, K>) {
+        let keys = &mut image.keys[..len];
+        keys.fill(K::ZERO);
+        for (corners, (twin, turned)) in block.corners.iter().zip(&looking.kinds) {
+            let (kind, images) = (&self.kinds[*twin], &mut image.corners[*twin]);
+            for ((&corners, image), key) in corners.iter().zip(images).zip(keys.iter_mut()) {
+                let (mut rest, mut reflected) = (corners, B::ZERO);
+                for _ in 0..kind.count {
+                    reflected = reflected | B::bit(turned[rest.trailing_zeros() as usize].into());
+                    rest = rest.without_lowest();
+                }
+                (*image, *key) = (reflected, *key | kind.pack(reflected));
+            }
+        }
+        // Only a filler's field depends on the empty cells.
+        if let Some(index) = self.filler {
+            self.find_empty(len, None, image);
+            let boards = image.corners[index].iter().zip(image.empty.iter());
+            for (key, (&squares, &empty)) in image.keys[..len].iter_mut().zip(boards) {
+                *key = self.kinds[index].refill(isa, *key, squares, squares | empty);
+            }
+        }
+    }
+
+    /// Writes the key that each slide of the kind `index` leads to.
+    #[inline(always)]
+    pub fn play(&self, isa: impl Isa, index: usize, block: &Block<B, K>, slides: &[Slide], keys: &mut [K]) {
+        let (kind, corners) = (&self.kinds[index], &block.corners[index]);
+        let moves = keys.iter_mut().zip(slides);
+        match kind.form {
+            Form::Filler => {
+                for (key, &Slide { parent, from, to }) in moves {
+                    let parent = usize::from(parent);
+                    let moved = corners[parent] ^ B::bit(from.into()) ^ B::bit(to.into());
+                    *key = kind.refill(isa, block.keys[parent], moved, corners[parent] | block.empty[parent]);
+                }
+                return;
+            }
+            Form::List(stride) if kind.count > 1 => {
+                for (key, &slide) in moves {
+                    let parent = usize::from(slide.parent);
+                    *key = kind.relist(block.keys[parent], corners[parent], slide, stride);
+                }
+            }
+            Form::Bitmap | Form::List(_) => {
+                for (key, &Slide { parent, from, to }) in moves {
+                    *key = block.keys[usize::from(parent)] ^ kind.codes[usize::from(from)] ^ kind.codes[usize::from(to)];
+                }
+            }
+        }
+        if let Some(index) = self.filler {
+            let (filler, squares) = (&self.kinds[index], &block.corners[index]);
+            for (key, &Slide { parent, from, to }) in keys.iter_mut().zip(slides) {
+                let (squares, empty) = (squares[usize::from(parent)], block.empty[usize::from(parent)]);
+                let free = (squares | empty) ^ kind.body << from.into() ^ kind.body << to.into();
+                *key = filler.refill(isa, *key, squares, free);
+            }
+        }
+    }
+}
+
+impl<B: Bits, K: Bits> Piece<'_, B, K> {
+    /// The corners of this kind in each key. A filler waits for the other kinds.
+    #[inline(always)]
+    fn unpack(&self, keys: &[K], corners: &mut Column<B>) {
+        let corners = &mut corners[..keys.len()];
+        match self.form {
+            Form::Bitmap => {
+                let first = self.all_places.trailing_zeros();
+                for (corners, &key) in corners.iter_mut().zip(keys) {
+                    *corners = ((key & self.mask) >> self.shift).cast::<B>() << first;
+                }
+            }
+            Form::List(stride) => {
+                corners.fill(B::ZERO);
+                for entry in 0..self.count {
+                    let (shift, mask) = (self.shift + entry * stride, u64::below(stride));
+                    for (corners, &key) in corners.iter_mut().zip(keys) {
+                        *corners = *corners | self.places[((key >> shift).word(0) & mask) as usize];
+                    }
+                }
+            }
+            Form::Filler => {}
+        }
+    }
+
+    /// This kind's field for these corners; zero for a filler.
+    #[inline(always)]
+    fn pack(&self, mut corners: B) -> K {
+        match self.form {
+            Form::Bitmap => (corners >> self.all_places.trailing_zeros()).cast::<K>() << self.shift,
+            Form::List(stride) => {
+                let mut field = K::ZERO;
+                for entry in 0..self.count {
+                    field = field | self.codes[corners.trailing_zeros() as usize] << (entry * stride);
+                    corners = corners.without_lowest();
+                }
+                field
+            }
+            Form::Filler => K::ZERO,
+        }
+    }
+
+    /// Takes one entry out of a sorted list and puts another in its due place.
+    #[inline(always)]
+    fn relist(&self, key: K, corners: B, Slide { from, to, .. }: Slide, stride: u32) -> K {
+        let others = corners ^ B::bit(from.into());
+        let rank = |corner: u16| (others & !(B::ONES << corner.into())).count_ones();
+        let (list, before) = (key & self.mask, self.first_entries[rank(from) as usize]);
+        let list = list & before | list >> stride & self.mask & !before;
+        let before = self.first_entries[rank(to) as usize];
+        let entry = self.codes[usize::from(to)] << (rank(to) * stride);
+        key & !self.mask | list & before | entry | (list & !before) << stride
+    }
+
+    /// Rewrites a filler's field, for `squares` among the cells that the other kinds leave `free`.
+    #[inline(always)]
+    fn refill(&self, isa: impl Isa, key: K, squares: B, free: B) -> K {
+        key & !self.mask | K::from_word(isa.extract(squares, free & self.all_places))
+    }
+}

@@ -1,0 +1,119 @@
+//! Picks the instruction set at run time, so that one plain build is fast on every machine.
+//!
+//! This is the crate's only `unsafe`. `docs/benchmarks.md` has what it gains.
+#![allow(unsafe_code)]
+
+use crate::bits::Bits;
+
+/// The instructions that differ between processors.
+pub trait Isa: Copy {
+    /// Runs `work`, compiled for this instruction set as far as it is inlined.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    /// The bits of `word` under `mask`, packed at the low end.
+    fn pext(self, word: u64, mask: u64) -> u64;
+    /// The low bits of `word`, spread out under `mask`.
+    fn pdep(self, word: u64, mask: u64) -> u64;
+
+    /// [`pext`](Self::pext) on a board of any width, under a mask of at most 64 cells.
+    #[inline(always)]
+    fn extract<B: Bits>(self, board: B, mask: B) -> u64 {
+        let (mut packed, mut filled) = (0, 0);
+        for index in 0..B::WORDS {
+            packed |= self.pext(board.word(index), mask.word(index)).wrapping_shl(filled);
+            filled += mask.word(index).count_ones();
+        }
+        packed
+    }
+
+    /// The inverse of [`extract`](Self::extract).
+    #[inline(always)]
+    fn deposit<B: Bits>(self, mut packed: u64, mask: B) -> B {
+        B::from_words(
+            #[inline(always)]
+            |index| {
+                let word = self.pdep(packed, mask.word(index));
+                packed = packed.unbounded_shr(mask.word(index).count_ones());
+                word
+            },
+        )
+    }
+}
+
+/// What any processor has.
+#[derive(Clone, Copy, Debug)]
+pub struct Portable;
+
+impl Isa for Portable {
+    #[inline(never)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    #[inline]
+    fn pext(self, word: u64, mask: u64) -> u64 {
+        (0..).zip(mask.indices()).fold(0, |packed, (to, from)| packed | (word >> from & 1) << to)
+    }
+
+    #[inline]
+    fn pdep(self, word: u64, mask: u64) -> u64 {
+        (0..).zip(mask.indices()).fold(0, |spread, (from, to)| spread | (word >> from & 1) << to)
+    }
+}
+
+/// Proof that this processor has AVX2 and BMI2: only [`Cpu::detect`] makes one.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx2 {
+    #[inline(always)]
+    fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `self` exists, so `Cpu::detect` saw each of these features.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn pext(self, word: u64, mask: u64) -> u64 {
+        // SAFETY: `self` exists, so `Cpu::detect` saw BMI2.
+        unsafe { std::arch::x86_64::_pext_u64(word, mask) }
+    }
+
+    #[inline(always)]
+    fn pdep(self, word: u64, mask: u64) -> u64 {
+        // SAFETY: `self` exists, so `Cpu::detect` saw BMI2.
+        unsafe { std::arch::x86_64::_pdep_u64(word, mask) }
+    }
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+}
+
+impl Cpu {
+    /// The best one, unless `KLOTSKI_PORTABLE` is set.
+    pub fn detect() -> Self {
+        static BEST: std::sync::OnceLock<Cpu> = std::sync::OnceLock::new();
+        *BEST.get_or_init(|| {
+            #[cfg(target_arch = "x86_64")]
+            if std::env::var_os("KLOTSKI_PORTABLE").is_none()
+                && is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+            {
+                return Self::Avx2(Avx2(()));
+            }
+            Self::Portable
+        })
+    }
+}

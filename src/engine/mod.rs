@@ -1,0 +1,129 @@
+//! A puzzle compiled for search: exact packed keys, and a bitboard move generator.
+
+mod block;
+mod cpu;
+mod expander;
+mod goal;
+mod lanes;
+mod mover;
+mod packing;
+mod plan;
+
+use crate::bits::{Bits, Wide};
+use crate::puzzle::{Cell, Family, Layout, Metric, Mirror};
+use crate::search::{BLOCK, Expand, Space};
+
+pub use cpu::Cpu;
+use goal::Goal;
+use packing::Packing;
+pub use plan::{Plan, Style};
+
+/// The widest key: 128 pieces of 9 bits each, and the spare bit.
+pub type WidestKey = Wide<19>;
+
+/// Evaluates an expression with the type `$K` bound to the narrowest key that holds a [`Plan`].
+macro_rules! with_key {
+    ($plan:expr, $K:ident => $body:expr) => {
+        match $plan.key_bits {
+            64 => { type $K = u64; $body }
+            128 => { type $K = u128; $body }
+            256 => { type $K = $crate::bits::Wide<4>; $body }
+            _ => { type $K = $crate::engine::WidestKey; $body }
+        }
+    };
+}
+pub(crate) use with_key;
+
+/// The layouts of one family as a [`Space`] with keys of type `K`.
+pub struct Engine<K> {
+    packing: Packing<K>,
+    goal: Goal<K>,
+    metric: Metric,
+    /// If set, each pair of mirror images is folded into the lesser key.
+    mirror: Option<Mirror>,
+    cpu: Cpu,
+}
+
+impl<K: Bits> Engine<K> {
+    /// `mirror` must map the family, and the places of the plan, onto themselves.
+    pub fn new(plan: Plan, metric: Metric, mirror: Option<Mirror>, cpu: Cpu) -> Self {
+        // With one hole, no piece can go a second cell.
+        let metric = if plan.family.empty_cells() < 2 { Metric::Steps } else { metric };
+        let packing = Packing::new(plan);
+        Self { goal: Goal::new(&packing), packing, metric, mirror, cpu }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.packing.plan
+    }
+
+    pub fn family(&self) -> &Family {
+        &self.plan().family
+    }
+
+    pub fn is_folded(&self) -> bool {
+        self.mirror.is_some()
+    }
+
+    /// Every piece must stand on one of the plan's places.
+    pub fn key(&self, layout: &[Cell]) -> K {
+        self.packing.pack(layout)
+    }
+
+    pub fn layout(&self, key: K) -> Layout {
+        self.packing.layout(key)
+    }
+
+    /// The key of the mirror image that `key` is folded with, or else `key`.
+    pub fn twin(&self, key: K) -> K {
+        let image = |mirror: &Mirror| self.key(&mirror.image(self.family(), &self.layout(key).0).0);
+        self.mirror.as_ref().map_or(key, image)
+    }
+
+    /// The one or two keys that a folded key stands for.
+    pub fn unfold(&self, key: K) -> impl Iterator<Item = K> + use<K> {
+        std::iter::once(key).chain(Some(self.twin(key)).filter(|&twin| twin != key))
+    }
+
+    #[inline]
+    pub fn is_goal(&self, key: K) -> bool {
+        self.goal.is_met(key, &self.packing)
+    }
+
+    /// Appends the goal layouts among `keys`.
+    pub fn goals(&self, keys: &[K], goals: &mut Vec<K>) {
+        if self.goal.may_be_among(keys) {
+            goals.extend(keys.iter().filter(|&&key| self.is_goal(key)));
+        }
+    }
+
+    /// False if surely none of `keys` meets the goal, which is the usual case and quick to see.
+    pub fn may_hold_goal(&self, keys: &[K]) -> bool {
+        self.goal.may_be_among(keys)
+    }
+}
+
+impl<K: Bits> Space<K> for Engine<K> {
+    fn key_width(&self) -> u32 {
+        self.plan().width
+    }
+
+    /// Short enough that a block's successors take at most a few hundred kilobytes.
+    fn block_len(&self) -> usize {
+        let (family, empty) = (self.family(), self.family().empty_cells());
+        let reach = if self.metric == Metric::Steps { empty.min(4) } else { empty };
+        let moves = family.pieces().count() * (reach + 1);
+        ((1 << 18) / (moves * size_of::<K>())).clamp(1, BLOCK)
+    }
+
+    fn expander(&self) -> Box<dyn Expand<K> + '_> {
+        use expander::Expander;
+        // Wide keys are rare and slow anyway, so they share one generator.
+        match self.family().size.area() {
+            ..=32 if K::WORDS == 1 => Box::new(Expander::<u32, K>::new(self)),
+            ..=64 if K::WORDS <= 2 => Box::new(Expander::<u64, K>::new(self)),
+            ..=128 if K::WORDS <= 2 => Box::new(Expander::<u128, K>::new(self)),
+            _ => Box::new(Expander::<Wide<8>, K>::new(self)),
+        }
+    }
+}

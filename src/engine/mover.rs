@@ -1,0 +1,224 @@
+//! Finds every move of one kind of piece, in a whole block of layouts.
+//!
+//! Bit `n` of a bitboard is cell `n` in reading order, and a piece is the bit of its corner. A
+//! shape is only known at run time, so each pass takes one kind through many layouts: the cost of
+//! reading the shape is shared, the passes vectorise, and no branch depends on a layout.
+//!
+//! 1. Which pieces can take a first step? A few shifts of the empty cells tell, for all at once.
+//! 2. List those pieces.
+//! 3. Flood each one's corner through the places where it fits.
+//! 4. List the corners reached.
+
+use super::lanes::{LANES, Lanes, groups, groups_mut};
+use crate::bits::Bits;
+use crate::puzzle::{Cell, Direction, Family, Kind, Metric};
+use crate::search::BLOCK;
+
+/// One board for each layout of a block.
+pub type Column<B> = [B; BLOCK];
+
+/// One kind's shape and freedom, as bitboards.
+pub struct Mover<B> {
+    /// The cells of a piece, from its corner.
+    pub offsets: Vec<u32>,
+    count: usize,
+    /// For each [`Direction`], the corners from which the bare board allows a step. These masks
+    /// are also what keeps a shift from wrapping round an edge.
+    may_step: [B; 4],
+    /// For each direction, the piece's cells on that side.
+    fronts: [Vec<u32>; 4],
+    /// The shift from one row to the next.
+    row: u32,
+}
+
+/// One piece of the layout `parent` goes from one corner to another.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+pub struct Slide {
+    pub parent: u8,
+    pub from: u16,
+    pub to: u16,
+}
+
+/// The lists between the passes. They only grow, and hold stale entries past their ends.
+pub struct Scratch<B> {
+    movable: Box<Column<B>>,
+    parents: Vec<u8>,
+    /// One bit each.
+    pieces: Vec<B>,
+    /// The empty cells around each piece, and then the corners that it reaches.
+    reach: Vec<B>,
+    slides: Vec<Slide>,
+}
+
+impl<B: Bits> Scratch<B> {
+    pub fn new() -> Self {
+        let movable = bytemuck::zeroed_box();
+        Self { movable, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new(), slides: Vec::new() }
+    }
+}
+
+/// The first `len` entries of a list, grown if need be.
+#[inline(always)]
+pub fn room<T: Copy>(list: &mut Vec<T>, len: usize, filler: T) -> &mut [T] {
+    if list.len() < len {
+        list.resize(len, filler);
+    }
+    &mut list[..len]
+}
+
+impl<B: Bits> Mover<B> {
+    pub fn new(family: &Family, kind: &Kind, places: &[Cell]) -> Self {
+        let (size, offsets) = (family.size, &kind.shape.offsets);
+        let may_step = |direction| {
+            let free = places.iter().filter(|&&from| family.step(kind, from, direction).is_some());
+            B::from_indices(free.map(|corner| corner.0.into()))
+        };
+        let front = |direction| {
+            let is_inner = |offset| size.step(Cell(offset), direction).is_some_and(|next| offsets.contains(&next.0));
+            offsets.iter().filter(|&&offset| !is_inner(offset)).map(|&offset| offset.into()).collect()
+        };
+        Self {
+            offsets: offsets.iter().map(|&offset| offset.into()).collect(),
+            count: kind.count,
+            may_step: Direction::ALL.map(may_step),
+            fronts: Direction::ALL.map(front),
+            // A single row may be as wide as the word, and has no next row to shift to.
+            row: u32::from(size.width) % B::BITS,
+        }
+    }
+
+    /// Every move of this kind's pieces, at `corners`, in the first `len` layouts.
+    #[inline(always)]
+    pub fn slides<'a>(
+        &self,
+        corners: &Column<B>,
+        empty: &Column<B>,
+        len: usize,
+        metric: Metric,
+        scratch: &'a mut Scratch<B>,
+    ) -> &'a [Slide] {
+        self.find_movable(corners, empty, len, &mut scratch.movable);
+        let pieces = self.list_pieces(empty, len, scratch);
+        let reach = groups_mut(&mut scratch.reach, pieces);
+        for (reach, &from) in reach.iter_mut().zip(groups(&scratch.pieces, pieces)) {
+            *reach = self.destinations(Lanes(from), Lanes(*reach), metric).0;
+        }
+        list_slides(pieces, scratch)
+    }
+
+    #[inline(always)]
+    fn find_movable(&self, corners: &Column<B>, empty: &Column<B>, len: usize, movable: &mut Column<B>) {
+        let layouts = groups(corners, len).iter().zip(groups(empty, len));
+        for ((&corners, &empty), movable) in layouts.zip(groups_mut(movable, len)) {
+            let (corners, empty) = (Lanes(corners), Lanes(empty));
+            let up = self.can_step(Direction::Up, corners, empty << self.row);
+            let down = self.can_step(Direction::Down, corners, empty >> self.row);
+            let left = self.can_step(Direction::Left, corners, empty << 1);
+            let right = self.can_step(Direction::Right, corners, empty >> 1);
+            *movable = (up | down | left | right).0;
+        }
+    }
+
+    /// `clear` holds the cells whose neighbour in `direction` is empty.
+    #[inline(always)]
+    fn can_step(&self, direction: Direction, corners: Lanes<B>, clear: Lanes<B>) -> Lanes<B> {
+        clear.holds(&self.fronts[direction as usize], self.allowed(direction, corners))
+    }
+
+    #[inline(always)]
+    fn allowed(&self, direction: Direction, corners: Lanes<B>) -> Lanes<B> {
+        corners & Lanes::splat(self.may_step[direction as usize])
+    }
+
+    /// Lists the movable pieces with the empty cells of their layouts, and returns their number.
+    #[inline(always)]
+    fn list_pieces(&self, empty: &Column<B>, len: usize, scratch: &mut Scratch<B>) -> usize {
+        let most = len * self.count + LANES;
+        let parents = room(&mut scratch.parents, most, 0);
+        let pieces = room(&mut scratch.pieces, most, B::ZERO);
+        let around = room(&mut scratch.reach, most, B::ZERO);
+        // Here and below, an entry is always written, and kept by counting it.
+        let mut end = 0;
+        for (parent, &movable) in scratch.movable[..len].iter().enumerate() {
+            (parents[end], pieces[end]) = (parent as u8, movable);
+            end += usize::from(movable != B::ZERO);
+        }
+        // An entry with several pieces keeps the first, and the rest go to the back of the queue.
+        let mut at = 0;
+        while at < end {
+            around[at] = empty[usize::from(parents[at])];
+            if self.count > 1 {
+                let rest = pieces[at].without_lowest();
+                pieces[at] = pieces[at] ^ rest;
+                (parents[end], pieces[end]) = (parents[at], rest);
+                end += usize::from(rest != B::ZERO);
+            }
+            at += 1;
+        }
+        pieces[end..end + LANES].fill(B::ZERO);
+        end
+    }
+
+    /// The other corners that the piece at `from` reaches in one move.
+    #[inline(always)]
+    fn destinations(&self, from: Lanes<B>, empty: Lanes<B>, metric: Metric) -> Lanes<B> {
+        let free = empty | from.cover(&self.offsets);
+        let fits = free.holds(&self.offsets, Lanes::splat(B::ONES));
+        match metric {
+            Metric::Steps => (self.sideways(from) | self.upright(from)) & fits,
+            Metric::Slides => self.flood::<true, false>(from, fits) ^ self.flood::<false, true>(from, fits),
+            Metric::Moves => self.flood::<true, true>(from, fits) ^ from,
+        }
+    }
+
+    #[inline(always)]
+    fn sideways(&self, corners: Lanes<B>) -> Lanes<B> {
+        self.allowed(Direction::Left, corners) >> 1 | self.allowed(Direction::Right, corners) << 1
+    }
+
+    #[inline(always)]
+    fn upright(&self, corners: Lanes<B>) -> Lanes<B> {
+        self.allowed(Direction::Up, corners) >> self.row | self.allowed(Direction::Down, corners) << self.row
+    }
+
+    /// Grows `reached` within `fits` until no lane changes.
+    #[inline(always)]
+    fn flood<const SIDEWAYS: bool, const UPRIGHT: bool>(&self, mut reached: Lanes<B>, fits: Lanes<B>) -> Lanes<B> {
+        loop {
+            let before = reached;
+            if SIDEWAYS {
+                reached = reached | self.sideways(reached) & fits;
+            }
+            if UPRIGHT {
+                reached = reached | self.upright(reached) & fits;
+            }
+            if !(reached ^ before).any() {
+                return reached;
+            }
+        }
+    }
+}
+
+/// One slide for each corner that each of the listed pieces reaches.
+#[inline(always)]
+fn list_slides<B: Bits>(pieces: usize, scratch: &mut Scratch<B>) -> &[Slide] {
+    let mut total = 0;
+    for reach in &scratch.reach[..pieces] {
+        total += reach.count_ones() as usize;
+    }
+    let slides = room(&mut scratch.slides, total + 1, Slide::default());
+    let reach = room(&mut scratch.reach, total + 1, B::ZERO);
+    for ((slide, &parent), piece) in slides.iter_mut().zip(&scratch.parents).zip(&scratch.pieces[..pieces]) {
+        *slide = Slide { parent, from: piece.trailing_zeros() as u16, to: 0 };
+    }
+    // The same queue again: take the first corner, and send the rest to the back.
+    let mut end = pieces;
+    for at in 0..total {
+        let rest = reach[at].without_lowest();
+        let slide = Slide { to: reach[at].trailing_zeros() as u16, ..slides[at] };
+        (slides[at], slides[end], reach[end]) = (slide, slide, rest);
+        end += usize::from(rest != B::ZERO);
+    }
+    &slides[..total]
+}

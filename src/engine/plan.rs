@@ -1,0 +1,137 @@
+//! Chooses how a layout is spelt in bits.
+//!
+//! A key has one field for each kind of piece, in one of three [`Form`]s. The classic puzzle, from
+//! the lowest bit:
+//!
+//! ```text
+//! squares   20 bits  one for each cell that holds a square
+//! talls     16 bits  one for each cell where a tall domino starts
+//! wide       4 bits  the number of its place, of 15
+//! 2x2        4 bits  the number of its place, of 12
+//! ```
+//!
+//! With such fields a move is two XORs. When they would not fit a word, the bitmaps that waste most
+//! give way to tighter forms, which take a few more instructions.
+
+use crate::puzzle::{Cell, Direction, Family, Floor, Kind, Layout};
+
+/// How the places of one kind's pieces are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// The kind's bitboard of corners, from its first place to its last.
+    Bitmap,
+    /// The number of each piece's place, ascending, in so many bits each.
+    List(u32),
+    /// For 1x1 pieces: one bit for each cell that the other pieces leave free.
+    Filler,
+}
+
+/// One kind's part of a key.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// The corners at which the kind can stand, ascending.
+    pub places: Vec<Cell>,
+    pub form: Form,
+    pub shift: u32,
+    pub width: u32,
+}
+
+/// What to aim for. Both use the narrowest key type that the puzzle allows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    /// The cheapest moves.
+    Fast,
+    /// The fewest bits. Work folders store these keys, so this choice is part of their format.
+    Tight,
+    /// As `Fast`, but with any 1x1 pieces as a `Filler` in the lowest bits, ready to be ranked.
+    Ranked,
+}
+
+/// The fields of a key.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub family: Family,
+    /// One for each kind.
+    pub fields: Vec<Field>,
+    pub width: u32,
+    /// The size of the key type: more than `width`.
+    pub key_bits: u32,
+}
+
+impl Plan {
+    /// A plan for the layouts that can be reached from `start`, or without one for all layouts.
+    pub fn new(family: &Family, start: Option<&Layout>, style: Style) -> Self {
+        let places: Vec<_> = match start {
+            Some(start) => family.by_kind(&start.0).map(|(kind, own)| range(family, kind, own)).collect(),
+            None => family.kinds.iter().map(|kind| family.places(kind).collect()).collect(),
+        };
+        let (mut fields, mut tight) = (Vec::new(), Vec::new());
+        for (kind, places) in family.kinds.iter().zip(places) {
+            let forms = forms(family, kind, &places);
+            let ranked = style == Style::Ranked && is_rankable(family, kind);
+            let filler = forms.iter().find(|(form, _)| ranked && *form == Form::Filler);
+            let narrowest = forms.iter().min_by_key(|(_, width)| width).expect("there is a form");
+            let (form, width) = *filler.unwrap_or(&forms[0]);
+            tight.push(*filler.unwrap_or(narrowest));
+            fields.push(Field { places, form, shift: 0, width });
+        }
+
+        let least: u32 = tight.iter().map(|(_, width)| width).sum();
+        let key_bits = [64, 128, 256].into_iter().find(|&bits| least < bits).unwrap_or(u32::MAX);
+        let enough = if style == Style::Tight || key_bits > 256 { least } else { key_bits - 1 };
+        while fields.iter().map(|field| field.width).sum::<u32>() > enough {
+            let saving = |(field, (_, width)): &(&mut Field, &(Form, u32))| field.width - width;
+            let wasteful = fields.iter_mut().zip(&tight).max_by_key(saving).expect("there is a kind");
+            (wasteful.0.form, wasteful.0.width) = *wasteful.1;
+        }
+
+        let mut width = 0;
+        let (filler, others): (Vec<_>, _) = fields.iter_mut().partition(|f| f.form == Form::Filler);
+        for field in filler.into_iter().chain(others) {
+            field.shift = width;
+            width += field.width;
+        }
+        Self { family: family.clone(), fields, width, key_bits }
+    }
+
+    /// The kind that is written as a [`Form::Filler`].
+    pub fn filler(&self) -> Option<usize> {
+        self.fields.iter().position(|field| field.form == Form::Filler)
+    }
+
+    /// Whether every piece stands on one of its kind's places.
+    pub fn covers(&self, layout: &[Cell]) -> bool {
+        let mut kinds = self.family.by_kind(layout).zip(&self.fields);
+        kinds.all(|((_, own), field)| own.iter().all(|cell| field.places.binary_search(cell).is_ok()))
+    }
+}
+
+/// The forms that a kind can take, with their widths, cheapest first.
+fn forms(family: &Family, kind: &Kind, places: &[Cell]) -> Vec<(Form, u32)> {
+    let bits = places.len().next_power_of_two().ilog2();
+    let list = (Form::List(bits), bits * kind.count as u32);
+    let bitmap = (Form::Bitmap, u32::from(places[places.len() - 1].0 - places[0].0) + 1);
+    let mut forms = if kind.count == 1 { vec![list] } else { vec![bitmap, list] };
+    let free = places.len().min(kind.count + family.empty_cells()) as u32;
+    if kind.is_square() && free <= 64 {
+        forms.push((Form::Filler, free));
+    }
+    forms
+}
+
+/// Whether the kind always has the same number of cells to choose from, and few enough for tables.
+fn is_rankable(family: &Family, kind: &Kind) -> bool {
+    kind.count + family.empty_cells() <= 32 && !family.floor.contains(&Floor::Gate)
+}
+
+/// Where pieces that start at `own` could slide to on the bare board.
+fn range(family: &Family, kind: &Kind, own: &[Cell]) -> Vec<Cell> {
+    let mut seen = vec![false; family.size.area()];
+    let mut waiting = own.to_vec();
+    while let Some(corner) = waiting.pop() {
+        if !std::mem::replace(&mut seen[corner.index()], true) {
+            waiting.extend(Direction::ALL.iter().filter_map(|&way| family.step(kind, corner, way)));
+        }
+    }
+    family.size.cells().filter(|cell| seen[cell.index()]).collect()
+}

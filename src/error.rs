@@ -1,0 +1,102 @@
+//! The ways in which a search can end early.
+
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use serde::{Deserialize, Serialize};
+
+/// Why a search could not run, or could not go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// There is nothing to solve.
+    #[error(
+        "the puzzle has no goal, and the default needs one 2x2 on a board of even width; \
+         draw one under `goal:`"
+    )]
+    NoGoal,
+    /// The work folder is damaged, foreign, in use or out of reach.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    WorkFolder {
+        /// The folder, or the file in it.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The threads could not be started.
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+    /// The processes of a cluster disagree, or one is missing.
+    #[error("{0}")]
+    Cluster(String),
+}
+
+/// What stopped a search before it knew the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Limit {
+    /// The memory budget.
+    Memory,
+    /// The most layouts to visit.
+    States,
+    /// The time allowed.
+    Time,
+    /// The disk under the work folder.
+    Disk,
+    /// The caller's signal.
+    Interrupted,
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Memory => "out of memory",
+            Self::States => "too many layouts",
+            Self::Time => "out of time",
+            Self::Disk => "the disk is full",
+            Self::Interrupted => "interrupted",
+        })
+    }
+}
+
+/// A limit is an outcome that keeps what is known so far; a failure is not.
+#[derive(Debug)]
+pub enum Stop {
+    Limit(Limit),
+    Failed(Error),
+}
+
+impl Stop {
+    pub fn work_folder(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Failed(Error::WorkFolder { path: path.into(), cause: cause.to_string() })
+    }
+
+    pub fn from_io(path: impl Into<PathBuf>, error: io::Error) -> Self {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        match error.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => Self::Limit(Limit::Disk),
+            _ => Self::work_folder(path, error),
+        }
+    }
+
+    pub fn into_limit(self) -> Result<Limit, Error> {
+        match self {
+            Self::Limit(limit) => Ok(limit),
+            Self::Failed(error) => Err(error),
+        }
+    }
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}

@@ -1,0 +1,160 @@
+//! The memory budget. Whatever grows with a search takes a [`Lease`] before it allocates.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::error::Limit;
+
+pub const KIB: usize = 1 << 10;
+pub const MIB: usize = 1 << 20;
+
+#[derive(Debug)]
+struct Account {
+    limit: usize,
+    used: AtomicUsize,
+    peak: AtomicUsize,
+    parent: Option<Budget>,
+}
+
+/// A number of bytes, shared by its clones.
+#[derive(Clone, Debug)]
+pub struct Budget(Arc<Account>);
+
+impl Budget {
+    pub fn new(limit: usize) -> Self {
+        Self(Arc::new(Account { limit, used: 0.into(), peak: 0.into(), parent: None }))
+    }
+
+    /// A lower ceiling for one purpose, whose leases also count against `self`.
+    pub fn portion(&self, limit: usize) -> Self {
+        Self(Arc::new(Account { limit, used: 0.into(), peak: 0.into(), parent: Some(self.clone()) }))
+    }
+
+    pub fn limit(&self) -> usize {
+        self.0.limit
+    }
+
+    pub fn used(&self) -> usize {
+        self.0.used.load(Relaxed)
+    }
+
+    pub fn peak(&self) -> usize {
+        self.0.peak.load(Relaxed)
+    }
+
+    pub fn free(&self) -> usize {
+        let own = self.limit().saturating_sub(self.used());
+        self.0.parent.as_ref().map_or(own, |parent| own.min(parent.free()))
+    }
+
+    pub fn empty_lease(&self) -> Lease {
+        Lease { budget: self.clone(), bytes: 0 }
+    }
+
+    pub fn lease(&self, bytes: usize) -> Result<Lease, Limit> {
+        self.take(bytes)?;
+        Ok(Lease { budget: self.clone(), bytes })
+    }
+
+    fn take(&self, bytes: usize) -> Result<(), Limit> {
+        let Account { limit, used, peak, parent } = &*self.0;
+        let add = |used: usize| used.checked_add(bytes).filter(|total| total <= limit);
+        let before = used.fetch_update(Relaxed, Relaxed, add).map_err(|_| Limit::Memory)?;
+        if let Some(Err(refusal)) = parent.as_ref().map(|parent| parent.take(bytes)) {
+            used.fetch_sub(bytes, Relaxed);
+            return Err(refusal);
+        }
+        if before + bytes > peak.load(Relaxed) {
+            peak.fetch_max(before + bytes, Relaxed);
+        }
+        Ok(())
+    }
+
+    fn give_back(&self, bytes: usize) {
+        self.0.used.fetch_sub(bytes, Relaxed);
+        if let Some(parent) = &self.0.parent {
+            parent.give_back(bytes);
+        }
+    }
+}
+
+/// The right to some bytes, until it is dropped.
+#[derive(Debug)]
+pub struct Lease {
+    budget: Budget,
+    bytes: usize,
+}
+
+impl Lease {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub fn grow(&mut self, more: usize) -> Result<(), Limit> {
+        self.budget.take(more)?;
+        self.bytes += more;
+        Ok(())
+    }
+
+    /// Grows to `bytes`, unless it is that large already.
+    pub fn cover(&mut self, bytes: usize) -> Result<(), Limit> {
+        if bytes > self.bytes { self.grow(bytes - self.bytes) } else { Ok(()) }
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        self.budget.give_back(self.bytes);
+    }
+}
+
+/// What may be leased under a ceiling on resident memory. The rest is for the program itself, the
+/// threads' stacks and the allocator's waste.
+pub fn leasable(ceiling: usize, threads: usize) -> usize {
+    let fixed = 5 * MIB + threads * 64 * KIB;
+    (ceiling.saturating_sub(fixed) / 16 * 15).max(ceiling / 3)
+}
+
+/// The default ceiling: four fifths of what the machine, container or batch job has free.
+pub fn default_ceiling() -> usize {
+    /// For a system that does not say.
+    const UNKNOWN: usize = 1024 * MIB;
+    static CEILING: OnceLock<usize> = OnceLock::new();
+    *CEILING.get_or_init(|| {
+        let Ok(mut system) = System::new() else { return UNKNOWN };
+        system.refresh_memory();
+        // Only the process, not the system, sees the limit of a cgroup that it was put in.
+        let group = sysinfo::get_current_pid().ok().and_then(|pid| {
+            let nothing = ProcessRefreshKind::nothing().without_tasks();
+            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+            system.process(pid)?.cgroup_limits()
+        });
+        // A group's cached files count as used, but yield on demand; its resident pages do not.
+        let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
+        match system.available_memory().min(in_group) {
+            0 => UNKNOWN,
+            free => usize::try_from(free / 5 * 4).unwrap_or(usize::MAX),
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_portion_draws_on_its_parent() {
+        let whole = Budget::new(100);
+        let part = whole.portion(40);
+        assert!(part.lease(41).is_err());
+        let other = whole.lease(70).unwrap();
+        assert!(part.lease(31).is_err());
+        let own = part.lease(30).unwrap();
+        assert_eq!((whole.free(), part.used()), (0, 30));
+        drop((other, own));
+        assert_eq!((whole.used(), part.used(), whole.peak()), (0, 0, 100));
+    }
+}

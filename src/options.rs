@@ -1,0 +1,101 @@
+//! How a caller asks for a search.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::analysis::Query;
+use crate::engine::Cpu;
+use crate::error::Error;
+use crate::memory::{self, Budget};
+use crate::puzzle::Metric;
+use crate::search::{Context, Storage, Visited};
+
+/// The metric of a search, and what it may use.
+///
+/// ```
+/// use klotski::{Limit, Metric, Options, Puzzle};
+///
+/// let options = Options::new().metric(Metric::Steps).threads(2).max_states(1000);
+/// let solution = klotski::solve(&Puzzle::bundled("classic").unwrap(), &options)?;
+/// assert_eq!(solution.limit(), Some(Limit::States));
+/// assert_eq!(solution.no_solution_within(), Some(27));
+/// # Ok::<(), klotski::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Options {
+    pub(crate) metric: Metric,
+    pub(crate) threads: usize,
+    pub(crate) memory: Option<usize>,
+    pub(crate) visited: Visited,
+    pub(crate) max_states: Option<u64>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) work_dir: Option<PathBuf>,
+}
+
+impl Options {
+    /// Moves, on all cores, within four fifths of the free memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// What counts as one move.
+    pub fn metric(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// The number of threads. With 0, the default, the search runs on the caller's rayon pool.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// The most memory to use, in bytes.
+    pub fn memory(self, bytes: usize) -> Self {
+        Self { memory: Some(bytes), ..self }
+    }
+
+    /// Which visited set to use.
+    pub fn visited(self, visited: Visited) -> Self {
+        Self { visited, ..self }
+    }
+
+    /// Stops after the level that takes the count of layouts past this.
+    pub fn max_states(self, states: u64) -> Self {
+        Self { max_states: Some(states), ..self }
+    }
+
+    /// Stops after this long.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        Self { timeout: Some(timeout), ..self }
+    }
+
+    /// Spills and checkpoints in this folder, and resumes from what the same search left there.
+    pub fn work_dir(self, folder: impl Into<PathBuf>) -> Self {
+        Self { work_dir: Some(folder.into()), ..self }
+    }
+
+    pub(crate) fn ceiling(&self) -> usize {
+        self.memory.unwrap_or_else(memory::default_ceiling)
+    }
+
+    /// Runs `work` on the chosen threads.
+    pub(crate) fn run<T: Send>(&self, work: impl FnOnce(Query) -> T + Send) -> Result<T, Error> {
+        let work = || {
+            let budget = Budget::new(memory::leasable(self.ceiling(), rayon::current_num_threads()));
+            let context = Context {
+                visited: self.visited,
+                max_states: self.max_states,
+                deadline: self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+                storage: self.work_dir.clone().map(Storage::new),
+                ..Context::new(budget)
+            };
+            work(Query { metric: self.metric, cpu: Cpu::detect(), context })
+        };
+        // Inside a pool from first to last: entering it for each level would cost more than many do.
+        if self.threads == 0 {
+            return Ok(rayon::scope(|_| work()));
+        }
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
+        Ok(pool.map_err(|error| Error::Threads(error.to_string()))?.install(work))
+    }
+}

@@ -1,0 +1,259 @@
+//! The level loop: one call, one level.
+
+use std::mem::take;
+
+use super::claim::{Claim, SharedSet};
+use super::context::{Context, Visited};
+use super::hash;
+use super::level::{Level, Store};
+use super::narrow::Narrow;
+use super::space::{Space, Tally, Watch};
+use super::wide::{Plan, Wide};
+use super::worker::{Step, Worker};
+use crate::bits::Bits;
+use crate::error::Stop;
+use crate::memory::KIB;
+
+/// A worker's buffers and table come to about this many partitions.
+const WORKER_PARTITIONS: usize = 24;
+/// A run is as long as this many partitions.
+const RUN_PARTITIONS: usize = 4;
+
+/// Whether levels are kept once they leave the window.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum History {
+    Keep,
+    Drop,
+}
+
+/// Where a search stands, apart from its keys. It is the same in every process of a cluster.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+pub struct Bookmark {
+    /// The frontier's distance from the seeds.
+    depth: usize,
+    /// The keys in the frontier.
+    width: u64,
+    /// The last level's moves for each state, rounded up: the forecast for the next.
+    branching: u64,
+}
+
+/// A breadth-first search that its caller advances a level at a time.
+pub struct Bfs<'a, K> {
+    pub(super) space: &'a dyn Space<K>,
+    pub(super) context: &'a Context,
+    pub(super) store: Store,
+    /// The frontier is the last.
+    pub(super) levels: Vec<Level<K>>,
+    pub(super) bookmark: Bookmark,
+    history: History,
+    /// The levels before this one are on disk.
+    evicted: usize,
+    dense: Option<&'a dyn Claim<K>>,
+    shared: Option<SharedSet<K>>,
+    workers: Vec<Worker<'a, K>>,
+    /// How many workers the budget can equip, and their partition size in bytes.
+    most_workers: usize,
+    partition: usize,
+    narrow: Narrow,
+    wide: Wide<K>,
+}
+
+impl<'a, K: Bits> Bfs<'a, K> {
+    /// A search whose frontier is the distinct `seeds`.
+    pub fn new(
+        space: &'a dyn Space<K>,
+        seeds: &[K],
+        history: History,
+        store: &Store,
+        context: &'a Context,
+    ) -> Result<Self, Stop> {
+        let frontier = match &context.peers {
+            Some(peers) => {
+                let own = |key: &K| hash::owner(*key, peers.count()) == peers.rank();
+                Level::new(&seeds.iter().copied().filter(own).collect::<Vec<_>>(), store)?
+            }
+            None => Level::new(seeds, store)?,
+        };
+        let bookmark = Bookmark { depth: 0, width: seeds.len() as u64, branching: 8 };
+        Self::resume(space, vec![frontier], bookmark, history, store, context)
+    }
+
+    /// A search that marks states in an empty `set` of its caller's, and keeps no history.
+    pub fn dense(
+        space: &'a dyn Space<K>,
+        seeds: &[K],
+        set: &'a dyn Claim<K>,
+        context: &'a Context,
+    ) -> Result<Self, Stop> {
+        let mut fresh = [K::ZERO; 64];
+        seeds.chunks(fresh.len()).for_each(|seeds| _ = set.claim(seeds, &mut fresh));
+        let store = Store::new(space.key_width(), &context.budget, None);
+        Ok(Self { dense: Some(set), shared: None, ..Self::new(space, seeds, History::Drop, &store, context)? })
+    }
+
+    pub(super) fn resume(
+        space: &'a dyn Space<K>,
+        levels: Vec<Level<K>>,
+        bookmark: Bookmark,
+        history: History,
+        store: &Store,
+        context: &'a Context,
+    ) -> Result<Self, Stop> {
+        // A quarter of the budget equips the workers: with smaller partitions first, then fewer.
+        let partitions = context.budget.limit() / 4 / WORKER_PARTITIONS;
+        let most_workers = rayon::current_num_threads().min(partitions / (32 * KIB)).max(1);
+        let partition = context.tuning.partition.min(partitions / most_workers);
+        let mut search = Self {
+            space,
+            context,
+            store: store.clone(),
+            levels,
+            bookmark,
+            history,
+            evicted: 0,
+            dense: None,
+            shared: None,
+            workers: Vec::new(),
+            most_workers,
+            partition: partition.max(16 * size_of::<K>()),
+            narrow: Narrow::default(),
+            wide: Wide::new(),
+        };
+        if context.visited == Visited::Dashmap && context.peers.is_none() {
+            search.shared = Some(SharedSet::new(&context.budget.portion(context.budget.limit() / 2)));
+            search.grow_shared_set();
+            if let Some(set) = &search.shared {
+                for level in search.window() {
+                    level.pick(store, &|keys, _| set.insert(keys))?;
+                }
+            }
+        }
+        Ok(search)
+    }
+
+    pub fn depth(&self) -> usize {
+        self.bookmark.depth
+    }
+
+    pub fn is_exhausted(&self) -> bool {
+        self.bookmark.width == 0
+    }
+
+    /// The number of successors that the next step is expected to make.
+    pub fn forecast(&self) -> u64 {
+        self.bookmark.width * self.bookmark.branching
+    }
+
+    /// Every level kept, the frontier last.
+    pub fn levels(&self) -> &[Level<K>] {
+        &self.levels
+    }
+
+    fn frontier(&self) -> &Level<K> {
+        self.levels.last().expect("there is always a frontier")
+    }
+
+    fn window(&self) -> &[Level<K>] {
+        &self.levels[self.levels.len().saturating_sub(2)..]
+    }
+
+    /// What `pick` picks from the frontier.
+    pub fn pick(&self, pick: &(dyn Fn(&[K], &mut Vec<K>) + Sync)) -> Result<Vec<K>, Stop> {
+        self.context.gather(self.frontier().pick(&self.store, pick)?)
+    }
+
+    /// The keys in both frontiers.
+    pub fn meet(&self, other: &Self) -> Result<Vec<K>, Stop> {
+        self.context.gather(self.frontier().intersect(other.frontier(), &self.store)?)
+    }
+
+    /// Frees the runs, if they take much of what another search may need.
+    pub fn yield_memory(&mut self) {
+        if self.context.budget.used() > self.context.budget.limit() / 4 {
+            self.rest();
+        }
+    }
+
+    /// Frees the buffers, which the next step makes again.
+    pub fn rest(&mut self) {
+        self.wide.release();
+        self.narrow.forget();
+        self.workers.clear();
+    }
+
+    /// Expands the frontier, whose tally is returned, and makes its new neighbours the frontier.
+    /// After an error the levels are as they were, fit to be saved, but the search cannot go on.
+    pub fn step(&mut self, watch: Watch<K>) -> Result<Tally<K>, Stop> {
+        self.step_if(watch, |_| Ok(()))
+    }
+
+    /// As [`step`](Self::step), but first lets `accept` see this process's tally, and fail the step.
+    pub fn step_if(&mut self, watch: Watch<K>, accept: impl FnOnce(&Tally<K>) -> Result<(), Stop>) -> Result<Tally<K>, Stop> {
+        self.context.check()?;
+        if self.store.shelf.is_some() && self.store.room.used() > self.store.room.limit() / 2 {
+            self.evict(self.levels.len().saturating_sub(2))?;
+        }
+        self.grow_shared_set();
+        let (next, tally) = self.expand(watch)?;
+        accept(&tally)?;
+        let Tally { states, arcs, goals, marked } = tally;
+        let [states, arcs, goals, width] = self.context.sum([states, arcs, goals, next.len() as u64])?;
+
+        if let [leaving, _] = self.window() {
+            if let Some(set) = &self.shared {
+                leaving.pick(&self.store, &|keys, _| set.remove(keys))?;
+            }
+            if self.history == History::Drop {
+                self.levels.remove(0);
+                self.evicted = 0;
+            }
+        }
+        self.levels.push(next);
+        let branching = arcs.div_ceil(states.max(1));
+        self.bookmark = Bookmark { depth: self.bookmark.depth + 1, width, branching };
+        Ok(Tally { states, arcs, goals, marked })
+    }
+
+    fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
+        let Context { budget, tuning, visited, peers, .. } = self.context;
+        let successors = self.frontier().len() * self.bookmark.branching as usize;
+        let partition_len = self.partition / size_of::<K>();
+        let workers = (successors / tuning.grain).clamp(1, self.most_workers);
+        while self.workers.len() < workers {
+            self.workers.push(Worker::new(self.space, budget, 4 * self.partition)?);
+        }
+        let step = Step {
+            frontier: self.levels.last().expect("there is always a frontier"),
+            window: &self.levels[self.levels.len().saturating_sub(2)..],
+            claim: self.dense.or(self.shared.as_ref().map(|set| set as &dyn Claim<K>)),
+            watch,
+            store: &self.store,
+            context: self.context,
+        };
+        let fits_one_table = step.window.iter().map(Level::len).sum::<usize>() + successors <= 2 * partition_len;
+        let next = if workers == 1 && fits_one_table && peers.is_none() && *visited != Visited::Partitions {
+            self.narrow.step(&step, &mut self.workers[0])?
+        } else {
+            self.narrow.forget();
+            let plan = Plan { successors, partition_len, run_len: RUN_PARTITIONS * partition_len };
+            self.wide.step(&step, &mut self.workers[..workers], &plan)?
+        };
+        let tallies = self.workers[..workers].iter_mut().map(|worker| take(&mut worker.scout.tally));
+        Ok((next, tallies.fold(Tally::default(), Tally::merge)))
+    }
+
+    /// A `DashSet` cannot spill, so partitions take over from one that would not fit.
+    fn grow_shared_set(&mut self) {
+        if self.shared.is_some() {
+            let keys = self.window().iter().map(Level::len).sum::<usize>() + self.forecast() as usize;
+            self.shared.take_if(|set| set.make_room(keys).is_err());
+        }
+    }
+
+    /// Moves the levels before `end` to disk.
+    pub(super) fn evict(&mut self, end: usize) -> Result<(), Stop> {
+        self.store.evict(&mut self.levels[self.evicted.min(end)..end])?;
+        self.evicted = self.evicted.max(end);
+        Ok(())
+    }
+}

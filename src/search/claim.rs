@@ -1,0 +1,96 @@
+//! Visited sets that all workers share.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use bitvec::vec::BitVec;
+use dashmap::DashSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::bits::Bits;
+use crate::error::Limit;
+use crate::memory::{Budget, Lease};
+
+/// A set that gives each key to exactly one caller.
+pub trait Claim<K>: Sync {
+    /// Copies the keys that nobody had claimed to the start of `fresh`, which has room for all.
+    /// Returns their number.
+    fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize;
+}
+
+/// One bit for each state, where states have a dense index.
+pub struct BitSet {
+    bits: BitVec<AtomicU64>,
+    _lease: Lease,
+}
+
+impl BitSet {
+    pub fn new(len: usize, budget: &Budget) -> Result<Self, Limit> {
+        let lease = budget.lease(len.div_ceil(8))?;
+        Ok(Self { bits: BitVec::repeat(false, len), _lease: lease })
+    }
+
+    /// As [`Claim::claim`], for keys that `index` numbers.
+    #[inline(always)]
+    pub fn claim_by<K: Copy>(&self, keys: &[K], fresh: &mut [K], index: impl Fn(K) -> usize) -> usize {
+        // `BitSlice` has no atomic test-and-set, hence the raw words.
+        let words = self.bits.as_raw_slice();
+        let locate = |key| {
+            let index = index(key);
+            (&words[index / 64], 1 << (index % 64))
+        };
+        // Most keys are old. Reading first drops them with no branch and no write to a shared line.
+        let mut unseen = 0;
+        for &key in keys {
+            let (word, bit) = locate(key);
+            fresh[unseen] = key;
+            unseen += usize::from(word.load(Relaxed) & bit == 0);
+        }
+        // Only the atomic result picks the winner. Relaxed suffices: a bit publishes no other data.
+        let mut won = 0;
+        for at in 0..unseen {
+            let (word, bit) = locate(fresh[at]);
+            fresh[won] = fresh[at];
+            won += usize::from(word.fetch_or(bit, Relaxed) & bit == 0);
+        }
+        won
+    }
+}
+
+impl Claim<u64> for BitSet {
+    fn claim(&self, keys: &[u64], fresh: &mut [u64]) -> usize {
+        self.claim_by(keys, fresh, |key| key as usize)
+    }
+}
+
+/// The window in a `DashSet`. Every insertion takes a shard's lock, duplicates too.
+pub struct SharedSet<K> {
+    keys: DashSet<K, FxBuildHasher>,
+    lease: Lease,
+}
+
+impl<K: Bits> SharedSet<K> {
+    pub fn new(budget: &Budget) -> Self {
+        Self { keys: DashSet::default(), lease: budget.empty_lease() }
+    }
+
+    pub fn make_room(&mut self, keys: usize) -> Result<(), Limit> {
+        // A control byte each, in shards that are under half full after they grow.
+        self.lease.cover(keys.saturating_mul(3 * (size_of::<K>() + 1)))
+    }
+
+    pub fn insert(&self, keys: &[K]) {
+        keys.iter().for_each(|&key| _ = self.keys.insert(key));
+    }
+
+    pub fn remove(&self, keys: &[K]) {
+        keys.iter().for_each(|key| _ = self.keys.remove(key));
+    }
+}
+
+impl<K: Bits> Claim<K> for SharedSet<K> {
+    fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize {
+        let won = keys.iter().filter(|&&key| self.keys.insert(key));
+        won.zip(fresh).map(|(&key, place)| *place = key).count()
+    }
+}

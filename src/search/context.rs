@@ -1,0 +1,150 @@
+//! What a search may use, and when it must stop.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use bytemuck::Pod;
+
+use super::peers::Peers;
+use crate::error::{Error, Limit, Stop};
+use crate::memory::{Budget, KIB};
+use crate::store::Disk;
+
+/// Which concurrent visited set removes duplicates. The result is the same with each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Visited {
+    /// The fastest for each level: one private table while levels are narrow, then partitions.
+    #[default]
+    Auto,
+    /// Successors are sorted by hash, and one worker sifts each partition in a private table.
+    Partitions,
+    /// One `DashSet`, shared by all workers, for as long as it fits in memory.
+    Dashmap,
+}
+
+/// Reported after each level.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub depth: u32,
+    pub states: u64,
+    pub memory: usize,
+}
+
+/// Where to spill and checkpoint.
+#[derive(Clone, Debug)]
+pub struct Storage {
+    pub folder: PathBuf,
+    pub disk: Disk,
+    /// The least time between checkpoints.
+    pub interval: Duration,
+    /// Whether the folder is deleted once its job is finished.
+    pub temporary: bool,
+}
+
+impl Storage {
+    pub fn new(folder: PathBuf) -> Self {
+        Self { folder, disk: Disk::default(), interval: Duration::from_secs(2), temporary: false }
+    }
+
+    pub fn within(&self, name: &str) -> Self {
+        Self { folder: self.folder.join(name), ..self.clone() }
+    }
+}
+
+/// Sizes that change the speed but not the result. Tests shrink them to reach the wide paths.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The successors that make it worth waking one more worker.
+    pub grain: usize,
+    /// The bytes of keys that go through one table: it should stay in a core's own cache.
+    pub partition: usize,
+    /// The least bytes of successors to gather before sifting them.
+    pub wave: usize,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { grain: 2048, partition: 256 * KIB, wave: 256 * KIB * KIB }
+    }
+}
+
+/// The surroundings of one search. It runs on the current rayon pool.
+#[derive(Clone)]
+pub struct Context {
+    pub budget: Budget,
+    pub visited: Visited,
+    pub max_states: Option<u64>,
+    pub deadline: Option<Instant>,
+    pub interrupt: Option<Arc<AtomicBool>>,
+    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub storage: Option<Storage>,
+    pub peers: Option<Arc<dyn Peers>>,
+    pub tuning: Tuning,
+}
+
+impl Context {
+    pub fn new(budget: Budget) -> Self {
+        Self {
+            budget,
+            visited: Visited::Auto,
+            max_states: None,
+            deadline: None,
+            interrupt: None,
+            progress: None,
+            storage: None,
+            peers: None,
+            tuning: Tuning::default(),
+        }
+    }
+
+    /// The same memory and the same signal, for a side search that is this process's alone.
+    pub fn aside(&self) -> Self {
+        let (interrupt, tuning) = (self.interrupt.clone(), self.tuning);
+        Self { interrupt, tuning, ..Self::new(self.budget.clone()) }
+    }
+
+    /// Cheap enough for every task, but not for every key.
+    pub fn check(&self) -> Result<(), Limit> {
+        if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            Err(Limit::Interrupted)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reports a finished level.
+    pub fn report(&self, depth: usize, states: u64) {
+        if let Some(progress) = &self.progress {
+            progress(Progress { depth: depth as u32, states, memory: self.budget.used() });
+        }
+    }
+
+    pub fn check_states(&self, states: u64) -> Result<(), Limit> {
+        if self.max_states.is_some_and(|most| states > most) { Err(Limit::States) } else { Ok(()) }
+    }
+
+    /// Tells the other processes, if any, that this one stops. A failure is passed on as an error.
+    pub fn give_up(&self, stop: Stop) -> Result<Limit, Error> {
+        self.peers.iter().for_each(|peers| peers.abort(&stop));
+        stop.into_limit()
+    }
+
+    /// Every process's items.
+    pub fn gather<T: Pod>(&self, own: Vec<T>) -> Result<Vec<T>, Stop> {
+        match &self.peers {
+            Some(peers) => peers.gather(&own),
+            None => Ok(own),
+        }
+    }
+
+    /// Each number summed over the processes.
+    pub fn sum<const N: usize>(&self, own: [u64; N]) -> Result<[u64; N], Stop> {
+        self.peers.as_ref().map_or(Ok(own), |peers| peers.sum(own))
+    }
+}

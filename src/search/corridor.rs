@@ -1,0 +1,89 @@
+//! The states on shortest paths, found again from the levels.
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::bfs::Bfs;
+use super::space::{Expansion, Space};
+use crate::bits::Bits;
+use crate::error::Stop;
+use crate::memory::Lease;
+
+/// For each distance, the sorted keys that lie on a shortest path from the seeds to some ends.
+pub struct Corridor<K> {
+    pub levels: Vec<Vec<K>>,
+    _leases: Vec<Lease>,
+}
+
+impl<K: Bits> Bfs<'_, K> {
+    /// Sweeps back from `ends`, which lie at `depth`, keeping in each level the neighbours of what
+    /// was kept in the next. The search must have kept its history.
+    pub fn corridor(&self, mut ends: Vec<K>, depth: usize) -> Result<Corridor<K>, Stop> {
+        let mut lease = self.context.budget.lease(size_of_val(&ends[..]))?;
+        let mut expander = self.space.expander();
+        ends.par_sort_unstable();
+        let mut levels = vec![ends];
+        for level in self.levels[..depth].iter().rev() {
+            self.context.check()?;
+            let later = levels.last().expect("the ends are there");
+            let mut kept = Vec::new();
+            // In batches, so that the neighbours of a broad corridor need not fit in memory at once.
+            let batch = (self.context.budget.limit() / 16 / size_of::<K>()).max(1);
+            let mut blocks = later.chunks(self.space.block_len()).peekable();
+            while blocks.peek().is_some() {
+                let mut neighbours = Vec::new();
+                while let Some(block) = blocks.next_if(|_| neighbours.len() < batch) {
+                    neighbours.extend_from_slice(expander.expand(block).successors);
+                }
+                kept.append(&mut level.find(&neighbours, &self.store)?);
+                kept.par_sort_unstable();
+                kept.dedup();
+            }
+            if let Some(peers) = &self.context.peers {
+                kept = peers.gather(&kept)?;
+                kept.par_sort_unstable();
+            }
+            kept.shrink_to_fit();
+            lease.grow(size_of_val(&kept[..]))?;
+            levels.push(kept);
+        }
+        levels.reverse();
+        Ok(Corridor { levels, _leases: vec![lease] })
+    }
+}
+
+impl<K: Bits> Corridor<K> {
+    /// Goes on through a corridor that reached the same ends from the other side.
+    pub fn join(mut self, other: Self) -> Self {
+        self.levels.extend(other.levels.into_iter().rev().skip(1));
+        self._leases.extend(other._leases);
+        self
+    }
+
+    /// The number of shortest paths from the one seed. Mirror images have equally many ways on, so
+    /// this holds in a folded space too.
+    pub fn paths(&self, space: &dyn Space<K>) -> BigUint {
+        let ends = self.levels.last().map_or(0, Vec::len);
+        let mut onward = vec![BigUint::from(1u8); ends];
+        let mut expander = space.expander();
+        for pair in self.levels.windows(2).rev() {
+            let count = |Expansion { parents, successors, sources, .. }: Expansion<K>| {
+                let mut ways = vec![BigUint::ZERO; parents.len()];
+                for (successor, &source) in successors.iter().zip(sources) {
+                    if let Ok(index) = pair[1].binary_search(successor) {
+                        ways[usize::from(source)] += &onward[index];
+                    }
+                }
+                ways
+            };
+            onward = if pair[0].len() <= space.block_len() {
+                count(expander.expand(&pair[0]))
+            } else {
+                let blocks = pair[0].par_chunks(space.block_len());
+                let ways = blocks.map_init(|| space.expander(), |own, block| count(own.expand(block)));
+                ways.flatten_iter().collect()
+            };
+        }
+        onward.into_iter().sum()
+    }
+}

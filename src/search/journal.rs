@@ -1,0 +1,149 @@
+//! Saves searches in a work folder between levels, and takes them up again.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::bfs::{Bfs, Bookmark, History};
+use super::context::Context;
+use super::level::{Level, Part, Store};
+use super::space::Space;
+use crate::bits::Bits;
+use crate::error::{Limit, Stop};
+use crate::store::{Job, WorkFolder};
+
+/// The number of keys in each part of each level. The blobs follow in the same order.
+type Outline = Vec<Vec<usize>>;
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot<N> {
+    notes: N,
+    searches: Vec<(Bookmark, Outline)>,
+    findings: Outline,
+}
+
+/// All that a job needs to go on.
+pub struct State<'a, K, N> {
+    pub searches: Vec<Bfs<'a, K>>,
+    /// Sets of keys that the job has put aside.
+    pub findings: Vec<Level<K>>,
+    /// The job's counts so far.
+    pub notes: N,
+}
+
+/// A job's work folder, if it has one.
+pub struct Journal<'a> {
+    context: &'a Context,
+    folder: Option<WorkFolder>,
+    pub store: Store,
+}
+
+impl<'a> Journal<'a> {
+    pub fn open(job: impl FnOnce() -> Job, key_width: u32, context: &'a Context) -> Result<Self, Stop> {
+        let open = |storage: &super::Storage| {
+            let (mut job, mut storage) = (job(), storage.clone());
+            if let Some(peers) = &context.peers {
+                job.insert("process".into(), format!("{} of {}", peers.rank(), peers.count()));
+                storage = storage.within(&format!("rank-{}", peers.rank()));
+            }
+            WorkFolder::open(&storage.folder, job, storage.disk, storage.interval)
+        };
+        let folder = context.storage.as_ref().map(open).transpose()?;
+        let shelf = folder.as_ref().map(|folder| folder.shelf().clone());
+        Ok(Self { context, folder, store: Store::new(key_width, &context.budget, shelf) })
+    }
+
+    /// The latest state that every process saved, or else a new search from each list of seeds.
+    pub fn begin<K: Bits, N: DeserializeOwned + Default>(
+        &mut self,
+        space: &'a dyn Space<K>,
+        seeds: &[&[K]],
+        history: History,
+    ) -> Result<State<'a, K, N>, Stop> {
+        let (store, context) = (&self.store, self.context);
+        let mut saved = None;
+        if let Some(folder) = &mut self.folder {
+            let processes = context.peers.as_ref().map_or(1, |peers| peers.count());
+            let all = context.gather(folder.generations())?;
+            let everywhere = |one: &&u64| all.iter().filter(|other| other == one).count() == processes;
+            saved = folder.resume::<Snapshot<N>>(all.iter().filter(everywhere).max().copied())?;
+        }
+        let Some((snapshot, blobs)) = saved else {
+            let search = |seeds: &&[K]| Bfs::new(space, seeds, history, store, context);
+            let searches = seeds.iter().map(search).collect::<Result<_, _>>()?;
+            return Ok(State { searches, findings: Vec::new(), notes: N::default() });
+        };
+        let mut blobs = blobs.into_iter();
+        let mut levels = |outline: Outline| -> Result<Vec<Level<K>>, Stop> {
+            let level = |lens: Vec<usize>| {
+                let parts = lens.into_iter().zip(&mut blobs).map(|(len, blob)| store.shelved(len, blob));
+                Ok(Level { parts: parts.collect::<Result<_, Stop>>()? })
+            };
+            outline.into_iter().map(level).collect()
+        };
+        let search = |(bookmark, outline)| Bfs::resume(space, levels(outline)?, bookmark, history, store, context);
+        let searches = snapshot.searches.into_iter().map(search).collect::<Result<_, _>>()?;
+        Ok(State { searches, findings: levels(snapshot.findings)?, notes: snapshot.notes })
+    }
+
+    /// Calls `advance` until it returns a value, saving now and then, and also when a limit stops it.
+    /// On an error, `advance` must leave the state as it was or a whole level further.
+    pub fn drive<K: Bits, N: Serialize, T>(
+        &mut self,
+        state: &mut State<'a, K, N>,
+        mut advance: impl FnMut(&mut State<'a, K, N>) -> Result<Option<T>, Stop>,
+    ) -> Result<T, Stop> {
+        let stop = loop {
+            match advance(state) {
+                Ok(Some(end)) => return Ok(end),
+                Ok(None) => {}
+                Err(stop) => break stop,
+            }
+            if let Some(folder) = &self.folder {
+                match self.context.sum([folder.is_due().into()]) {
+                    Ok([0]) => {}
+                    Ok(_) => self.save(state)?,
+                    Err(stop) => break stop,
+                }
+            }
+        };
+        if let Some(peers) = &self.context.peers {
+            peers.abort(&stop);
+        }
+        if let Stop::Limit(_) = stop {
+            state.searches.iter_mut().for_each(Bfs::rest);
+            // If this too meets a limit, the last checkpoint still stands.
+            self.save(state).or_else(|stop| stop.into_limit().map(drop))?;
+        }
+        Err(stop)
+    }
+
+    fn save<K: Bits, N: Serialize>(&mut self, state: &mut State<K, N>) -> Result<(), Stop> {
+        let Some(folder) = &mut self.folder else { return Ok(()) };
+        let mut blobs = Vec::new();
+        let mut outline = |levels: &[Level<K>]| -> Outline {
+            blobs.extend(levels.iter().flat_map(Level::blobs));
+            levels.iter().map(|level| level.parts.iter().map(Part::len).collect()).collect()
+        };
+        let mut searches = Vec::new();
+        for search in &mut state.searches {
+            search.evict(search.levels.len())?;
+            searches.push((search.bookmark, outline(&search.levels)));
+        }
+        self.store.evict(&mut state.findings)?;
+        let snapshot = Snapshot { notes: &state.notes, searches, findings: outline(&state.findings) };
+        let generation = state.searches.iter().map(|search| search.depth() as u64).sum();
+        folder.commit(generation, &snapshot, blobs, self.context.peers.is_some())
+    }
+
+    /// The most bytes that the work folder has held.
+    pub fn disk_bytes(&self) -> u64 {
+        self.folder.as_ref().map_or(0, |folder| folder.shelf().peak_bytes())
+    }
+
+    /// Deletes a temporary work folder, unless the job is likely to be run again.
+    pub fn close(self, limit: Option<Limit>) -> Result<(), Stop> {
+        let temporary = self.context.storage.as_ref().is_some_and(|storage| storage.temporary);
+        let unfinished = matches!(limit, Some(Limit::Interrupted | Limit::Disk));
+        self.folder.filter(|_| temporary && !unfinished).map_or(Ok(()), WorkFolder::discard)
+    }
+}

@@ -1,0 +1,215 @@
+//! The keys at one distance, split by hash into parts that lie in memory or on disk.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::codec;
+use super::hash::Scrambler;
+use super::run::Run;
+use super::table::Table;
+use crate::bits::Bits;
+use crate::error::Stop;
+use crate::memory::{Budget, Lease};
+use crate::store::{Blob, Life, Shelf};
+
+/// What a part costs beside its keys, counting its entries in a manifest.
+const PART_OVERHEAD: usize = 128;
+const SHELVED_OVERHEAD: usize = 384;
+
+enum Place<K> {
+    /// `size_of::<K>()` bytes a key.
+    Memory(Box<[K]>),
+    Disk(Blob),
+}
+
+/// One partition of a level.
+pub struct Part<K> {
+    len: usize,
+    place: Place<K>,
+    _lease: Lease,
+}
+
+impl<K> Part<K> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+}
+
+/// Where a part on disk is unpacked.
+pub struct Reader<K> {
+    bytes: Vec<u8>,
+    keys: Vec<K>,
+}
+
+impl<K> Default for Reader<K> {
+    fn default() -> Self {
+        Self { bytes: Vec::new(), keys: Vec::new() }
+    }
+}
+
+/// Decides where parts live, and reads them back.
+#[derive(Clone)]
+pub struct Store {
+    pub(super) scrambler: Scrambler,
+    pub(super) budget: Budget,
+    /// The share of the budget for parts in memory.
+    pub(super) room: Budget,
+    pub(super) shelf: Option<Arc<Shelf>>,
+}
+
+impl Store {
+    pub fn new(key_width: u32, budget: &Budget, shelf: Option<Arc<Shelf>>) -> Self {
+        // With a disk behind it, memory does more good holding successors than levels.
+        let room = if shelf.is_some() { budget.portion(budget.limit() / 6) } else { budget.clone() };
+        Self { scrambler: Scrambler::new(key_width), budget: budget.clone(), room, shelf }
+    }
+
+    /// In memory if there is room, else on disk if there is one.
+    pub(super) fn keep<K: Bits>(&self, keys: &[K], life: Life) -> Result<Part<K>, Stop> {
+        match (self.room.lease(size_of_val(keys) + PART_OVERHEAD), &self.shelf) {
+            (Ok(lease), _) => {
+                Ok(Part { len: keys.len(), place: Place::Memory(keys.into()), _lease: lease })
+            }
+            (Err(_), Some(shelf)) => self.shelve(keys, shelf, life),
+            (Err(limit), None) => Err(limit.into()),
+        }
+    }
+
+    fn shelve<K: Bits>(&self, keys: &[K], shelf: &Shelf, life: Life) -> Result<Part<K>, Stop> {
+        let words = codec::encode(keys, self.scrambler);
+        self.shelved(keys.len(), shelf.put(bytemuck::cast_slice(&words), life)?)
+    }
+
+    pub(super) fn shelved<K>(&self, len: usize, blob: Blob) -> Result<Part<K>, Stop> {
+        Ok(Part { len, place: Place::Disk(blob), _lease: self.budget.lease(SHELVED_OVERHEAD)? })
+    }
+
+    pub(super) fn read<'a, K: Bits>(
+        &self,
+        part: &'a Part<K>,
+        reader: &'a mut Reader<K>,
+    ) -> Result<&'a [K], Stop> {
+        match &part.place {
+            Place::Memory(keys) => Ok(keys),
+            Place::Disk(blob) => {
+                let shelf = self.shelf.as_ref().expect("a shelf made the blob");
+                shelf.get(blob, &mut reader.bytes)?;
+                codec::decode(&reader.bytes, self.scrambler, &mut reader.keys);
+                Ok(&reader.keys)
+            }
+        }
+    }
+
+    /// Moves the levels to disk, if there is one.
+    pub(super) fn evict<K: Bits>(&self, levels: &mut [Level<K>]) -> Result<(), Stop> {
+        let Some(shelf) = &self.shelf else { return Ok(()) };
+        levels.par_iter_mut().flat_map(|level| &mut level.parts).try_for_each(|part| {
+            if let Place::Memory(keys) = &part.place {
+                *part = self.shelve(keys, shelf, Life::Lasting)?;
+            }
+            Ok(())
+        })
+    }
+}
+
+/// A set of keys: this process's share, in a cluster.
+pub struct Level<K> {
+    /// A power of two of them. Part `i` holds the keys whose hash starts with `i`.
+    pub(super) parts: Vec<Part<K>>,
+}
+
+impl<K: Bits> Level<K> {
+    /// A level of one part.
+    pub fn new(keys: &[K], store: &Store) -> Result<Self, Stop> {
+        Ok(Self { parts: vec![store.keep(keys, Life::Lasting)?] })
+    }
+
+    pub fn len(&self) -> usize {
+        self.parts.iter().map(Part::len).sum()
+    }
+
+    pub(super) fn bits(&self) -> u32 {
+        self.parts.len().ilog2()
+    }
+
+    /// The parts that hold partition `index` of `1 << bits`. A coarser level has other keys in them
+    /// too, which does no harm and saves ever splitting a level again.
+    pub(super) fn covering(&self, index: usize, bits: u32) -> &[Part<K>] {
+        let first = index << self.bits() >> bits;
+        &self.parts[first..first + (self.parts.len() >> bits).max(1)]
+    }
+
+    /// The blobs of a level that was evicted.
+    pub(super) fn blobs(&self) -> impl Iterator<Item = Blob> {
+        self.parts.iter().map(|part| match part.place {
+            Place::Disk(blob) => blob,
+            Place::Memory(_) => unreachable!("the level was evicted"),
+        })
+    }
+
+    /// Hands each part to `pick`, in parallel, and joins what that appends.
+    pub fn pick(
+        &self,
+        store: &Store,
+        pick: &(dyn Fn(&[K], &mut Vec<K>) + Sync),
+    ) -> Result<Vec<K>, Stop> {
+        self.pick_by_part(|index, reader, picked| {
+            pick(store.read(&self.parts[index], reader)?, picked);
+            Ok(())
+        })
+    }
+
+    pub fn to_vec(&self, store: &Store) -> Result<Vec<K>, Stop> {
+        self.pick(store, &|keys, all| all.extend_from_slice(keys))
+    }
+
+    fn pick_by_part(
+        &self,
+        pick: impl Fn(usize, &mut Reader<K>, &mut Vec<K>) -> Result<(), Stop> + Sync,
+    ) -> Result<Vec<K>, Stop> {
+        let one = |reader: &mut Reader<K>, index| {
+            let mut picked = Vec::new();
+            pick(index, reader, &mut picked).map(|()| picked)
+        };
+        // A narrow level is not worth waking a thread for.
+        if self.len() < 1 << 15 {
+            let (mut reader, mut picked) = (Reader::default(), Vec::new());
+            (0..self.parts.len()).try_for_each(|index| pick(index, &mut reader, &mut picked))?;
+            return Ok(picked);
+        }
+        let picked = (0..self.parts.len()).into_par_iter().map_init(Reader::default, one);
+        Ok(picked.collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// Those of `keys` that the level holds, once each. Only the parts that could hold one are read.
+    pub(super) fn find(&self, keys: &[K], store: &Store) -> Result<Vec<K>, Stop> {
+        let _lease = store.budget.lease(Run::<K>::bytes(keys.len(), self.bits()))?;
+        let mut wanted = Run::new();
+        wanted.fill(keys, store.scrambler, self.bits());
+        self.pick_by_part(|index, reader, found| {
+            let (wanted, part) = (wanted.partition(index), &self.parts[index]);
+            if !wanted.is_empty() {
+                let mut table = Table::new(&store.budget);
+                table.reset((2 * wanted.len()).max(part.len.min(1024)))?;
+                table.insert(wanted);
+                found.extend(store.read(part, reader)?.iter().filter(|&&key| table.contains(key)));
+            }
+            Ok(())
+        })
+    }
+
+    /// The keys that both levels hold.
+    pub(super) fn intersect(&self, other: &Self, store: &Store) -> Result<Vec<K>, Stop> {
+        let (fine, coarse) = if self.bits() >= other.bits() { (self, other) } else { (other, self) };
+        fine.pick_by_part(|index, reader, both| {
+            let (a, b) = (&fine.parts[index], &coarse.covering(index, fine.bits())[0]);
+            let (small, large) = if a.len <= b.len { (a, b) } else { (b, a) };
+            let mut table = Table::new(&store.budget);
+            table.reset(4 * small.len)?;
+            table.insert(store.read(small, reader)?);
+            both.extend(store.read(large, reader)?.iter().filter(|&&key| table.contains(key)));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! The level-synchronous breadth-first search. It knows keys and successors, not pieces.
+//!
+//! Every move can be undone, so a successor of level `d` lies in level `d - 1`, `d` or `d + 1`. To
+//! tell which, the search needs only those three: the *window*. Older levels are plain lists, in
+//! memory or on disk, or are dropped. There are no parent pointers; [`Bfs::corridor`] finds the
+//! shortest paths again from the lists.
+
+mod bfs;
+mod claim;
+mod codec;
+mod context;
+mod corridor;
+mod dense;
+mod hash;
+mod journal;
+mod level;
+mod narrow;
+mod peers;
+mod run;
+mod space;
+mod table;
+mod wide;
+mod worker;
+
+pub use bfs::{Bfs, History};
+pub use claim::{BitSet, Claim};
+pub use context::{Context, Progress, Storage, Tuning, Visited};
+pub use corridor::Corridor;
+pub use dense::{UNREACHED, distances};
+pub use journal::{Journal, State};
+pub use level::{Level, Store};
+pub use peers::Peers;
+pub use space::{BLOCK, Expand, Expansion, Listed, Space, Tally, Watch};

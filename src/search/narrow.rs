@@ -1,0 +1,62 @@
+//! A level that is too small to share out: one thread, one table.
+
+use super::level::{Level, Reader};
+use super::table::Table;
+use super::worker::{Step, Worker};
+use crate::bits::Bits;
+use crate::error::Stop;
+
+/// The table is rebuilt when one slot in this many is taken...
+const FULL: usize = 4;
+/// ...with this many slots for each key that still matters.
+const ROOMY: usize = 12;
+
+/// What the first worker's table holds between narrow levels. Keys that have left the window stay
+/// until it fills, so that most levels insert nothing but their successors.
+#[derive(Default)]
+pub struct Narrow {
+    /// The keys in the table, if it holds the whole window.
+    held: Option<usize>,
+}
+
+impl Narrow {
+    /// To be called when the table has been put to another use.
+    pub fn forget(&mut self) {
+        self.held = None;
+    }
+
+    pub fn step<K: Bits>(&mut self, step: &Step<K>, worker: &mut Worker<K>) -> Result<Level<K>, Stop> {
+        let Worker { scout, table, buffer: next, reader, .. } = worker;
+        next.clear();
+        for part in &step.frontier.parts {
+            for block in step.store.read(part, reader)?.chunks(scout.block_len) {
+                let successors = scout.successors(block, step.watch);
+                let most = successors.len();
+                if let Some(set) = step.claim {
+                    next.append(most, |fresh| set.claim(successors, fresh))?;
+                    continue;
+                }
+                let held = match self.held {
+                    Some(held) if held * FULL + most < table.slots() => held,
+                    _ => rebuild(table, step, next.keys(), most)?,
+                };
+                let before = next.len();
+                next.append(most, |fresh| table.admit(successors, fresh))?;
+                self.held = Some(held + next.len() - before);
+            }
+        }
+        Level::new(next.keys(), step.store)
+    }
+}
+
+/// Refills the table with only the window and `next`, with room for `more`. Returns how many.
+fn rebuild<K: Bits>(table: &mut Table<K>, step: &Step<K>, next: &[K], more: usize) -> Result<usize, Stop> {
+    let held = next.len() + step.window.iter().map(Level::len).sum::<usize>();
+    table.reset((held * ROOMY / 2 + 2 * more).max(1024))?;
+    let mut reader = Reader::default();
+    for part in step.window.iter().flat_map(|level| &level.parts) {
+        table.insert(step.store.read(part, &mut reader)?);
+    }
+    table.insert(next);
+    Ok(held)
+}

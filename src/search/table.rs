@@ -1,0 +1,71 @@
+//! A private set of keys, sized to stay in one core's cache.
+
+use super::hash;
+use crate::bits::Bits;
+use crate::error::Limit;
+use crate::memory::{Budget, Lease};
+
+/// Open addressing with linear probing. It is kept so sparse that the first probe nearly always
+/// settles the matter, and whether a key was new is then arithmetic, not a branch.
+pub struct Table<K> {
+    /// A power of two long; all ones where vacant.
+    slots: Vec<K>,
+    lease: Lease,
+}
+
+/// The slot that holds `key`, or else the vacant one where it belongs.
+#[inline(always)]
+fn probe<K: Bits>(slots: &[K], key: K) -> usize {
+    let mask = slots.len() - 1;
+    let mut at = (hash::slot(key) >> (mask as u64).leading_zeros()) as usize & mask;
+    // One test for both: each branch alone would be a coin toss.
+    while (slots[at] ^ key).min(!slots[at]) != K::ZERO {
+        at = (at + 1) & mask;
+    }
+    at
+}
+
+impl<K: Bits> Table<K> {
+    pub fn new(budget: &Budget) -> Self {
+        Self { slots: Vec::new(), lease: budget.empty_lease() }
+    }
+
+    pub fn slots(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Empties the table. The caller must leave some of the `slots` vacant.
+    pub fn reset(&mut self, slots: usize) -> Result<(), Limit> {
+        let slots = slots.next_power_of_two().max(16);
+        self.lease.cover(slots * size_of::<K>())?;
+        if slots > self.slots.capacity() {
+            self.slots = Vec::new();
+        }
+        self.slots.clear();
+        self.slots.resize(slots, K::ONES);
+        Ok(())
+    }
+
+    pub fn insert(&mut self, keys: &[K]) {
+        let slots = &mut self.slots[..];
+        for &key in keys {
+            slots[probe(slots, key)] = key;
+        }
+    }
+
+    /// Inserts the keys, and copies the new ones to the start of `fresh`, which has room for all.
+    /// Returns their number.
+    pub fn admit(&mut self, keys: &[K], fresh: &mut [K]) -> usize {
+        let (slots, mut count) = (&mut self.slots[..], 0);
+        for &key in keys {
+            let before = std::mem::replace(&mut slots[probe(slots, key)], key);
+            fresh[count] = key;
+            count += usize::from(before != key);
+        }
+        count
+    }
+
+    pub fn contains(&self, key: K) -> bool {
+        self.slots[probe(&self.slots, key)] == key
+    }
+}

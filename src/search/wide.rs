@@ -1,0 +1,310 @@
+//! A level on many threads, in two phases that share nothing but a task counter.
+//!
+//! *Scatter*: workers expand slices of the frontier and sort the successors into [`Run`]s by hash.
+//! *Sift*: one worker takes each partition, loads the window's share of it into a private table,
+//! and keeps the successors that are new.
+//!
+//! If the runs outgrow their allowance, they are sifted early and the scatter goes on. In a cluster,
+//! successors reach their owner between the two phases.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::hash;
+use super::level::{Level, Part};
+use super::peers::Peers;
+use super::run::Run;
+use super::worker::{Buffer, Step, Worker};
+use crate::bits::Bits;
+use crate::error::{Limit, Stop};
+use crate::memory::{Budget, Lease};
+use crate::store::Life;
+
+/// More partitions than `1 << MAX_BITS` would leave too few keys of each in a run.
+const MAX_BITS: u32 = 14;
+
+/// The sizes for one level.
+pub struct Plan {
+    /// The expected number of successors.
+    pub successors: usize,
+    /// The keys that should go through one table.
+    pub partition_len: usize,
+    /// The keys in a run.
+    pub run_len: usize,
+}
+
+/// A worker's runs, and its place in the frontier.
+#[repr(align(128))]
+struct Pile<K> {
+    /// Kept from level to level, which saves faulting their pages in again.
+    runs: Vec<(Run<K>, Lease)>,
+    filled: usize,
+    /// The rest of a slice that was broken off.
+    unfinished: Option<Slice>,
+    /// For each process, the successors that it owns.
+    outboxes: Vec<Vec<u8>>,
+}
+
+#[derive(Clone)]
+struct Slice {
+    part: usize,
+    keys: Range<usize>,
+}
+
+/// What lasts between wide levels.
+pub struct Wide<K> {
+    piles: Vec<Pile<K>>,
+}
+
+/// What the workers share during one level.
+struct Shared<'a, K> {
+    step: &'a Step<'a, K>,
+    bits: u32,
+    run_len: usize,
+    /// Each part of the frontier is cut into this many slices.
+    cuts: usize,
+    next_slice: AtomicUsize,
+    /// The runs that may still be filled before a sift.
+    runs_left: AtomicUsize,
+    /// For each partition, what earlier sifts kept.
+    sifted: Vec<Mutex<Vec<Part<K>>>>,
+}
+
+impl<K: Bits> Wide<K> {
+    pub fn new() -> Self {
+        Self { piles: Vec::new() }
+    }
+
+    /// Returns the runs' memory to the budget.
+    pub fn release(&mut self) {
+        self.piles.clear();
+    }
+
+    pub fn step(&mut self, step: &Step<K>, workers: &mut [Worker<K>], plan: &Plan) -> Result<Level<K>, Stop> {
+        let peers = step.context.peers.as_deref();
+        let new_pile = || Pile { runs: Vec::new(), filled: 0, unfinished: None, outboxes: Vec::new() };
+        self.piles.resize_with(workers.len(), new_pile);
+        workers.iter_mut().for_each(|worker| worker.buffer.clear());
+
+        let window: usize = step.window.iter().map(Level::len).sum();
+        let tasks = if workers.len() > 1 { 4 * workers.len() } else { 1 };
+        let partitions = ((window + plan.successors) / plan.partition_len).max(tasks);
+        let bits = partitions.next_power_of_two().ilog2().min(MAX_BITS).min(plan.run_len.ilog2());
+        let shared = Shared {
+            step,
+            bits,
+            run_len: plan.run_len,
+            cuts: tasks.div_ceil(step.frontier.parts.len()),
+            next_slice: 0.into(),
+            runs_left: 0.into(),
+            sifted: (0..1 << bits).map(|_| Mutex::default()).collect(),
+        };
+
+        loop {
+            shared.runs_left.store(self.allowance(&shared, window)?, Relaxed);
+            let mut done = false;
+            while !done && shared.runs_left.load(Relaxed) > 0 {
+                self.each(workers, |worker, pile| shared.scatter(worker, pile))?;
+                done = self.piles.iter().all(|pile| pile.unfinished.is_none());
+                if let Some(peers) = peers {
+                    done = self.trade(&shared, workers, peers, done)?;
+                }
+            }
+            if peers.is_some() {
+                self.each(workers, |worker, pile| shared.seal(&mut worker.buffer, pile))?;
+            }
+            self.sift(&shared, workers, done)?;
+            if done {
+                break;
+            }
+        }
+        step.store.shelf.as_ref().map_or(Ok(()), |shelf| shelf.clear_scratch())?;
+        let parts = shared.sifted.into_iter().flat_map(|parts| parts.into_inner().expect("no panic"));
+        Ok(Level { parts: parts.collect() })
+    }
+
+    fn each(
+        &mut self,
+        workers: &mut [Worker<K>],
+        work: impl Fn(&mut Worker<K>, &mut Pile<K>) -> Result<(), Stop> + Sync,
+    ) -> Result<(), Stop> {
+        let pairs = workers.par_iter_mut().zip(&mut self.piles).with_max_len(1);
+        pairs.try_for_each(|(worker, pile)| work(worker, pile))
+    }
+
+    /// How many runs to fill before the next sift. Any beyond that number are freed.
+    fn allowance(&mut self, shared: &Shared<K>, window: usize) -> Result<usize, Limit> {
+        let Step { store, context, .. } = shared.step;
+        let held = self.piles.iter().flat_map(|pile| &pile.runs).map(|(_, lease)| lease.bytes());
+        let free = store.budget.free() + held.sum::<usize>();
+        let window_bytes = window * size_of::<K>();
+        let bytes = match store.shelf {
+            Some(_) => free.saturating_sub(store.room.free()) / 8 * 7,
+            // Every sift reads the window again, so a sliver of memory would take for ever.
+            None if free < window_bytes / 8 => return Err(Limit::Memory),
+            // The other half is for what the sift keeps.
+            None => free / 2,
+        };
+        let bytes = bytes.min(context.tuning.wave.max(4 * window_bytes));
+        let runs = bytes / Run::<K>::bytes(shared.run_len, shared.bits);
+        // Each worker may end on a run beyond the allowance.
+        let (workers, each) = (self.piles.len(), runs / self.piles.len());
+        self.piles.iter_mut().for_each(|pile| pile.runs.truncate(each));
+        Ok(runs.saturating_sub(workers).max(1))
+    }
+
+    /// Sends the successors that others own, and takes in those that they found. Returns whether
+    /// every process is `done`.
+    fn trade(&mut self, shared: &Shared<K>, workers: &mut [Worker<K>], peers: &dyn Peers, done: bool) -> Result<bool, Stop> {
+        let message = |rank: usize| {
+            let mut boxes: Vec<&[u8]> = self.piles.iter().map(|pile| &pile.outboxes[rank][..]).collect();
+            let flag = [u8::from(done)];
+            boxes.push(&flag);
+            boxes.concat()
+        };
+        let messages = peers.exchange((0..peers.count()).into_par_iter().map(message).collect())?;
+        let messages = messages.iter().filter_map(|message| message.split_last());
+        let chunk = shared.run_len.div_ceil(8) * size_of::<K>();
+        let chunks: Vec<_> = messages.clone().flat_map(|(_, keys)| keys.chunks(chunk)).collect();
+        let next = AtomicUsize::new(0);
+        self.each(workers, |worker, pile| {
+            while let Some(bytes) = chunks.get(next.fetch_add(1, Relaxed)) {
+                let count = bytes.len() / size_of::<K>();
+                shared.make_room(count, &mut worker.buffer, pile)?;
+                worker.buffer.append(count, |room| {
+                    bytemuck::cast_slice_mut(room).copy_from_slice(bytes);
+                    count
+                })?;
+            }
+            Ok(())
+        })?;
+        Ok(messages.clone().all(|(&done, _)| done != 0))
+    }
+
+    fn sift(&mut self, shared: &Shared<K>, workers: &mut [Worker<K>], last: bool) -> Result<(), Stop> {
+        let filled = self.piles.iter().flat_map(|pile| &pile.runs[..pile.filled]);
+        let runs: Vec<_> = filled.map(|(run, _)| run).collect();
+        let next = AtomicUsize::new(0);
+        workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
+            let partitions = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let mut partitions = partitions.take_while(|&index| index < shared.sifted.len());
+            partitions.try_for_each(|index| shared.sift(index, &runs, worker, last))
+        })?;
+        self.piles.iter_mut().for_each(|pile| pile.filled = 0);
+        Ok(())
+    }
+}
+
+impl<K: Bits> Shared<'_, K> {
+    fn budget(&self) -> &Budget {
+        &self.step.store.budget
+    }
+
+    fn next_slice(&self) -> Option<Slice> {
+        let number = self.next_slice.fetch_add(1, Relaxed);
+        let (part, cut) = (number / self.cuts, number % self.cuts);
+        let len = self.step.frontier.parts.get(part)?.len();
+        Some(Slice { part, keys: len * cut / self.cuts..len * (cut + 1) / self.cuts })
+    }
+
+    /// Expands slices until there are none, or until it is time to sift or to trade.
+    fn scatter(&self, worker: &mut Worker<K>, pile: &mut Pile<K>) -> Result<(), Stop> {
+        let Step { frontier, claim, watch, store, context, .. } = *self.step;
+        let Worker { scout, buffer, reader, .. } = worker;
+        let peers = context.peers.as_deref();
+        pile.outboxes.resize(peers.map_or(0, |peers| peers.count()), Vec::new());
+        pile.outboxes.iter_mut().for_each(Vec::clear);
+        let mut unsent = 0;
+        'slices: while let Some(mut slice) = pile.unfinished.take().or_else(|| self.next_slice()) {
+            context.check()?;
+            let keys = &store.read(&frontier.parts[slice.part], reader)?[slice.keys.clone()];
+            for block in keys.chunks(scout.block_len) {
+                if self.runs_left.load(Relaxed) == 0 || unsent >= 2 * self.run_len {
+                    pile.unfinished = Some(slice);
+                    break 'slices;
+                }
+                slice.keys.start += block.len();
+                let successors = scout.successors(block, watch);
+                self.make_room(successors.len(), buffer, pile)?;
+                match (claim, peers) {
+                    (Some(set), _) => buffer.append(successors.len(), |fresh| set.claim(successors, fresh))?,
+                    (None, Some(_)) => {
+                        unsent += successors.len();
+                        address(successors, &mut pile.outboxes);
+                    }
+                    (None, None) => buffer.extend(successors)?,
+                }
+            }
+        }
+        if peers.is_none() { self.seal(buffer, pile) } else { Ok(()) }
+    }
+
+    fn make_room(&self, more: usize, buffer: &mut Buffer<K>, pile: &mut Pile<K>) -> Result<(), Stop> {
+        if buffer.len() + more > self.run_len { self.seal(buffer, pile) } else { Ok(()) }
+    }
+
+    /// Sorts the buffer into a run.
+    fn seal(&self, buffer: &mut Buffer<K>, pile: &mut Pile<K>) -> Result<(), Stop> {
+        if buffer.len() == 0 {
+            return Ok(());
+        }
+        if pile.filled == pile.runs.len() {
+            pile.runs.push((Run::new(), self.budget().empty_lease()));
+        }
+        let (run, lease) = &mut pile.runs[pile.filled];
+        // Rounded up, so that full runs are all alike and never need to grow.
+        let room = buffer.len().next_power_of_two().min(self.run_len).max(buffer.len());
+        lease.cover(Run::<K>::bytes(room, self.bits))?;
+        run.reserve(room);
+        run.fill(buffer.keys(), self.step.store.scrambler, self.bits);
+        pile.filled += 1;
+        buffer.clear();
+        self.runs_left.update(Relaxed, Relaxed, |left| left.saturating_sub(1));
+        Ok(())
+    }
+
+    /// Removes the duplicates of one partition.
+    fn sift(&self, index: usize, runs: &[&Run<K>], worker: &mut Worker<K>, last: bool) -> Result<(), Stop> {
+        let Step { window, claim, store, context, .. } = *self.step;
+        let Worker { table, buffer: fresh, reader, .. } = worker;
+        context.check()?;
+        let sifted = &mut *self.sifted[index].lock().expect("no panic");
+        // Reading the disk again at each early sift would be quadratic, so it waits for the last.
+        let thorough = last || store.shelf.is_none();
+        let earlier = if thorough { std::mem::take(sifted) } else { Vec::new() };
+        let window = if thorough && claim.is_none() { window } else { &[] };
+        let known = window.iter().flat_map(|level| level.covering(index, self.bits));
+
+        let found = runs.iter().map(|run| run.partition(index));
+        if claim.is_none() {
+            let stored = known.clone().chain(&earlier).map(Part::len);
+            table.reset(2 * stored.chain(found.clone().map(<[K]>::len)).sum::<usize>())?;
+        }
+        for part in known {
+            table.insert(store.read(part, reader)?);
+        }
+        fresh.clear();
+        let mut admit = |keys: &[K]| match claim {
+            Some(_) => fresh.extend(keys),
+            None => fresh.append(keys.len(), |room| table.admit(keys, room)),
+        };
+        for part in earlier {
+            admit(store.read(&part, reader)?)?;
+        }
+        found.into_iter().try_for_each(admit)?;
+        sifted.push(store.keep(fresh.keys(), if last { Life::Lasting } else { Life::Scratch })?);
+        fresh.clear();
+        Ok(())
+    }
+}
+
+/// Puts each key in its owner's outbox.
+fn address<K: Bits>(keys: &[K], outboxes: &mut [Vec<u8>]) {
+    for key in keys {
+        outboxes[hash::owner(*key, outboxes.len())].extend_from_slice(bytemuck::bytes_of(key));
+    }
+}

@@ -1,0 +1,167 @@
+//! Claims a folder for one job, and moves it from checkpoint to checkpoint.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::disk::Disk;
+use super::manifest::{Checkpoint, Job, Manifest, difference};
+use super::shelf::{Blob, Shelf, segment_number};
+use crate::error::Stop;
+
+const LOCK: &str = "klotski.lock";
+const MANIFEST: &str = "klotski.manifest";
+const NEXT_MANIFEST: &str = "klotski.manifest.next";
+
+/// A checkpoint waits this many times as long as the last one took to sync.
+const PATIENCE: u32 = 40;
+
+/// A folder that belongs to one job, and for now to this process.
+pub struct WorkFolder {
+    path: PathBuf,
+    disk: Disk,
+    manifest: Manifest,
+    shelf: Arc<Shelf>,
+    interval: Duration,
+    due: Instant,
+    /// The system drops the lock with the process, however that ends.
+    _lock: File,
+}
+
+impl WorkFolder {
+    /// Opens or makes the folder. Checkpoints will be at least `interval` apart.
+    pub fn open(path: &Path, job: Job, disk: Disk, interval: Duration) -> Result<Self, Stop> {
+        let failed = |error| Stop::from_io(path, error);
+        fs::create_dir_all(path).map_err(failed)?;
+        // Before the lock, so that a foreign folder is left exactly as it was.
+        refuse_foreign(path, &names(path).map_err(failed)?)?;
+        let lock = lock(path)?;
+
+        let names = names(path).map_err(failed)?;
+        let manifest = if names.iter().any(|name| name == MANIFEST) {
+            let file = path.join(MANIFEST);
+            let bytes = fs::read(&file).map_err(|error| Stop::from_io(&file, error))?;
+            Manifest::from_bytes(&bytes).map_err(|cause| Stop::work_folder(file, cause))?
+        } else {
+            let manifest = Manifest { job: job.clone(), checkpoints: Vec::new() };
+            write_manifest(path, &disk, &manifest)?;
+            manifest
+        };
+        if let Some(difference) = difference(&manifest.job, &job) {
+            let cause = format!("the work folder is another job's: {difference}; use an empty one");
+            return Err(Stop::work_folder(path, cause));
+        }
+        let found: Vec<_> = names.iter().filter_map(|name| segment_number(name)).collect();
+        let header = manifest.segment_header();
+        let shelf = Shelf::open(path, disk.clone(), header, &found, &manifest.blobs())?.into();
+        let due = Instant::now() + interval;
+        Ok(Self { path: path.into(), disk, manifest, shelf, interval, due, _lock: lock })
+    }
+
+    pub fn shelf(&self) -> &Arc<Shelf> {
+        &self.shelf
+    }
+
+    pub fn generations(&self) -> Vec<u64> {
+        self.manifest.checkpoints.iter().map(|checkpoint| checkpoint.generation).collect()
+    }
+
+    /// Goes back to a generation, or to the start, and forgets the others.
+    pub fn resume<T: DeserializeOwned>(
+        &mut self,
+        generation: Option<u64>,
+    ) -> Result<Option<(T, Vec<Blob>)>, Stop> {
+        self.manifest.checkpoints.retain(|kept| Some(kept.generation) == generation);
+        let Some(checkpoint) = self.manifest.checkpoints.last() else { return Ok(None) };
+        let state = serde_json::from_str(checkpoint.state.get());
+        let state = state.map_err(|error| Stop::work_folder(self.path.join(MANIFEST), error))?;
+        Ok(Some((state, checkpoint.blobs.clone())))
+    }
+
+    pub fn is_due(&self) -> bool {
+        Instant::now() >= self.due
+    }
+
+    /// Makes `state` and `blobs` the point to resume from. With `keep_last`, the one before stays
+    /// too, for a peer that may fail to reach this one.
+    pub fn commit(
+        &mut self,
+        generation: u64,
+        state: &impl Serialize,
+        blobs: Vec<Blob>,
+        keep_last: bool,
+    ) -> Result<(), Stop> {
+        let checkpoints = &mut self.manifest.checkpoints;
+        if checkpoints.last().is_some_and(|last| last.generation == generation) {
+            return Ok(());
+        }
+        self.shelf.sync()?;
+        let began = Instant::now();
+        let state = serde_json::value::to_raw_value(state).expect("the keys are strings");
+        checkpoints.drain(..checkpoints.len().saturating_sub(keep_last.into()));
+        checkpoints.push(Checkpoint { generation, state, blobs: blobs.clone() });
+        write_manifest(&self.path, &self.disk, &self.manifest)?;
+        self.due = Instant::now() + self.interval.max(began.elapsed() * PATIENCE);
+        if self.interval.is_zero() {
+            self.due = began;
+        }
+        self.shelf.keep_only(&self.manifest.blobs(), &blobs)
+    }
+
+    /// Deletes what the job wrote, and the folder if that leaves it empty.
+    pub fn discard(mut self) -> Result<(), Stop> {
+        // In this order, a crash at any point leaves a folder that opens.
+        self.manifest.checkpoints.clear();
+        write_manifest(&self.path, &self.disk, &self.manifest)?;
+        self.shelf.keep_only(&[], &[])?;
+        self.disk.remove(&self.path.join(MANIFEST))?;
+        self.disk.remove(&self.path.join(LOCK))?;
+        fs::remove_dir(&self.path).ok();
+        Ok(())
+    }
+}
+
+fn names(folder: &Path) -> std::io::Result<Vec<String>> {
+    fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
+}
+
+fn refuse_foreign(folder: &Path, names: &[String]) -> Result<(), Stop> {
+    let harmless = [LOCK, NEXT_MANIFEST, "lost+found"];
+    let Some(name) = names.iter().find(|name| !harmless.contains(&name.as_str())) else {
+        return Ok(());
+    };
+    if names.iter().any(|name| name == MANIFEST) {
+        return Ok(());
+    }
+    let cause = match segment_number(name) {
+        Some(_) => format!("the work folder is damaged: {MANIFEST} is missing; use an empty folder"),
+        None => format!("this is not a work folder, and it holds {name:?}; use an empty folder"),
+    };
+    Err(Stop::work_folder(folder, cause))
+}
+
+fn lock(folder: &Path) -> Result<File, Stop> {
+    let path = folder.join(LOCK);
+    let file = File::options().append(true).create(true).open(&path);
+    let file = file.map_err(|error| Stop::from_io(&path, error))?;
+    match file.try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => {
+            Err(Stop::work_folder(folder, "the work folder is in use by another run"))
+        }
+        Err(TryLockError::Error(error)) => Err(Stop::from_io(path, error)),
+    }
+}
+
+fn write_manifest(folder: &Path, disk: &Disk, manifest: &Manifest) -> Result<(), Stop> {
+    let next = folder.join(NEXT_MANIFEST);
+    disk.remove(&next)?;
+    let file = disk.create(&next)?;
+    disk.write(&next, &file, 0, &manifest.to_bytes())?;
+    disk.sync(&next, &file)?;
+    disk.rename(&next, &folder.join(MANIFEST))
+}

@@ -1,0 +1,78 @@
+//! The one file that says what a work folder holds.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::shelf::Blob;
+
+const MAGIC: &str = "klotski-work";
+const VERSION: u32 = 1;
+
+/// What a run must share with the run that it resumes, item by item, so that a refusal can name
+/// the difference.
+pub type Job = BTreeMap<String, String>;
+
+/// A state from which the job can go on.
+#[derive(Serialize, Deserialize)]
+pub struct Checkpoint {
+    /// How far the job had come. It grows, and means the same in every process of a cluster.
+    pub generation: u64,
+    pub state: Box<RawValue>,
+    pub blobs: Vec<Blob>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    pub job: Job,
+    /// Oldest first.
+    pub checkpoints: Vec<Checkpoint>,
+}
+
+fn first_line(body: &[u8]) -> String {
+    format!("{MAGIC} {VERSION} {:016x}\n", xxh3_64(body))
+}
+
+impl Manifest {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let body = serde_json::to_vec(self).expect("the keys are strings");
+        [first_line(&body).into_bytes(), body].concat()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+        let split = bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let (head, body) = (String::from_utf8_lossy(&bytes[..split]), &bytes[split..]);
+        let version = head.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next());
+        if let Some(version) = version.and_then(|text| text.parse::<u32>().ok())
+            && version > VERSION
+        {
+            return Err(format!("the work folder has format {version}, from a later klotski"));
+        }
+        let damaged = |cause| format!("the work folder is damaged: {cause}; use an empty folder");
+        if head != first_line(body) {
+            return Err(damaged("the manifest's checksum fails".into()));
+        }
+        serde_json::from_slice(body).map_err(|error| damaged(error.to_string()))
+    }
+
+    /// The line with which the job's segments start.
+    pub fn segment_header(&self) -> Vec<u8> {
+        first_line(&serde_json::to_vec(&self.job).expect("the keys are strings")).into_bytes()
+    }
+
+    pub fn blobs(&self) -> Vec<Blob> {
+        self.checkpoints.iter().flat_map(|checkpoint| checkpoint.blobs.iter().copied()).collect()
+    }
+}
+
+/// The first item in which two jobs differ.
+pub fn difference(theirs: &Job, ours: &Job) -> Option<String> {
+    let same = |item: &&String| theirs.get(*item) == ours.get(*item);
+    // The others follow from these, if these differ.
+    let causes = ["command", "puzzle", "metric"].map(String::from);
+    let item = causes.iter().chain(theirs.keys()).chain(ours.keys()).find(|item| !same(item))?;
+    let value = |job: &Job| crate::text::printable(job.get(item).map_or("none", |v| v)).to_string();
+    Some(format!("its {item} is {}, not {}", value(theirs), value(ours)))
+}

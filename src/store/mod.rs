@@ -1,0 +1,12 @@
+//! The work folder: checksummed blobs in segment files, and a manifest that names the live ones.
+//! It knows bytes, not layouts. `docs/work-folder.md` gives the format.
+
+mod disk;
+mod folder;
+mod manifest;
+mod shelf;
+
+pub use disk::Disk;
+pub use folder::WorkFolder;
+pub use manifest::{Job, difference};
+pub use shelf::{Blob, Life, Shelf};
