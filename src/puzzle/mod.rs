@@ -1,11 +1,13 @@
 //! Boards, pieces, goals and metrics. A [`Draft`] is checked once, and the rest trusts the result.
 
+mod code;
 mod draft;
 mod family;
 mod geometry;
 mod metric;
 mod play;
 
+pub use code::Code;
 pub use draft::{Aim, Draft, Drawing, Flaw, MAX_CELLS, MAX_PIECES, Rules, Sheet};
 pub use family::{Family, Floor, Kind, Layout, Mirror};
 pub use geometry::{Cell, Direction, Reflection, Shape, Size};

@@ -1,0 +1,266 @@
+//! Layout codes of the 4x5 board, as the dnomd343/klotski project defines them.
+//!
+//! A common code is the 2x2's corner in four bits, then two bits for each piece or empty cell in
+//! reading order. A short code is a common code's rank among all valid ones. What can follow a
+//! prefix depends only on the cells it covers and on how many empty cells are still owed, so ranks
+//! are sums of a few thousand counts.
+
+use std::fmt;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::draft::Drawing;
+use super::family::{Family, Floor};
+use super::geometry::{Cell, Size};
+
+const BOARD: Size = Size { width: 4, height: 5 };
+const FULL: u32 = (1 << 20) - 1;
+const BLOCK: u32 = 0b11_0011;
+const COMMON_DIGITS: usize = 9;
+const SHORT_DIGITS: usize = 5;
+const SHORT_ALPHABET: &[u8; 32] = b"123456789ABCDEFGHJKMNPQRSTUVWXYZ";
+
+/// What two bits of a common code stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tile {
+    Empty,
+    Wide,
+    Tall,
+    Square,
+}
+
+impl Tile {
+    const ALL: [Self; 4] = [Self::Empty, Self::Wide, Self::Tall, Self::Square];
+}
+
+/// A board that is filled up to some cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Prefix {
+    covered: u32,
+    empties_owed: u8,
+}
+
+impl Prefix {
+    fn with_block_at(corner: u64) -> Option<Self> {
+        (corner < 16 && corner % 4 < 3).then(|| Self { covered: BLOCK << corner, empties_owed: 2 })
+    }
+
+    fn next_cell(self) -> u32 {
+        self.covered.trailing_ones()
+    }
+
+    fn then(self, tile: Tile) -> Option<Self> {
+        let cell = self.next_cell();
+        let cells = match tile {
+            Tile::Wide if cell % 4 == 3 => return None,
+            Tile::Wide => 0b11,
+            Tile::Tall => 0b1_0001,
+            Tile::Empty | Tile::Square => 1,
+        } << cell;
+        let empties_owed = self.empties_owed.saturating_sub((tile == Tile::Empty).into());
+        (cells & (self.covered | !FULL) == 0)
+            .then_some(Self { covered: self.covered | cells, empties_owed })
+    }
+
+    fn count_into(self, counts: &mut FxHashMap<Self, u32>) -> u32 {
+        if let Some(&count) = counts.get(&self) {
+            return count;
+        }
+        let longer = Tile::ALL.into_iter().filter_map(|tile| self.then(tile));
+        let whole = self.covered == FULL && self.empties_owed == 0;
+        let count = longer.map(|next| next.count_into(counts)).sum::<u32>() + u32::from(whole);
+        counts.insert(self, count);
+        count
+    }
+}
+
+/// The number of valid codes that start with `prefix`.
+fn completions(prefix: Option<Prefix>) -> u32 {
+    static COUNTS: LazyLock<FxHashMap<Prefix, u32>> = LazyLock::new(|| {
+        let mut counts = FxHashMap::default();
+        for prefix in (0..16).filter_map(Prefix::with_block_at) {
+            prefix.count_into(&mut counts);
+        }
+        counts
+    });
+    prefix.map_or(0, |prefix| COUNTS[&prefix])
+}
+
+/// The first choice whose completions reach past `rank`, which becomes the rank within it.
+fn choose(choices: impl Iterator<Item = Option<Prefix>>, rank: &mut u32) -> Option<usize> {
+    for (index, prefix) in choices.enumerate() {
+        match rank.checked_sub(completions(prefix)) {
+            Some(rest) => *rank = rest,
+            None => return Some(index),
+        }
+    }
+    None
+}
+
+/// A valid common code. It displays as one: `1A9BF0C`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Code(u64);
+
+impl Code {
+    /// The code of a layout, if it has one 2x2, dominoes, squares and two or more empty cells on a
+    /// bare 4x5 board.
+    pub fn of(family: &Family, corners: &[Cell]) -> Option<Self> {
+        if family.size != BOARD || family.floor.iter().any(|&floor| floor != Floor::Open) {
+            return None;
+        }
+        let (mut block, mut tiles) = (None, [Tile::Empty; 20]);
+        for (kind, corner) in family.pieces().zip(corners) {
+            match (kind.shape.size.width, kind.shape.size.height, kind.shape.offsets.len()) {
+                (1, 1, 1) => tiles[corner.index()] = Tile::Square,
+                (2, 1, 2) => tiles[corner.index()] = Tile::Wide,
+                (1, 2, 2) => tiles[corner.index()] = Tile::Tall,
+                (2, 2, 4) if block.is_none() => block = Some(corner.0),
+                _ => return None,
+            }
+        }
+        Self::build(block?.into(), |prefix| Some(tiles[prefix.next_cell() as usize]))
+    }
+
+    /// Reads up to nine hex digits.
+    pub fn from_common(text: &str) -> Option<Self> {
+        let missing = COMMON_DIGITS.checked_sub(text.len()).filter(|_| !text.is_empty())?;
+        let digits = text.chars().try_fold(0, |sum, c| Some(sum << 4 | u64::from(c.to_digit(16)?)));
+        let claimed = Self(digits? << (4 * missing));
+        let mut tiles = claimed.tiles();
+        Self::build(claimed.block(), |_| tiles.next()).filter(|&code| code == claimed)
+    }
+
+    /// Reads five base-32 digits.
+    pub fn from_short(text: &str) -> Option<Self> {
+        let digit = |c: u8| SHORT_ALPHABET.iter().position(|&d| d == c.to_ascii_uppercase());
+        let digits: [u8; SHORT_DIGITS] = text.as_bytes().try_into().ok()?;
+        let mut rank =
+            digits.into_iter().try_fold(0, |sum, c| Some(sum << 5 | digit(c)? as u32))?;
+        let block = choose((0..16).map(Prefix::with_block_at), &mut rank)?;
+        Self::build(block as u64, |prefix| {
+            let choices = Tile::ALL.into_iter().map(|tile| prefix.then(tile));
+            Some(Tile::ALL[choose(choices, &mut rank)?])
+        })
+    }
+
+    /// The short code: `4WVE1`.
+    pub fn short(self) -> String {
+        let earlier_blocks = (0..self.block()).map(Prefix::with_block_at);
+        let earlier_tiles = self.steps().flat_map(|(prefix, tile, _)| {
+            Tile::ALL[..tile as usize].iter().map(move |&lesser| prefix.then(lesser))
+        });
+        let rank: u32 = earlier_blocks.chain(earlier_tiles).map(completions).sum();
+        let digit = |place| char::from(SHORT_ALPHABET[(rank as usize >> (5 * place)) % 32]);
+        (0..SHORT_DIGITS).rev().map(digit).collect()
+    }
+
+    /// The layout, with its pieces lettered in reading order.
+    pub fn drawing(self) -> Drawing {
+        let pieces = self.steps().filter(|&(_, tile, _)| tile != Tile::Empty);
+        let mut pieces: Vec<_> = pieces.map(|(_, _, cells)| cells).collect();
+        pieces.push(BLOCK << self.block());
+        pieces.sort_unstable_by_key(|cells| cells.trailing_zeros());
+        let mark = |cell: u32| {
+            let owner = pieces.iter().zip('A'..).find(|(cells, _)| *cells >> cell & 1 == 1);
+            owner.map_or('.', |(_, mark)| mark)
+        };
+        (0..5).map(|row| (0..4).map(|column| mark(row * 4 + column)).collect()).collect()
+    }
+
+    /// Fills the board with the tiles that `next` picks, if they fit and leave two cells empty.
+    fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<Tile>) -> Option<Self> {
+        let mut prefix = Prefix::with_block_at(block)?;
+        let (mut bits, mut shift) = (block << 32, 32);
+        while prefix.covered != FULL {
+            let tile = next(prefix)?;
+            prefix = prefix.then(tile)?;
+            shift -= 2;
+            bits |= (tile as u64) << shift;
+        }
+        (prefix.empties_owed == 0).then_some(Self(bits))
+    }
+
+    fn block(self) -> u64 {
+        self.0 >> 32
+    }
+
+    fn tiles(self) -> impl Iterator<Item = Tile> {
+        (0..16).rev().map(move |place| Tile::ALL[(self.0 >> (2 * place)) as usize % 4])
+    }
+
+    /// Each tile, with the prefix before it and the cells that it covers.
+    fn steps(self) -> impl Iterator<Item = (Prefix, Tile, u32)> {
+        self.tiles().scan(Prefix::with_block_at(self.block()), |prefix, tile| {
+            let before = (*prefix)?;
+            *prefix = before.then(tile);
+            Some((before, tile, (*prefix)?.covered ^ before.covered))
+        })
+    }
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let whole = format!("{:09X}", self.0);
+        let trimmed = whole.trim_end_matches('0');
+        // Five digits could be a short code, and fewer a row of a grid.
+        f.pad(if trimmed.len() > SHORT_DIGITS { trimmed } else { &whole })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Puzzle;
+
+    const ALL_CODES: u32 = 29_334_498;
+
+    fn code_of(text: &str) -> Option<Code> {
+        let puzzle: Puzzle = text.parse().unwrap();
+        Code::of(&puzzle.family, &puzzle.start.0)
+    }
+
+    #[test]
+    fn known_codes() {
+        assert_eq!((0..16).map(Prefix::with_block_at).map(completions).sum::<u32>(), ALL_CODES);
+        for (common, short) in [("1A9BF0C", "4WVE1"), ("EFFFFFFF", "VZ7Z2"), ("000000000", "11111")]
+        {
+            let code = Code::from_common(common).unwrap();
+            assert_eq!((code.to_string(), code.short()), (common.into(), short.into()));
+            assert_eq!(Code::from_short(short), Some(code));
+        }
+        assert_eq!(code_of("BAAC/BAAC/DFFE/DGHE/I..J"), Code::from_common("1a9bf0c00"));
+    }
+
+    #[test]
+    fn what_has_no_code() {
+        for text in ["", "3", "1A9BF0C01", "1A9BFFC", "1A9BF0C000", "+1", "05555555"] {
+            assert_eq!(Code::from_common(text), None, "{text}");
+        }
+        for text in ["VZ7Z3", "4WVE", "4WVE0", "4WV\u{e9}"] {
+            assert_eq!(Code::from_short(text), None, "{text}");
+        }
+        for board in [
+            "ABBC/ABBC/DEEF/DGHF/IK.J",
+            "ABBC/ABBC/DEEF/DGHF/#..J",
+            "ABBC/ABBC/DEEF/DEEF/I..J",
+            "ABBC/ABBC/AEEF/DGHF/I..J",
+            "ABBC/ABBC/I..J",
+        ] {
+            assert_eq!(code_of(board), None, "{board}");
+        }
+    }
+
+    #[test]
+    fn every_form_reads_back_and_ranks_ascend() {
+        let mut last = None;
+        for rank in (0..ALL_CODES as usize).step_by(9973) {
+            let digit = |place: usize| char::from(SHORT_ALPHABET[(rank >> (5 * place)) % 32]);
+            let short: String = (0..5).rev().map(digit).collect();
+            let code = Code::from_short(&short).unwrap();
+            assert_eq!(code.short(), short);
+            assert_eq!(code_of(&code.to_string()), Some(code));
+            assert!(last.replace(code) < Some(code));
+        }
+    }
+}
