@@ -1,0 +1,169 @@
+//! What is wrong with an input, and where.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::text;
+
+/// The characters of a long line that an excerpt keeps on each side of the fault.
+const EXCERPT_REACH: usize = 48;
+
+/// A place in an input. Lines and columns count characters, from 1.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: Arc<str>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&text::printable(&self.file))?;
+        [self.line, self.column].into_iter().map_while(|n| n).try_for_each(|n| write!(f, ":{n}"))
+    }
+}
+
+/// Why some text is no puzzle or maze. It displays as `file:line:column: cause`.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}: {}", .0.place, .0.cause)]
+pub struct InputError(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    place: Place,
+    cause: String,
+    excerpt: Option<String>,
+}
+
+impl InputError {
+    pub(crate) fn new(place: Place, cause: impl Into<String>) -> Self {
+        let cause = text::printable(&cause.into()).into_owned();
+        Self(Box::new(Details { place, cause, excerpt: None }))
+    }
+
+    pub(crate) fn place(&self) -> &Place {
+        &self.0.place
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.0.cause
+    }
+
+    /// The offending line, and under it a line with a caret.
+    pub(crate) fn excerpt(&self) -> Option<String> {
+        self.0.excerpt.clone()
+    }
+}
+
+/// Where a slice of a [`Passage`] starts. It is the slice's address, so readers split and trim
+/// plain `&str`s, and lines and columns are only counted when something is wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spot(usize);
+
+impl Spot {
+    pub fn of(slice: &str) -> Self {
+        Self(slice.as_ptr().addr())
+    }
+
+    pub fn after(slice: &str) -> Self {
+        Self::of(&slice[slice.len()..])
+    }
+
+    fn offset_in(self, text: &str) -> Option<usize> {
+        self.0.checked_sub(Self::of(text).0).filter(|&offset| text.is_char_boundary(offset))
+    }
+}
+
+/// An error that is not yet tied to a file.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub spot: Spot,
+    pub cause: String,
+}
+
+impl Fault {
+    pub fn at(slice: &str, cause: impl Into<String>) -> Self {
+        Self { spot: Spot::of(slice), cause: cause.into() }
+    }
+}
+
+/// A value that may have been copied to undo its escapes.
+#[derive(Clone, Debug)]
+pub struct Unquoted<'a> {
+    pub source: &'a str,
+    pub text: Cow<'a, str>,
+}
+
+impl<'a> Unquoted<'a> {
+    pub fn plain(source: &'a str) -> Self {
+        Self { source, text: source.into() }
+    }
+
+    /// Reads a JSON string.
+    pub fn json(source: &'a str) -> Option<Self> {
+        let borrowed = serde_json::from_str(source).map(Cow::Borrowed);
+        let text = borrowed.or_else(|_| serde_json::from_str(source).map(Cow::Owned)).ok()?;
+        Some(Self { source, text })
+    }
+
+    /// Moves a fault that lies in the copy to the value's place in the input.
+    pub fn claim(&self, fault: Fault) -> Fault {
+        match &self.text {
+            Cow::Owned(copy) if fault.spot.offset_in(copy).is_some() => {
+                Fault::at(self.source, fault.cause)
+            }
+            _ => fault,
+        }
+    }
+}
+
+/// A stretch of an input, with `\n` between its lines.
+#[derive(Clone, Debug)]
+pub struct Passage {
+    pub line: usize,
+    pub column: usize,
+    pub text: String,
+}
+
+impl Passage {
+    pub fn place(&self, file: &Arc<str>) -> Place {
+        Place { file: file.clone(), line: Some(self.line), column: Some(self.column) }
+    }
+
+    pub fn error(&self, file: &Arc<str>, fault: Fault) -> InputError {
+        let (before, after) = self.text.split_at(fault.spot.offset_in(&self.text).unwrap_or(0));
+        let (column, left) = match before.rsplit_once('\n') {
+            Some((_, left)) => (1, left),
+            None => (self.column, before),
+        };
+        let line = Some(self.line + before.matches('\n').count());
+        let place = Place { file: file.clone(), line, column: Some(column + left.chars().count()) };
+        let mut error = InputError::new(place, fault.cause);
+        error.0.excerpt = Some(excerpt(left, after.lines().next().unwrap_or_default()));
+        error
+    }
+}
+
+fn excerpt(left: &str, right: &str) -> String {
+    let show = |part: &str| text::printable(&part.replace('\t', " ")).into_owned();
+    let left = match left.char_indices().nth_back(EXCERPT_REACH) {
+        Some((cut, _)) => format!("...{}", show(&left[cut..])),
+        None => show(left),
+    };
+    let right = match right.char_indices().nth(EXCERPT_REACH) {
+        Some((cut, _)) => format!("{}...", show(&right[..cut])),
+        None => show(right),
+    };
+    format!("{left}{right}\n{}^", " ".repeat(left.width()))
+}
+
+/// The start of a user's value, short enough for a message.
+pub fn brief(value: &str) -> String {
+    match value.char_indices().nth(EXCERPT_REACH) {
+        Some((cut, _)) => format!("`{}...`", &value[..cut]),
+        None => format!("`{value}`"),
+    }
+}

@@ -1,0 +1,174 @@
+//! Finds where each JSON value starts and ends, in one array or one after another.
+//!
+//! Only brackets and quotes are followed. Unlike a parser, this gets past a broken value.
+
+use std::io::Read;
+
+use super::Format;
+use super::error::{Fault, InputError};
+use super::record::{Body, Record};
+use super::source::{self, MAX_BYTES, Source};
+
+const MAX_DEPTH: usize = 32;
+/// How much of a line is looked at to see what it starts.
+const GLANCE: usize = 1 << 10;
+
+/// Whether the next line opens JSON, rather than being a row with brackets for marks.
+pub fn starts_here(source: &mut Source<impl Read>) -> bool {
+    let is_clear =
+        |line: &str| line.contains('"') || line.trim_start().starts_with(|c| !"[{".contains(c));
+    let line = source.peek_line(GLANCE, is_clear).trim_start();
+    line.starts_with(['[', '{'])
+        && (line.contains(['"', ':', ','])
+            || line.len() > MAX_DEPTH
+            || matches!(line.trim_end(), "[" | "{" | "[{" | "[]" | "{}" | "[{}]" | "[ ]" | "[ {"))
+}
+
+#[derive(Default)]
+pub struct JsonCutter {
+    in_array: bool,
+    /// A value that was refused before its end, which the next call skips.
+    refused: Option<Scan>,
+}
+
+/// The state inside one value.
+#[derive(Default)]
+struct Scan {
+    depth: usize,
+    in_string: bool,
+    escaped: bool,
+    /// The last byte outside white space.
+    last: u8,
+    /// The column at which the value starts.
+    column: usize,
+}
+
+enum Stop {
+    End,
+    LineEnd,
+    TooDeep,
+}
+
+impl JsonCutter {
+    pub fn next(
+        &mut self,
+        source: &mut Source<impl Read>,
+        format: Option<Format>,
+    ) -> Option<Record> {
+        while let Some(mut scan) = self.refused.take() {
+            if scan.read(source, self.in_array, &mut String::new()).is_err() {
+                self.refused = Some(scan);
+            }
+        }
+        if !self.skip_to_value(source) {
+            let cause = "the file ends inside an array; it may have been cut short";
+            let unclosed = std::mem::take(&mut self.in_array)
+                .then(|| InputError::new(source.here().place(&source.file), cause));
+            return source.take_failure().or(unclosed).map(Record::failed);
+        }
+        let mut passage = source.here();
+        let mut scan = Scan { column: passage.column, ..Scan::default() };
+        Some(match scan.read(source, self.in_array, &mut passage.text) {
+            Ok(()) => {
+                // A value that was cut short is one fault, and its array not a second.
+                self.in_array &= scan.depth == 0 || !source.ahead().is_empty();
+                Record::new(source.file.clone(), passage, Body::Json, format)
+            }
+            Err(cause) => {
+                self.refused = Some(scan);
+                Record::failed(passage.error(&source.file, Fault::at(&passage.text, cause)))
+            }
+        })
+    }
+
+    /// False at the end of the input.
+    fn skip_to_value(&mut self, source: &mut Source<impl Read>) -> bool {
+        loop {
+            let Some(next) = source.ahead().chars().next() else {
+                if source.fill() {
+                    continue;
+                }
+                return false;
+            };
+            let skipped = match next {
+                '[' | ']' if self.in_array == (next == ']') => {
+                    self.in_array = !self.in_array;
+                    1
+                }
+                ',' => 1,
+                _ if next.is_whitespace() => next.len_utf8(),
+                // Comments, and the fences of a README.
+                '/' | '#' | ';' | '`' => source.peek_line(MAX_BYTES, |_| false).len(),
+                _ => return true,
+            };
+            source.take(skipped);
+        }
+    }
+}
+
+impl Scan {
+    /// Moves the rest of the value to `text`, or says which limit it passes.
+    fn read(
+        &mut self,
+        source: &mut Source<impl Read>,
+        in_array: bool,
+        text: &mut String,
+    ) -> Result<(), String> {
+        loop {
+            let (length, stop) = self.advance(source.ahead(), in_array);
+            text.push_str(source.take(length));
+            match stop {
+                Some(Stop::TooDeep) => {
+                    return Err(format!(
+                        "this JSON is nested more than {MAX_DEPTH} deep, which is the limit"
+                    ));
+                }
+                Some(Stop::End) => return Ok(()),
+                _ if text.len() > MAX_BYTES => return Err(source::too_large()),
+                Some(Stop::LineEnd) if self.is_cut_off(source) => return Ok(()),
+                None if !source.fill() => return Ok(()),
+                _ => {}
+            }
+        }
+    }
+
+    fn advance(&mut self, text: &str, in_array: bool) -> (usize, Option<Stop>) {
+        for (at, byte) in text.bytes().enumerate() {
+            match byte {
+                b'\n' => {
+                    (self.in_string, self.escaped) = (false, false);
+                    return (at + 1, Some(if self.depth == 0 { Stop::End } else { Stop::LineEnd }));
+                }
+                _ if self.escaped => self.escaped = false,
+                b'"' => self.in_string = !self.in_string,
+                _ if self.in_string => self.escaped = byte == b'\\',
+                b' ' | b'\t' => continue,
+                b',' | b']' if self.depth == 0 && in_array => return (at, Some(Stop::End)),
+                b'{' | b'[' => {
+                    self.depth += 1;
+                    if self.depth == MAX_DEPTH + 1 {
+                        return (at + 1, Some(Stop::TooDeep));
+                    }
+                }
+                b'}' | b']' if self.depth == 1 => {
+                    self.depth = 0;
+                    return (at + 1, Some(Stop::End));
+                }
+                b'}' | b']' => self.depth = self.depth.saturating_sub(1),
+                _ => {}
+            }
+            self.last = byte;
+        }
+        (text.len(), None)
+    }
+
+    /// Whether the next line starts another puzzle, although this one is not closed.
+    fn is_cut_off(&self, source: &mut Source<impl Read>) -> bool {
+        let line = source.peek_line(GLANCE, |_| false);
+        let rest = line.trim_start();
+        let may_nest = b"[,:".contains(&self.last)
+            && !rest.contains("\"board\"")
+            && !rest.contains("\"blocks\"");
+        rest.starts_with('{') && line.len() - rest.len() < self.column && !may_nest
+    }
+}

@@ -1,0 +1,209 @@
+//! Whole boards on one line: rows joined by `/`, 20 or 36 characters, and layout codes.
+
+use super::detect::{self, Drawings};
+use super::entry::{Claim, Entry, Rows};
+use super::error::Fault;
+use super::sketch::{self, Cells, Sketch};
+use super::{Format, codes, rush, title};
+use crate::Puzzle;
+use crate::puzzle::Aim;
+
+/// The cells and the width of the usual board.
+const USUAL: (usize, usize) = (20, 4);
+
+/// Reads an entry's board, whether it is on one line or on many.
+pub fn read(entry: &Entry) -> Result<Puzzle, Fault> {
+    let goal = entry.goal.as_ref();
+    if entry.claim == Claim::Exact {
+        let exact = |rows| Sketch::exact(&texts(rows));
+        return entry.check(exact(&entry.board), goal.map(|(aim, rows)| (*aim, exact(rows))));
+    }
+    let Some(line) = entry.single_line() else {
+        return detect::read(entry, drawings(entry, texts(&entry.board), entry.trimmed));
+    };
+    let text = bare(line);
+    let is_one_row = match entry.format {
+        Some(Format::Native) => true,
+        Some(_) => false,
+        None => entry.claim == Claim::Native && (entry.rules.split || has_whole_pieces(text)),
+    };
+    let is_code = match entry.format {
+        Some(format) => matches!(format, Format::Code | Format::ShortCode),
+        None => codes::is_attempt(text) && (!is_one_row || codes::is_plain(text)),
+    };
+    if is_code {
+        return read_code(entry, text);
+    }
+    if is_one_row || line.contains(['/', '\n']) {
+        return detect::read(entry, drawings(entry, joined_rows(line), line.contains('\n')));
+    }
+    if let Some(rush::Line { moves, board }) = rush::Line::of(text) {
+        let drawings = drawings(entry, fold(board, rush::SIDE), false);
+        let mut header = entry.header();
+        header.par = entry.par.or(moves);
+        return match entry.format {
+            None => rush::read(&header, drawings, moves.map(|_| Format::Fogleman)),
+            Some(_) => detect::read(&header, drawings),
+        };
+    }
+    let rows = usual_board(line).unwrap_or_else(|| vec![line]);
+    let is_folded = rows.len() > 1;
+    detect::read(entry, drawings(entry, rows, false)).map_err(|mut fault| {
+        if !is_folded && text.chars().count() > USUAL.0 / 2 {
+            let count = text.chars().count();
+            fault.cause +=
+                &format!("; a whole board on one line has 20 or 36 characters, not {count}");
+        }
+        fault
+    })
+}
+
+fn read_code(entry: &Entry, text: &str) -> Result<Puzzle, Fault> {
+    let draw = |text| Ok(Sketch::derived(codes::read(text, entry.format)?.drawing(), text));
+    let board = draw(text)?;
+    let goal = match entry.goal.as_ref().map(|(aim, rows)| (*aim, texts(rows))) {
+        Some((_, rows)) if rows.len() == 1 && codes::is_attempt(bare(rows[0])) => {
+            Some((Aim::Target, draw(bare(rows[0]))?))
+        }
+        // A code has no letters for a goal to name.
+        Some((_, rows)) => {
+            let rows = goal_rows(rows, board.marks.len());
+            Some((Aim::Target, Cells::new(&[], &rows).sketch(&rows, false)))
+        }
+        None => None,
+    };
+    let mut header = entry.header();
+    header.name.get_or_insert_with(|| text.into());
+    header.check(board, goal)
+}
+
+fn texts<'a>(rows: &'a Rows) -> Vec<&'a str> {
+    rows.iter().map(|row| &*row.text).collect()
+}
+
+fn drawings(entry: &Entry, board: Vec<&str>, pad: bool) -> Drawings {
+    let goal = entry.goal.as_ref().map(|(aim, rows)| (*aim, goal_rows(texts(rows), board.len())));
+    let mut cells = Cells::new(&board, goal.as_ref().map_or(&[], |(_, rows)| rows));
+    let board = cells.sketch(&board, pad);
+    Drawings { board, goal: goal.map(|(aim, rows)| (aim, cells.sketch(&rows, pad))) }
+}
+
+/// A goal on one line is folded like its board.
+fn goal_rows(rows: Vec<&str>, height: usize) -> Vec<&str> {
+    let [line] = rows[..] else { return rows };
+    let cells = line.trim().chars().count();
+    if !line.contains(['/', '\n']) && cells > 0 && cells.is_multiple_of(height) {
+        return fold(line.trim(), cells / height);
+    }
+    joined_rows(line)
+}
+
+fn joined_rows(line: &str) -> Vec<&str> {
+    let joint = if line.contains('\n') { '\n' } else { '/' };
+    let line = if line.contains(sketch::may_be_empty) { bare(line) } else { line };
+    line.strip_suffix(joint).unwrap_or(line).split(joint).collect()
+}
+
+fn fold(text: &str, width: usize) -> Vec<&str> {
+    let starts: Vec<_> =
+        text.char_indices().step_by(width).map(|(at, _)| at).chain([text.len()]).collect();
+    starts.windows(2).map(|row| &text[row[0]..row[1]]).collect()
+}
+
+/// The rows of a line of twenty cells, of which spaces at the ends may be some.
+fn usual_board(line: &str) -> Option<Vec<&str>> {
+    let (cells, width) = USUAL;
+    let text = bare(line);
+    let parted: Vec<_> = text.split([' ', ',', '\t']).filter(|cell| !cell.is_empty()).collect();
+    if parted.len() == cells {
+        let offset = |cell: &str| cell.as_ptr().addr() - text.as_ptr().addr();
+        let row =
+            |row: &[&str]| &text[offset(row[0])..offset(row[width - 1]) + row[width - 1].len()];
+        return Some(parted.chunks(width).map(row).collect());
+    }
+    let spaced = Some(line).filter(|line| !line.contains(sketch::may_be_empty));
+    let whole =
+        [Some(text), spaced].into_iter().flatten().find(|text| text.chars().count() == cells);
+    whole.map(|text| fold(text, width))
+}
+
+/// Whether each piece lies in one run, as it must on a board of one row.
+fn has_whole_pieces(row: &str) -> bool {
+    let mut runs: Vec<_> = row.chars().collect();
+    runs.dedup();
+    runs.retain(|&mark| !".#-/, ".contains(mark));
+    runs.sort_unstable();
+    runs.windows(2).all(|pair| pair[0] != pair[1])
+}
+
+/// A line without the quotes and empty cells that a spreadsheet puts around it.
+pub fn bare(line: &str) -> &str {
+    let text = line.trim().trim_end_matches([',', ';']).trim_end();
+    text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text)
+}
+
+/// Whether `line` is a whole board, and can hardly be a row of a grid or a title.
+pub fn is_whole_board(line: &str) -> bool {
+    let text = bare(line);
+    if let Some((first, _)) = text.split_once('/') {
+        let width = first.chars().count();
+        let is_even = text.split_terminator('/').all(|row| row.chars().count() == width);
+        return is_even
+            && width > 1
+            && text.contains(sketch::may_be_empty)
+            && !title::is_prose(text);
+    }
+    if line.len() < USUAL.0 {
+        return false;
+    }
+    let has_block = |rows: Vec<&str>| {
+        let cells: Vec<_> = rows.iter().flat_map(|row| row.chars()).collect();
+        let is_block = |at: usize| {
+            let mark = cells[at];
+            let is_piece = mark.is_alphanumeric() && !sketch::may_be_empty(mark);
+            is_piece && at % 4 < 3 && [1, 4, 5].iter().all(|step| cells[at + step] == mark)
+        };
+        let mut runs = cells.clone();
+        runs.dedup();
+        cells.len() == USUAL.0 && !text.contains('#') && runs.len() > 6 && (0..15).any(is_block)
+    };
+    rush::Line::of(text).is_some_and(|line| line.is_unmistakable())
+        || usual_board(line).is_some_and(has_block)
+}
+
+/// Whether an argument that names no file is meant as a puzzle, rather than a mistyped path or name.
+pub fn looks_inline(text: &str) -> bool {
+    let text = text.trim();
+    if is_whole_board(text) && !text.contains('/') || codes::is_mangled(text) {
+        return true;
+    }
+    let rows: Vec<_> = text.split_terminator('/').collect();
+    let Some(last) = rows.last().filter(|_| !rows.contains(&"") && !text.contains('\\')) else {
+        return false;
+    };
+    let has_extension = last.rsplit_once('.').is_some_and(|(stem, extension)| {
+        let known = ["txt", "csv", "tsv", "json", "jsonl", "in", "dat", "md"];
+        !stem.is_empty() && known.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    });
+    if has_extension {
+        return false;
+    }
+    if rows.len() == 1 {
+        let is_word = text.bytes().all(|c| c.is_ascii_lowercase()) || title::is_capitalised(text);
+        let is_board = text.contains('.') && !text.contains(char::is_lowercase);
+        return !is_word && (is_board || codes::is_attempt(text) || [20, 36].contains(&text.len()));
+    }
+    let is_even = rows.iter().all(|row| row.chars().count() == last.chars().count());
+    let has_floor = rows.iter().any(|row| row.contains(sketch::may_be_empty) || row.contains('#'));
+    // Folders are words; the rows of a lower-case board continue each other's pieces.
+    let continued = rows
+        .windows(2)
+        .any(|pair| pair[0].chars().zip(pair[1].chars()).any(|(a, b)| a == b && a != '.'));
+    let has_words = rows
+        .iter()
+        .any(|row| row.chars().filter(|c| c.is_lowercase() || !c.is_ascii()).count() > 1);
+    let is_relative = !is_even && matches!(rows[0], "." | ".." | "~");
+    let is_drawn = is_even && (has_floor || continued && rows.len() > 2)
+        || has_floor && continued && rows.len() > 2;
+    !is_relative && (!has_words || is_drawn)
+}

@@ -1,0 +1,157 @@
+//! Text to puzzles and mazes, and puzzles back to text.
+//!
+//! Reading has two halves. `cut` streams through an input on one thread and only finds where each
+//! [`Record`] starts and ends. [`Record::parse`] does the rest, on any thread: the container (`native`,
+//! `json` or `table`) fills an `Entry`, and `detect` tells which notation its board is in.
+
+mod blocks;
+mod chinese;
+mod codes;
+mod cut;
+mod decode;
+mod detect;
+mod digits;
+mod entry;
+mod error;
+mod json;
+mod json_cut;
+mod letters;
+mod line;
+mod maze;
+mod native;
+mod paragraph;
+mod record;
+mod rush;
+mod sketch;
+mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tiling;
+mod title;
+mod toronto;
+mod write;
+
+use std::fmt;
+use std::io::Read;
+use std::str::FromStr;
+
+use clap::ValueEnum;
+
+pub use error::{InputError, Place};
+pub use line::looks_inline;
+pub use maze::maze;
+pub use record::Record;
+pub use write::{to_json, to_text};
+
+use crate::{Maze, Puzzle};
+
+/// The file name in errors from `str::parse`.
+const TEXT: &str = "<text>";
+
+/// A way to write puzzles down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// Only `.` is empty, and each grid is a puzzle of its own
+    Native,
+    /// A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal
+    Letters,
+    /// 1 is a 2x2, each 2 a square, and <> and ^v are dominoes
+    TorontoArrows,
+    /// 1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square
+    TorontoDigits,
+    /// Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square
+    #[value(name = "shapes-4")]
+    Shapes4,
+    /// Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square
+    #[value(name = "shapes-1")]
+    Shapes1,
+    /// A character or a name for each piece, and each 卒 or 兵 a square
+    Chinese,
+    /// Rush Hour with A as the red car, o empty and x a wall
+    Fogleman,
+    /// Rush Hour with X as the red car
+    Thinkfun,
+    /// Common layout codes, such as 1A9BF0C
+    Code,
+    /// Short layout codes, such as 4WVE1
+    ShortCode,
+    /// JSON objects with `board` or `blocks`
+    Json,
+    /// A table with a `board` column, parted by commas, semicolons or tabs
+    #[value(alias = "tsv")]
+    Csv,
+}
+
+/// The option that asks for this format.
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let value = self.to_possible_value().ok_or(fmt::Error)?;
+        write!(f, "--input-format {}", value.get_name())
+    }
+}
+
+/// What the user has settled. The rest is told from the input.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    pub format: Option<Format>,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+}
+
+/// Cuts `input` into a record for each puzzle, as it arrives. There is always at least one.
+pub fn records<'a, R: Read + Send + 'a>(
+    file: &str,
+    input: R,
+    options: ReadOptions,
+) -> impl Iterator<Item = Record> + Send + use<'a, R> {
+    cut::Cutter::new(source::Source::new(file, input, options), options.format)
+}
+
+/// The puzzle of an input that should hold just one.
+pub fn only(mut records: impl Iterator<Item = Record>) -> Result<Puzzle, InputError> {
+    let nowhere = || Place { file: TEXT.into(), line: None, column: None };
+    let first = records.next().ok_or_else(|| InputError::new(nowhere(), cut::NO_PUZZLE))?;
+    let puzzle = first.parse()?;
+    let cause = "a second puzzle starts here; use `klotski batch` for a collection, \
+                 or put `goal:` above a goal";
+    records.next().map_or(Ok(puzzle), |second| Err(second.refuse(cause)))
+}
+
+/// Reads a command-line argument: rows joined by `/`, a layout code, or a whole board on one line.
+pub fn inline(text: &str, options: ReadOptions) -> Result<Puzzle, InputError> {
+    let passage = error::Passage { line: 1, column: 1, text: text.into() };
+    Record::new("<argument>".into(), passage, record::Body::Inline, options.format).parse()
+}
+
+/// Reads one puzzle in any format.
+///
+/// ```
+/// let puzzle: klotski::Puzzle = "ABBC/ABBC/DEEF/DGHF/I..J".parse()?;
+/// assert_eq!(puzzle.board(), "1A9BF0C".parse::<klotski::Puzzle>()?.board());
+/// # Ok::<(), klotski::InputError>(())
+/// ```
+impl FromStr for Puzzle {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        only(records(TEXT, text.as_bytes(), ALREADY_DECODED))
+    }
+}
+
+/// Reads `rows columns`, and then a 0 for each open cell and a 1 for each wall.
+///
+/// ```
+/// let maze: klotski::Maze = "2 3\n0 1 0\n0 0 0".parse()?;
+/// assert!(maze.is_open(1, 1) && !maze.is_open(0, 1));
+/// # Ok::<(), klotski::InputError>(())
+/// ```
+impl FromStr for Maze {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        maze(TEXT, text.as_bytes(), ALREADY_DECODED)
+    }
+}
+
+const ALREADY_DECODED: ReadOptions =
+    ReadOptions { format: None, encoding: Some(encoding_rs::UTF_8) };

@@ -1,0 +1,98 @@
+//! Puzzles as native text and JSON. Both read back as an equal puzzle, with no option.
+
+use serde::Serialize;
+
+use super::entry::VERSION;
+use super::native::Kind;
+use crate::puzzle::{Aim, Goal};
+use crate::{Puzzle, text};
+
+/// Native text, ending in a line end. Several can be joined with blank lines between.
+pub fn to_text(puzzle: &Puzzle) -> String {
+    let is_ordinary =
+        |row: &String| row.chars().all(|c| c.is_ascii_alphanumeric() || ".#-*".contains(c));
+    let plain = lines(puzzle, |text| text.into());
+    // With no field, a grid could be taken for the goal of the one before it.
+    let has_field = puzzle.name.is_some()
+        || puzzle.par.is_some()
+        || !puzzle.rules.names().is_empty()
+        || puzzle.goal != Goal::Implied;
+    let is_safe = puzzle.board().iter().all(is_ordinary)
+        && !puzzle.name().is_some_and(|name| name.contains(text::is_active));
+    if has_field && is_safe && plain.parse::<Puzzle>().is_ok_and(|read| read == *puzzle) {
+        return plain;
+    }
+    let exact = lines(puzzle, |text| {
+        let is_bare = Kind::of(text) == Kind::Text
+            && text.trim() == text
+            && !text.starts_with(['"', '[', '{'])
+            && !text.contains(needs_escape);
+        if is_bare { text.into() } else { json(&text) }
+    });
+    format!("version: {VERSION}\n{exact}")
+}
+
+fn lines(puzzle: &Puzzle, quote: impl Fn(&str) -> String) -> String {
+    let rules = puzzle.rules.names();
+    let mut lines = Vec::new();
+    lines.extend(puzzle.name().map(|name| format!("name: {}", quote(name))));
+    lines.extend(puzzle.par.map(|par| format!("par: {par}")));
+    lines.extend((!rules.is_empty()).then(|| format!("rules: {}", rules.join(", "))));
+    lines.extend(puzzle.board().iter().map(|row| quote(row)));
+    if let Goal::Drawn(aim, rows) = &puzzle.goal {
+        lines.push(format!("{}:", aim.name()));
+        lines.extend(rows.iter().map(|row| quote(row)));
+    }
+    lines.join("\n") + "\n"
+}
+
+/// One JSON object on one line, with no line end.
+pub fn to_json(puzzle: &Puzzle) -> String {
+    #[derive(Serialize)]
+    struct Fields<'a> {
+        version: u32,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        name: Option<&'a str>,
+        board: Vec<String>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        goal: Option<&'a [String]>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        target: Option<&'a [String]>,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        rules: Vec<&'static str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        par: Option<u32>,
+    }
+
+    let drawn = |wanted| match &puzzle.goal {
+        Goal::Drawn(aim, rows) if *aim == wanted => Some(&rows[..]),
+        _ => None,
+    };
+    json(&Fields {
+        version: VERSION,
+        name: puzzle.name(),
+        board: puzzle.board(),
+        goal: drawn(Aim::Goal),
+        target: drawn(Aim::Target),
+        rules: puzzle.rules.names(),
+        par: puzzle.par,
+    })
+}
+
+/// Whether a terminal would act on `c`, or the reader drop it as a byte-order mark.
+fn needs_escape(c: char) -> bool {
+    text::is_active(c) || c == '\u{feff}'
+}
+
+fn json(value: &impl Serialize) -> String {
+    let text = serde_json::to_string(value).expect("strings and numbers always serialize");
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        if needs_escape(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c))
+        } else {
+            escaped.push(c)
+        }
+    }
+    escaped
+}
