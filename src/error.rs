@@ -24,6 +24,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// A limit stopped work that has no partial result.
+    #[error("stopped: {0}")]
+    Stopped(Limit),
     /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),
@@ -92,6 +95,12 @@ impl Stop {
 impl From<Limit> for Stop {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        stop.into_limit().map_or_else(|error| error, Self::Stopped)
     }
 }
 

@@ -36,7 +36,8 @@ impl Histogram {
     }
 
     pub fn mean(&self) -> f64 {
-        let sum: f64 = self.0.iter().enumerate().map(|(value, &times)| value as f64 * times as f64).sum();
+        let sum: f64 =
+            self.0.iter().enumerate().map(|(value, &times)| value as f64 * times as f64).sum();
         sum / self.total().max(1) as f64
     }
 }

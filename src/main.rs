@@ -1,1 +1,5 @@
-fn main() {}
+//! The `klotski` command.
+
+fn main() -> std::process::ExitCode {
+    klotski::__main()
+}

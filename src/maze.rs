@@ -60,9 +60,11 @@ impl Maze {
     pub(crate) fn flood(&self, from: Square, context: &Context) -> Result<Flood<'_>, Stop> {
         let cells = self.walls.len();
         let _lease = context.budget.lease(cells * size_of::<u32>() + cells / 8)?;
-        let list = |cell, all: &mut Vec<u64>| self.each_neighbour(cell as usize, |next| all.push(next as u64));
+        let list = |cell, all: &mut Vec<u64>| {
+            self.each_neighbour(cell as usize, |next| all.push(next as u64))
+        };
         let seed = self.is_open(from.0, from.1).then(|| (from.0 * self.columns + from.1) as u64);
-        let steps = distances(&Listed(list), cells, seed.as_slice(), context)?;
+        let steps = distances(&Listed(list), cells, Vec::from_iter(seed), context)?;
         Ok(Flood { maze: self, steps: steps.into_iter().map(AtomicU32::into_inner).collect() })
     }
 }
@@ -84,6 +86,14 @@ impl Flood<'_> {
     /// A shortest way to a cell, both ends included, as rows and columns.
     pub fn path(&self, row: usize, column: usize) -> Option<Vec<(usize, usize)>> {
         Some(self.trail((row, column))?.squares().collect())
+    }
+
+    pub(crate) fn reached(&self) -> u64 {
+        self.steps.iter().filter(|&&steps| steps != UNREACHED).count() as u64
+    }
+
+    pub(crate) fn farthest(&self) -> u32 {
+        self.steps.iter().copied().filter(|&steps| steps != UNREACHED).max().unwrap_or(0)
     }
 
     pub(crate) fn trail(&self, (row, column): Square) -> Option<Trail> {
@@ -109,7 +119,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn squares(&self) -> impl Iterator<Item = Square> {
+    pub fn squares(&self) -> impl ExactSizeIterator<Item = Square> {
         self.cells.iter().map(|&cell| (cell as usize / self.columns, cell as usize % self.columns))
     }
 }

@@ -30,7 +30,12 @@ impl Budget {
 
     /// A lower ceiling for one purpose, whose leases also count against `self`.
     pub fn portion(&self, limit: usize) -> Self {
-        Self(Arc::new(Account { limit, used: 0.into(), peak: 0.into(), parent: Some(self.clone()) }))
+        Self(Arc::new(Account {
+            limit,
+            used: 0.into(),
+            peak: 0.into(),
+            parent: Some(self.clone()),
+        }))
     }
 
     pub fn limit(&self) -> usize {
@@ -97,6 +102,11 @@ impl Lease {
         self.budget.take(more)?;
         self.bytes += more;
         Ok(())
+    }
+
+    pub fn shrink_to(&mut self, bytes: usize) {
+        self.budget.give_back(self.bytes.saturating_sub(bytes));
+        self.bytes = self.bytes.min(bytes);
     }
 
     /// Grows to `bytes`, unless it is that large already.

@@ -81,7 +81,8 @@ impl Options {
     /// Runs `work` on the chosen threads.
     pub(crate) fn run<T: Send>(&self, work: impl FnOnce(Query) -> T + Send) -> Result<T, Error> {
         let work = || {
-            let budget = Budget::new(memory::leasable(self.ceiling(), rayon::current_num_threads()));
+            let budget =
+                Budget::new(memory::leasable(self.ceiling(), rayon::current_num_threads()));
             let context = Context {
                 visited: self.visited,
                 max_states: self.max_states,

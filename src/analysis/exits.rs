@@ -6,7 +6,7 @@ use crate::bits::Bits;
 use crate::engine::Engine;
 use crate::error::Limit;
 use crate::memory::Budget;
-use crate::puzzle::{Cell, Family, Layout, Mirror, Puzzle, Reflection};
+use crate::puzzle::{Cell, Mirror, Puzzle, Reflection};
 
 /// A goal layout one move from a layout that is not a goal: how the board can look on arrival.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,25 +52,33 @@ impl Exits {
 
         let in_a_line = |mirror: &Mirror| mirror.reflection != Reflection::HalfTurn;
         let mirrors: Vec<_> = family.mirrors().filter(in_a_line).collect();
-        let keys = found.iter().flat_map(|(distance, keys)| keys.iter().map(|&key| (*distance, key)));
-        let keys: Vec<_> = keys.flat_map(|(at, key)| engine.unfold(key).map(move |key| (at, key))).collect();
+        let keys =
+            found.iter().flat_map(|(distance, keys)| keys.iter().map(|&key| (*distance, key)));
+        let keys: Vec<_> =
+            keys.flat_map(|(at, key)| engine.unfold(key).map(move |key| (at, key))).collect();
         let describe = |&(distance, key): &(u32, K)| {
             let layout = engine.layout(key);
-            (distance, least_image(family, &mirrors, &layout), layout)
+            (distance, family.images(&mirrors, &layout).into_iter().min(), layout)
         };
         let mut sorted: Vec<_> = keys.par_iter().with_min_len(1024).map(describe).collect();
         sorted.par_sort_unstable();
 
-        let entry = |(index, exit): (usize, &(u32, _, _))| {
-            Entry { distance: exit.0, mirror: None, class: index }
+        let entry = |(index, exit): (usize, &(u32, _, _))| Entry {
+            distance: exit.0,
+            mirror: None,
+            class: index,
         };
         let mut entries: Vec<_> = sorted.iter().enumerate().map(entry).collect();
         let mut by_class: Vec<_> = (0..sorted.len()).collect();
         by_class.par_sort_unstable_by_key(|&index| (&sorted[index].1, index));
-        for class in by_class.chunk_by(|&a, &b| sorted[a].1 == sorted[b].1).filter(|class| class.len() > 1) {
+        for class in
+            by_class.chunk_by(|&a, &b| sorted[a].1 == sorted[b].1).filter(|class| class.len() > 1)
+        {
             for &index in class {
-                let mut images = mirrors.iter().map(|mirror| mirror.image(family, &sorted[index].2.0));
-                let other = |image| class.iter().copied().find(|&i| i != index && sorted[i].2 == image);
+                let mut images =
+                    mirrors.iter().map(|mirror| mirror.image(family, &sorted[index].2.0));
+                let other =
+                    |image| class.iter().copied().find(|&i| i != index && sorted[i].2 == image);
                 (entries[index].mirror, entries[index].class) = (images.find_map(other), class[0]);
             }
         }
@@ -84,6 +92,10 @@ impl Exits {
 
     pub fn classes(&self) -> usize {
         self.entries.iter().enumerate().filter(|(index, entry)| entry.class == *index).count()
+    }
+
+    pub fn are_all_paired(&self) -> bool {
+        self.entries.iter().all(|entry| entry.mirror.is_some())
     }
 
     pub fn layout(&self, index: usize) -> &[Cell] {
@@ -110,20 +122,4 @@ impl Exits {
         }
         classes.into_values().collect()
     }
-}
-
-/// The least layout that any sequence of the mirrors gives.
-fn least_image(family: &Family, mirrors: &[Mirror], layout: &Layout) -> Layout {
-    let mut images = vec![layout.clone()];
-    let mut next = 0;
-    while next < images.len() {
-        for mirror in mirrors {
-            let image = mirror.image(family, &images[next].0);
-            if !images.contains(&image) {
-                images.push(image);
-            }
-        }
-        next += 1;
-    }
-    images.into_iter().min().expect("the layout itself is there")
 }

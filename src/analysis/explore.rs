@@ -45,9 +45,9 @@ impl Exploration {
         self.layers().iter().sum()
     }
 
-    /// The number of pairs of layouts that are one move apart.
-    pub fn edges(&self) -> u64 {
-        self.edges
+    /// The number of pairs of layouts that are one move apart, unless the search stopped early.
+    pub fn edges(&self) -> Option<u64> {
+        self.solution.limit.is_none().then_some(self.edges)
     }
 
     /// The number of layouts at each distance from the start.
@@ -88,6 +88,11 @@ struct Notes {
     exit_distances: Vec<u32>,
 }
 
+/// The name of the job, for work folders and clusters.
+pub fn command(history: History) -> &'static str {
+    if history == History::Keep { "explore" } else { "explore --count-only" }
+}
+
 /// Without history there are counts and an optimum, but no solution and no exits.
 pub fn explore(puzzle: &Puzzle, history: History, query: &Query) -> Result<Exploration, Error> {
     let plan = query.plan(puzzle);
@@ -98,14 +103,20 @@ pub fn explore(puzzle: &Puzzle, history: History, query: &Query) -> Result<Explo
     })
 }
 
-fn explore_with<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, history: History, query: &Query) -> Result<Exploration, Stop> {
+fn explore_with<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    history: History,
+    query: &Query,
+) -> Result<Exploration, Stop> {
     let context = &query.context;
-    let command = if history == History::Keep { "explore" } else { "explore --count-only" };
-    let mut journal = Journal::open(|| query.job(command, puzzle), engine.plan().width, context)?;
+    let mut journal =
+        Journal::open(|| query.job(command(history), puzzle), engine.plan().width, context)?;
     let mut state = journal.begin(engine, &[&[engine.key(&puzzle.start.0)]], history)?;
     let store = journal.store.clone();
 
-    let finished = journal.drive(&mut state, |state| advance(state, engine, history, &store, context));
+    let finished =
+        journal.drive(&mut state, |state| advance(state, engine, history, &store, context));
     state.searches[0].rest();
     let notes = &state.notes;
     let verdict = match notes.optimal {
@@ -127,7 +138,8 @@ fn explore_with<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, history: History, 
         }
     };
     let Notes { layers, states, arcs, goal_states, .. } = state.notes;
-    let solution = Solution { layers, effort: states, disk_bytes: journal.disk_bytes(), ..solution };
+    let solution =
+        Solution { layers, effort: states, disk_bytes: journal.disk_bytes(), ..solution };
     journal.close(solution.limit)?;
     Ok(Exploration { solution, edges: arcs / 2, goal_states, details })
 }
@@ -170,7 +182,12 @@ fn advance<K: Bits>(
 }
 
 /// Counts the goal layouts of a block, and marks those with a neighbour that is not one.
-fn tally_goals<K: Bits>(engine: &Engine<K>, expansion: &Expansion<K>, tally: &mut Tally<K>, mark: bool) {
+fn tally_goals<K: Bits>(
+    engine: &Engine<K>,
+    expansion: &Expansion<K>,
+    tally: &mut Tally<K>,
+    mark: bool,
+) {
     let mut unmarked_goal = [false; BLOCK];
     for (index, &parent) in expansion.parents.iter().enumerate() {
         unmarked_goal[index] = engine.is_goal(parent);
@@ -197,7 +214,8 @@ fn examine<K: Bits>(
     let State { searches, findings, notes } = state;
     let (mut solution, mut optimal_solutions) = (None, BigUint::ZERO);
     if let Some(optimal) = notes.optimal {
-        let nearest = searches[0].levels()[optimal as usize].pick(store, &|keys, goals| engine.goals(keys, goals))?;
+        let nearest = searches[0].levels()[optimal as usize]
+            .pick(store, &|keys, goals| engine.goals(keys, goals))?;
         let corridor = searches[0].corridor(context.gather(nearest)?, optimal as usize)?;
         solution = Some(route::through(puzzle, engine, &corridor));
         optimal_solutions = corridor.paths(engine);
@@ -215,7 +233,11 @@ fn examine<K: Bits>(
 fn landmark<K: Bits>(engine: &Engine<K>, search: &Bfs<K>, store: &Store) -> Result<Layout, Stop> {
     let mut least = None;
     for level in search.levels() {
-        least = level.pick(store, &|keys, least| least.extend(keys.iter().min()))?.into_iter().chain(least).min();
+        least = level
+            .pick(store, &|keys, least| least.extend(keys.iter().min()))?
+            .into_iter()
+            .chain(least)
+            .min();
     }
     Ok(least.map(|key| engine.layout(key)).unwrap_or_default())
 }

@@ -58,7 +58,8 @@ impl Graph {
     fn build<K: Bits>(puzzle: &Puzzle, engine: Engine<K>, context: &Context) -> Result<Self, Stop> {
         let mut lease = context.budget.empty_lease();
         let store = Store::new(engine.key_width(), &context.budget, None);
-        let mut search = Bfs::new(&engine, &[engine.key(&puzzle.start.0)], History::Keep, &store, context)?;
+        let mut search =
+            Bfs::new(&engine, &[engine.key(&puzzle.start.0)], History::Keep, &store, context)?;
         let (mut level_starts, mut arc_count) = (vec![0], 0);
         while !search.is_exhausted() {
             let tally = search.step(&|_, _| {})?;
@@ -78,36 +79,51 @@ impl Graph {
         drop(search);
 
         lease.grow(nodes * size_of::<usize>() + arc_count * size_of::<NodeId>())?;
-        let (mut arc_starts, mut arcs) = (Vec::with_capacity(nodes + 1), Vec::with_capacity(arc_count));
+        let (mut arc_starts, mut arcs) =
+            (Vec::with_capacity(nodes + 1), Vec::with_capacity(arc_count));
         let blocks: Vec<_> = blocks(&level_starts, engine.block_len()).collect();
         // A few blocks for each thread at a time, so that the lists are never held twice.
         for batch in blocks.chunks(16 * rayon::current_num_threads()) {
             context.check()?;
-            let link = |expander: &mut Box<dyn Expand<K> + '_>, (level, block): &(usize, Range<usize>)| {
+            let link = |expander: &mut Box<dyn Expand<K> + '_>,
+                        (level, block): &(usize, Range<usize>)| {
                 let expansion = expander.expand(&keys[block.clone()]);
                 let near = level.saturating_sub(1)..(level + 2).min(level_starts.len() - 1);
-                let node = |key| near.clone().rev().find_map(|at| find(&keys, level_starts[at]..level_starts[at + 1], key));
-                let nodes = expansion.successors.iter().map(|&key| node(key).expect("moves reverse") as NodeId);
+                let node = |key| {
+                    near.clone()
+                        .rev()
+                        .find_map(|at| find(&keys, level_starts[at]..level_starts[at + 1], key))
+                };
+                let nodes = expansion
+                    .successors
+                    .iter()
+                    .map(|&key| node(key).expect("moves reverse") as NodeId);
                 let mut pairs: Vec<_> = expansion.sources.iter().copied().zip(nodes).collect();
                 pairs.sort_unstable();
                 pairs
             };
-            let linked: Vec<_> = batch.par_iter().with_min_len(8).map_init(|| engine.expander(), link).collect();
+            let linked: Vec<_> =
+                batch.par_iter().with_min_len(8).map_init(|| engine.expander(), link).collect();
             for ((_, block), pairs) in batch.iter().zip(linked) {
-                let before = |index| arcs.len() + pairs.partition_point(|pair| usize::from(pair.0) < index);
+                let before =
+                    |index| arcs.len() + pairs.partition_point(|pair| usize::from(pair.0) < index);
                 arc_starts.extend((0..block.len()).map(before));
                 arcs.extend(pairs.iter().map(|pair| pair.1));
             }
         }
         arc_starts.push(arcs.len());
 
-        let goals: Vec<_> = (0..nodes as u64).filter(|&node| engine.is_goal(keys[node as usize])).collect();
+        let goals: Vec<_> =
+            (0..nodes as u64).filter(|&node| engine.is_goal(keys[node as usize])).collect();
         let keys = Box::new((engine, keys));
-        let mut graph = Self { keys, level_starts, arc_starts, arcs, to_goal: Vec::new(), _lease: lease };
+        let mut graph =
+            Self { keys, level_starts, arc_starts, arcs, to_goal: Vec::new(), _lease: lease };
         if !goals.is_empty() {
             graph._lease.grow(nodes * size_of::<u32>())?;
-            let list = |node, all: &mut Vec<u64>| all.extend(graph.neighbours(node as NodeId).iter().map(|&next| u64::from(next)));
-            graph.to_goal = distances(&Listed(list), nodes, &goals, context)?;
+            let list = |node, all: &mut Vec<u64>| {
+                all.extend(graph.neighbours(node as NodeId).iter().map(|&next| u64::from(next)))
+            };
+            graph.to_goal = distances(&Listed(list), nodes, goals, context)?;
         }
         Ok(graph)
     }
@@ -151,7 +167,8 @@ impl Graph {
     /// A shortest way from the start to `node`.
     pub fn route(&self, puzzle: &Puzzle, node: NodeId) -> Vec<Move> {
         // A node's least neighbour is in the level before it.
-        let back = std::iter::successors(Some(node), |&at| (at > 0).then(|| self.neighbours(at)[0]));
+        let back =
+            std::iter::successors(Some(node), |&at| (at > 0).then(|| self.neighbours(at)[0]));
         let mut position = Position::start(puzzle);
         let nodes: Vec<_> = back.collect();
         nodes.iter().rev().skip(1).map(|&node| position.advance(&self.layout(node))).collect()

@@ -6,7 +6,7 @@ use crate::bits::Bits;
 use crate::engine::{Cpu, Engine, Plan, Style};
 use crate::puzzle::{Family, Layout, Metric, Puzzle};
 use crate::search::Context;
-use crate::store::Job;
+use crate::store::{Job, job};
 
 /// Everything about a search but its puzzle.
 #[derive(Clone)]
@@ -33,13 +33,12 @@ impl Query {
     /// What a run must share with another to resume it, or to join it in a cluster.
     pub fn job(&self, command: &str, puzzle: &Puzzle) -> Job {
         let puzzle = format!("{:032x}", fingerprint(&puzzle.family, &puzzle.start));
-        let items = [("command", command.into()), ("puzzle", puzzle), ("metric", self.metric.to_string())];
-        items.into_iter().map(|(item, value)| (item.into(), value)).collect()
+        job([("command", &command), ("puzzle", &puzzle), ("metric", &self.metric)])
     }
 }
 
 /// Tells puzzles apart, whatever their names and letters. It is the same in every release.
-pub fn fingerprint(family: &Family, start: &Layout) -> u128 {
+fn fingerprint(family: &Family, start: &Layout) -> u128 {
     let mut bytes = family.signature().into_bytes();
     bytes.extend(start.0.iter().flat_map(|corner| corner.0.to_le_bytes()));
     xxh3_128(&bytes)

@@ -35,7 +35,11 @@ pub fn descend<K: Bits>(
     Solution { moves: Some(moves), openings, ..Solution::solved(optimal) }
 }
 
-pub(super) fn through<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, corridor: &Corridor<K>) -> Solution {
+pub(super) fn through<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    corridor: &Corridor<K>,
+) -> Solution {
     let levels = &corridor.levels;
     let leads_on = |key, made: u32| levels[made as usize].binary_search(&key).is_ok();
     descend(puzzle, engine, levels.len() as u32 - 1, leads_on)

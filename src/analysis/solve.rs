@@ -33,7 +33,11 @@ pub fn solve(puzzle: &Puzzle, query: &Query) -> Result<Solution, Error> {
     solved.or_else(|stop| Ok(Solution::stopped(stop.into_limit()?, None)))
 }
 
-fn solve_with<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, query: &Query) -> Result<Solution, Stop> {
+fn solve_with<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    query: &Query,
+) -> Result<Solution, Stop> {
     let context = &query.context;
     let mut journal = Journal::open(|| query.job("solve", puzzle), engine.plan().width, context)?;
     let (start, goal) = ([engine.key(&puzzle.start.0)], whole_goal(engine).map(|key| [key]));
@@ -61,7 +65,11 @@ fn whole_goal<K: Bits>(engine: &Engine<K>) -> Option<K> {
 
 /// Looks for the goal, and else expands the cheaper end. At the last it returns the frontier's keys
 /// that lie on an optimal solution: none if there is no solution.
-fn advance<K: Bits>(ends: &mut Ends<K>, engine: &Engine<K>, context: &Context) -> Result<Option<Vec<K>>, Stop> {
+fn advance<K: Bits>(
+    ends: &mut Ends<K>,
+    engine: &Engine<K>,
+    context: &Context,
+) -> Result<Option<Vec<K>>, Stop> {
     let State { searches, notes, .. } = ends;
     let arrivals = match &searches[..] {
         [forward, backward] => forward.meet(backward)?,
@@ -87,7 +95,12 @@ fn advance<K: Bits>(ends: &mut Ends<K>, engine: &Engine<K>, context: &Context) -
     Ok(None)
 }
 
-fn retrace<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, ends: &Ends<K>, arrivals: Vec<K>) -> Result<Solution, Stop> {
+fn retrace<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    ends: &Ends<K>,
+    arrivals: Vec<K>,
+) -> Result<Solution, Stop> {
     if arrivals.is_empty() {
         return Ok(Solution::new(Status::Unsolvable));
     }

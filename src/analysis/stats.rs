@@ -10,9 +10,9 @@ use crate::histogram::Histogram;
 use crate::puzzle::{Move, Position, Puzzle};
 use crate::search::Context;
 
-/// A layout that is as far from the goal as any.
+/// A layout, and its distance from the goal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Hardest {
+pub struct Rated {
     pub distance: u32,
     pub board: Vec<String>,
 }
@@ -35,7 +35,7 @@ pub struct Choice {
 /// The measures that need a goal are `None` if none can be reached.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Statistics {
-    pub hardest_start: Option<Hardest>,
+    pub hardest_start: Option<Rated>,
     /// Layouts at each distance from the goal.
     pub goal_distances: Option<Histogram>,
     pub states_on_optimal_paths: Option<u64>,
@@ -53,15 +53,23 @@ pub struct Statistics {
 }
 
 impl Statistics {
-    pub fn new(puzzle: &Puzzle, graph: &Graph, solution: Option<&[Move]>, context: &Context) -> Result<Self, Limit> {
-        let (weak_points, fixed_pieces) = rayon::join(|| weak_points(graph, context), || fixed_pieces(puzzle, graph));
+    pub fn new(
+        puzzle: &Puzzle,
+        graph: &Graph,
+        solution: Option<&[Move]>,
+        context: &Context,
+    ) -> Result<Self, Limit> {
+        let (weak_points, fixed_pieces) =
+            rayon::join(|| weak_points(graph, context), || fixed_pieces(puzzle, graph));
         let WeakPoints { bridges, cut_states } = weak_points?;
         let branching: Histogram = graph.nodes().map(|node| graph.neighbours(node).len()).collect();
         let to_goal = |node| graph.to_goal(node).map(|distance| distance as usize);
         let goal_distances: Option<Histogram> = graph.nodes().map(to_goal).collect();
         let optimal_layers = to_goal(0).map(|optimal| optimal_layers(graph, optimal));
         Ok(Self {
-            hardest_start: goal_distances.as_ref().and_then(|all| hardest(puzzle, graph, all.highest()? as u32)),
+            hardest_start: goal_distances
+                .as_ref()
+                .and_then(|all| hardest(puzzle, graph, all.highest()? as u32)),
             goal_distances,
             states_on_optimal_paths: optimal_layers.as_ref().map(|layers| layers.iter().sum()),
             bottlenecks: optimal_layers.as_deref().and_then(bottlenecks),
@@ -76,20 +84,26 @@ impl Statistics {
     }
 }
 
-fn hardest(puzzle: &Puzzle, graph: &Graph, distance: u32) -> Option<Hardest> {
-    let farthest = graph.nodes().into_par_iter().filter(|&node| graph.to_goal(node) == Some(distance));
+fn hardest(puzzle: &Puzzle, graph: &Graph, distance: u32) -> Option<Rated> {
+    let farthest =
+        graph.nodes().into_par_iter().filter(|&node| graph.to_goal(node) == Some(distance));
     let layout = farthest.map(|node| graph.layout(node)).min()?;
-    Some(Hardest { distance, board: puzzle.draw(&layout.0) })
+    Some(Rated { distance, board: puzzle.draw(&layout.0) })
 }
 
 fn optimal_layers(graph: &Graph, optimal: usize) -> Vec<u64> {
     let levels = graph.levels().zip((0..=optimal as u32).rev());
-    levels.map(|(nodes, left)| nodes.filter(|&node| graph.to_goal(node) == Some(left)).count() as u64).collect()
+    levels
+        .map(|(nodes, left)| nodes.filter(|&node| graph.to_goal(node) == Some(left)).count() as u64)
+        .collect()
 }
 
 fn bottlenecks(layers: &[u64]) -> Option<Bottlenecks> {
     let width = *layers[1..].iter().min()?;
-    Some(Bottlenecks { width, distances: (1..layers.len()).filter(|&at| layers[at] == width).collect() })
+    Some(Bottlenecks {
+        width,
+        distances: (1..layers.len()).filter(|&at| layers[at] == width).collect(),
+    })
 }
 
 fn choices(puzzle: &Puzzle, graph: &Graph, solution: &[Move]) -> Vec<Choice> {
@@ -110,11 +124,15 @@ fn fixed_pieces(puzzle: &Puzzle, graph: &Graph) -> Vec<char> {
     let vacated = |node: NodeId| {
         let layout = graph.layout(node);
         let kinds = family.by_kind(&start.0).zip(family.by_kind(&layout.0));
-        let gone = kinds.flat_map(|((_, then), (_, now))| then.iter().map(|cell| !now.contains(cell)));
+        let gone =
+            kinds.flat_map(|((_, then), (_, now))| then.iter().map(|cell| !now.contains(cell)));
         gone.enumerate().fold(0u128, |pieces, (piece, gone)| pieces | u128::from(gone) << piece)
     };
     let moved = graph.nodes().into_par_iter().map(vacated).reduce(|| 0, |a, b| a | b);
-    let mut fixed: Vec<_> = (0..marks.len()).filter(|piece| moved >> piece & 1 == 0).map(|piece| marks[piece]).collect();
+    let mut fixed: Vec<_> = (0..marks.len())
+        .filter(|piece| moved >> piece & 1 == 0)
+        .map(|piece| marks[piece])
+        .collect();
     fixed.sort_unstable();
     fixed
 }

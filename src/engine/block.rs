@@ -65,14 +65,20 @@ impl Looking {
 
 impl<B: Bits, K: Bits> Block<B, K> {
     pub fn new(kinds: usize) -> Self {
-        Self { keys: bytemuck::zeroed_box(), corners: bytemuck::zeroed_vec(kinds), empty: bytemuck::zeroed_box() }
+        Self {
+            keys: bytemuck::zeroed_box(),
+            corners: bytemuck::zeroed_vec(kinds),
+            empty: bytemuck::zeroed_box(),
+        }
     }
 }
 
 impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
     pub fn new(packing: &'a Packing<K>) -> Self {
         let (plan, family) = (&packing.plan, &packing.plan.family);
-        let board = |cells: &mut dyn Iterator<Item = Cell>| B::from_indices(cells.map(|cell| cell.0.into()));
+        let board = |cells: &mut dyn Iterator<Item = Cell>| {
+            B::from_indices(cells.map(|cell| cell.0.into()))
+        };
         let piece = |index: usize| {
             let (kind, field) = (&family.kinds[index], &plan.fields[index]);
             let count = kind.count as u32;
@@ -86,10 +92,14 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
                 places: field.places.iter().map(|corner| B::bit(corner.0.into())).collect(),
                 all_places: board(&mut field.places.iter().copied()),
                 body: board(&mut kind.shape.cells(Cell(0))),
-                first_entries: (0..count).map(|n| K::below(n * field.stride()) << field.shift).collect(),
+                first_entries: (0..count)
+                    .map(|n| K::below(n * field.stride()) << field.shift)
+                    .collect(),
             }
         };
-        let floor = board(&mut family.size.cells().filter(|cell| family.floor[cell.index()] != Floor::Wall));
+        let floor = board(
+            &mut family.size.cells().filter(|cell| family.floor[cell.index()] != Floor::Wall),
+        );
         Self { kinds: (0..family.kinds.len()).map(piece).collect(), filler: plan.filler(), floor }
     }
 
@@ -127,7 +137,14 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
 
     /// Fills `image` with the mirror images of the first `len` layouts of `block`.
     #[inline(always)]
-    pub fn reflect(&self, isa: impl Isa, looking: &Looking, block: &Block<B, K>, len: usize, image: &mut Block<B, K>) {
+    pub fn reflect(
+        &self,
+        isa: impl Isa,
+        looking: &Looking,
+        block: &Block<B, K>,
+        len: usize,
+        image: &mut Block<B, K>,
+    ) {
         let keys = &mut image.keys[..len];
         keys.fill(K::ZERO);
         for (corners, (twin, turned)) in block.corners.iter().zip(&looking.kinds) {
@@ -153,7 +170,14 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
 
     /// Writes the key that each slide of the kind `index` leads to.
     #[inline(always)]
-    pub fn play(&self, isa: impl Isa, index: usize, block: &Block<B, K>, slides: &[Slide], keys: &mut [K]) {
+    pub fn play(
+        &self,
+        isa: impl Isa,
+        index: usize,
+        block: &Block<B, K>,
+        slides: &[Slide],
+        keys: &mut [K],
+    ) {
         let (kind, corners) = (&self.kinds[index], &block.corners[index]);
         let moves = keys.iter_mut().zip(slides);
         match kind.form {
@@ -161,7 +185,12 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
                 for (key, &Slide { parent, from, to }) in moves {
                     let parent = usize::from(parent);
                     let moved = corners[parent] ^ B::bit(from.into()) ^ B::bit(to.into());
-                    *key = kind.refill(isa, block.keys[parent], moved, corners[parent] | block.empty[parent]);
+                    *key = kind.refill(
+                        isa,
+                        block.keys[parent],
+                        moved,
+                        corners[parent] | block.empty[parent],
+                    );
                 }
                 return;
             }
@@ -173,14 +202,17 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
             }
             Form::Bitmap | Form::List(_) => {
                 for (key, &Slide { parent, from, to }) in moves {
-                    *key = block.keys[usize::from(parent)] ^ kind.codes[usize::from(from)] ^ kind.codes[usize::from(to)];
+                    *key = block.keys[usize::from(parent)]
+                        ^ kind.codes[usize::from(from)]
+                        ^ kind.codes[usize::from(to)];
                 }
             }
         }
         if let Some(index) = self.filler {
             let (filler, squares) = (&self.kinds[index], &block.corners[index]);
             for (key, &Slide { parent, from, to }) in keys.iter_mut().zip(slides) {
-                let (squares, empty) = (squares[usize::from(parent)], block.empty[usize::from(parent)]);
+                let (squares, empty) =
+                    (squares[usize::from(parent)], block.empty[usize::from(parent)]);
                 let free = (squares | empty) ^ kind.body << from.into() ^ kind.body << to.into();
                 *key = filler.refill(isa, *key, squares, free);
             }
@@ -221,7 +253,8 @@ impl<B: Bits, K: Bits> Piece<'_, B, K> {
             Form::List(stride) => {
                 let mut field = K::ZERO;
                 for entry in 0..self.count {
-                    field = field | self.codes[corners.trailing_zeros() as usize] << (entry * stride);
+                    field =
+                        field | self.codes[corners.trailing_zeros() as usize] << (entry * stride);
                     corners = corners.without_lowest();
                 }
                 field

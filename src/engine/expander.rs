@@ -2,7 +2,7 @@
 
 use super::Engine;
 use super::block::{Block, Looking, Pieces};
-use super::cpu::{Cpu, Isa};
+use super::cpu::{Cpu, Isa, Portable};
 use super::mover::{Column, Scratch, Slide, room};
 use crate::bits::Bits;
 use crate::puzzle::Metric;
@@ -52,20 +52,33 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         }
     }
 
+    #[inline(always)]
+    fn unpack(&mut self, isa: impl Isa, parents: &[K]) {
+        let Self { pieces, block, fold, .. } = self;
+        pieces.unpack(isa, parents, block);
+        if let Some(fold) = fold {
+            pieces.reflect(isa, &fold.looking, block, parents.len(), &mut fold.block);
+            for ((weight, key), image) in
+                fold.weights.iter_mut().zip(parents).zip(fold.block.keys.iter())
+            {
+                *weight = 1 + u8::from(key != image);
+            }
+        }
+    }
+
     /// Returns the number of successors.
     #[inline(always)]
     fn generate(&mut self, isa: impl Isa, parents: &[K]) -> usize {
         let Self { metric, pieces, block, scratch, fold, .. } = self;
-        pieces.unpack(isa, parents, block);
-        if let Some(fold) = fold {
-            pieces.reflect(isa, &fold.looking, block, parents.len(), &mut fold.block);
-            for ((weight, key), image) in fold.weights.iter_mut().zip(parents).zip(fold.block.keys.iter()) {
-                *weight = 1 + u8::from(key != image);
-            }
-        }
         let mut total = 0;
         for (index, kind) in pieces.kinds.iter().enumerate() {
-            let slides = kind.mover.slides(&block.corners[index], &block.empty, parents.len(), *metric, scratch);
+            let slides = kind.mover.slides(
+                &block.corners[index],
+                &block.empty,
+                parents.len(),
+                *metric,
+                scratch,
+            );
             let (start, end) = (total, total + slides.len());
             let successors = &mut room(&mut self.successors, end, K::ZERO)[start..];
             pieces.play(isa, index, block, slides, successors);
@@ -76,7 +89,11 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
                 let (twin, turned) = &fold.looking.kinds[index];
                 let images = room(&mut fold.slides, slides.len(), Slide::default());
                 for (image, &Slide { parent, from, to }) in images.iter_mut().zip(slides) {
-                    *image = Slide { parent, from: turned[usize::from(from)], to: turned[usize::from(to)] };
+                    *image = Slide {
+                        parent,
+                        from: turned[usize::from(from)],
+                        to: turned[usize::from(to)],
+                    };
                 }
                 let folded = &mut room(&mut fold.successors, end, K::ZERO)[start..];
                 pieces.play(isa, *twin, &fold.block, images, folded);
@@ -89,22 +106,30 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         total
     }
 
-    fn generate_on(&mut self, isa: impl Isa, parents: &[K]) -> usize {
+    /// Unpacks the keys and their mirror images, and goes on to their successors if asked.
+    fn run_on(&mut self, isa: impl Isa, keys: &[K], expand: bool) -> usize {
         isa.run(
             #[inline(always)]
-            || self.generate(isa, parents),
+            || {
+                self.unpack(isa, keys);
+                if expand { self.generate(isa, keys) } else { 0 }
+            },
         )
+    }
+
+    fn run(&mut self, keys: &[K], expand: bool) -> usize {
+        match self.cpu {
+            // Boards of many words gain little from vectors, and would double a lot of code.
+            #[cfg(target_arch = "x86_64")]
+            Cpu::Avx2(isa) if B::WORDS <= 2 => self.run_on(isa, keys, expand),
+            _ => self.run_on(Portable, keys, expand),
+        }
     }
 }
 
 impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
-        let total = match self.cpu {
-            // Boards of many words gain little from vectors, and would double a lot of code.
-            #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(isa) if B::WORDS <= 2 => self.generate_on(isa, parents),
-            _ => self.generate_on(super::cpu::Portable, parents),
-        };
+        let total = self.run(parents, true);
         let (unfolded, fold) = (&self.successors[..total], self.fold.as_ref());
         Expansion {
             parents,
@@ -113,5 +138,11 @@ impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
             sources: &self.sources[..total],
             weights: fold.map(|fold| &fold.weights),
         }
+    }
+
+    fn fold(&mut self, keys: &mut [K]) {
+        self.run(keys, false);
+        let images = self.fold.iter().flat_map(|fold| fold.block.keys.iter());
+        keys.iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
     }
 }

@@ -54,6 +54,7 @@ impl<K: Bits> Goal<K> {
 fn fills_every_place<K: Bits>(key: K, packing: &Packing<K>) -> bool {
     let kinds = &packing.plan.family.kinds;
     let mut missing: usize = kinds.iter().map(|kind| kind.wanted.len()).sum();
-    packing.unpack(key, |kind, corner| missing -= usize::from(kinds[kind].wanted.contains(&corner)));
+    packing
+        .unpack(key, |kind, corner| missing -= usize::from(kinds[kind].wanted.contains(&corner)));
     missing == 0
 }

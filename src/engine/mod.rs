@@ -25,10 +25,22 @@ pub type WidestKey = Wide<19>;
 macro_rules! with_key {
     ($plan:expr, $K:ident => $body:expr) => {
         match $plan.key_bits {
-            64 => { type $K = u64; $body }
-            128 => { type $K = u128; $body }
-            256 => { type $K = $crate::bits::Wide<4>; $body }
-            _ => { type $K = $crate::engine::WidestKey; $body }
+            64 => {
+                type $K = u64;
+                $body
+            }
+            128 => {
+                type $K = u128;
+                $body
+            }
+            256 => {
+                type $K = $crate::bits::Wide<4>;
+                $body
+            }
+            _ => {
+                type $K = $crate::engine::WidestKey;
+                $body
+            }
         }
     };
 }
@@ -74,8 +86,27 @@ impl<K: Bits> Engine<K> {
         self.packing.layout(key)
     }
 
+    /// The lesser of a layout's key and that of the image that it is folded with.
+    pub fn folded_key(&self, layout: &[Cell]) -> K {
+        let image =
+            self.mirror.as_ref().map(|mirror| self.key(&mirror.image(self.family(), layout).0));
+        image.unwrap_or(K::ONES).min(self.key(layout))
+    }
+
+    /// Visits the filler's places that no other kind covers. There are none without a filler.
+    pub fn free_places(&self, key: K, mut visit: impl FnMut(Cell)) {
+        if let Some(filler) = self.plan().filler() {
+            let full = key | self.plan().fields[filler].mask();
+            self.packing.unpack(full, |kind, cell| {
+                if kind == filler {
+                    visit(cell)
+                }
+            });
+        }
+    }
+
     /// The key of the mirror image that `key` is folded with, or else `key`.
-    pub fn twin(&self, key: K) -> K {
+    fn twin(&self, key: K) -> K {
         let image = |mirror: &Mirror| self.key(&mirror.image(self.family(), &self.layout(key).0).0);
         self.mirror.as_ref().map_or(key, image)
     }

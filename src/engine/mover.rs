@@ -54,7 +54,13 @@ pub struct Scratch<B> {
 impl<B: Bits> Scratch<B> {
     pub fn new() -> Self {
         let movable = bytemuck::zeroed_box();
-        Self { movable, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new(), slides: Vec::new() }
+        Self {
+            movable,
+            parents: Vec::new(),
+            pieces: Vec::new(),
+            reach: Vec::new(),
+            slides: Vec::new(),
+        }
     }
 }
 
@@ -75,8 +81,14 @@ impl<B: Bits> Mover<B> {
             B::from_indices(free.map(|corner| corner.0.into()))
         };
         let front = |direction| {
-            let is_inner = |offset| size.step(Cell(offset), direction).is_some_and(|next| offsets.contains(&next.0));
-            offsets.iter().filter(|&&offset| !is_inner(offset)).map(|&offset| offset.into()).collect()
+            let is_inner = |offset| {
+                size.step(Cell(offset), direction).is_some_and(|next| offsets.contains(&next.0))
+            };
+            offsets
+                .iter()
+                .filter(|&&offset| !is_inner(offset))
+                .map(|&offset| offset.into())
+                .collect()
         };
         Self {
             offsets: offsets.iter().map(|&offset| offset.into()).collect(),
@@ -108,7 +120,13 @@ impl<B: Bits> Mover<B> {
     }
 
     #[inline(always)]
-    fn find_movable(&self, corners: &Column<B>, empty: &Column<B>, len: usize, movable: &mut Column<B>) {
+    fn find_movable(
+        &self,
+        corners: &Column<B>,
+        empty: &Column<B>,
+        len: usize,
+        movable: &mut Column<B>,
+    ) {
         let layouts = groups(corners, len).iter().zip(groups(empty, len));
         for ((&corners, &empty), movable) in layouts.zip(groups_mut(movable, len)) {
             let (corners, empty) = (Lanes(corners), Lanes(empty));
@@ -167,7 +185,9 @@ impl<B: Bits> Mover<B> {
         let fits = free.holds(&self.offsets, Lanes::splat(B::ONES));
         match metric {
             Metric::Steps => (self.sideways(from) | self.upright(from)) & fits,
-            Metric::Slides => self.flood::<true, false>(from, fits) ^ self.flood::<false, true>(from, fits),
+            Metric::Slides => {
+                self.flood::<true, false>(from, fits) ^ self.flood::<false, true>(from, fits)
+            }
             Metric::Moves => self.flood::<true, true>(from, fits) ^ from,
         }
     }
@@ -179,12 +199,17 @@ impl<B: Bits> Mover<B> {
 
     #[inline(always)]
     fn upright(&self, corners: Lanes<B>) -> Lanes<B> {
-        self.allowed(Direction::Up, corners) >> self.row | self.allowed(Direction::Down, corners) << self.row
+        self.allowed(Direction::Up, corners) >> self.row
+            | self.allowed(Direction::Down, corners) << self.row
     }
 
     /// Grows `reached` within `fits` until no lane changes.
     #[inline(always)]
-    fn flood<const SIDEWAYS: bool, const UPRIGHT: bool>(&self, mut reached: Lanes<B>, fits: Lanes<B>) -> Lanes<B> {
+    fn flood<const SIDEWAYS: bool, const UPRIGHT: bool>(
+        &self,
+        mut reached: Lanes<B>,
+        fits: Lanes<B>,
+    ) -> Lanes<B> {
         loop {
             let before = reached;
             if SIDEWAYS {
@@ -209,7 +234,9 @@ fn list_slides<B: Bits>(pieces: usize, scratch: &mut Scratch<B>) -> &[Slide] {
     }
     let slides = room(&mut scratch.slides, total + 1, Slide::default());
     let reach = room(&mut scratch.reach, total + 1, B::ZERO);
-    for ((slide, &parent), piece) in slides.iter_mut().zip(&scratch.parents).zip(&scratch.pieces[..pieces]) {
+    for ((slide, &parent), piece) in
+        slides.iter_mut().zip(&scratch.parents).zip(&scratch.pieces[..pieces])
+    {
         *slide = Slide { parent, from: piece.trailing_zeros() as u16, to: 0 };
     }
     // The same queue again: take the first corner, and send the rest to the back.

@@ -77,7 +77,9 @@ impl<K: Bits> Packing<K> {
                 visit(index, corner);
             };
             match field.form {
-                Form::Bitmap => bits.indices().for_each(|bit| found(Cell(field.places[0].0 + bit as u16))),
+                Form::Bitmap => {
+                    bits.indices().for_each(|bit| found(Cell(field.places[0].0 + bit as u16)))
+                }
                 Form::List(width) => (0..kind.count as u32)
                     .map(|at| (bits >> (at * width)).word(0) & u64::below(width))
                     .for_each(|number| found(field.places[number as usize])),

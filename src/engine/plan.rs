@@ -62,14 +62,19 @@ impl Plan {
     /// A plan for the layouts that can be reached from `start`, or without one for all layouts.
     pub fn new(family: &Family, start: Option<&Layout>, style: Style) -> Self {
         let places: Vec<_> = match start {
-            Some(start) => family.by_kind(&start.0).map(|(kind, own)| range(family, kind, own)).collect(),
+            Some(start) => {
+                family.by_kind(&start.0).map(|(kind, own)| range(family, kind, own)).collect()
+            }
             None => family.kinds.iter().map(|kind| family.places(kind).collect()).collect(),
         };
         let (mut fields, mut tight) = (Vec::new(), Vec::new());
         for (kind, places) in family.kinds.iter().zip(places) {
-            let forms = forms(family, kind, &places);
-            let ranked = style == Style::Ranked && is_rankable(family, kind);
-            let filler = forms.iter().find(|(form, _)| ranked && *form == Form::Filler);
+            let mut forms = forms(family, kind, &places);
+            forms.retain(|&(form, _)| {
+                form != Form::Filler || style != Style::Ranked || is_rankable(family, kind)
+            });
+            let filler =
+                forms.iter().find(|(form, _)| style == Style::Ranked && *form == Form::Filler);
             let narrowest = forms.iter().min_by_key(|(_, width)| width).expect("there is a form");
             let (form, width) = *filler.unwrap_or(&forms[0]);
             tight.push(*filler.unwrap_or(narrowest));
@@ -81,7 +86,8 @@ impl Plan {
         let enough = if style == Style::Tight || key_bits > 256 { least } else { key_bits - 1 };
         while fields.iter().map(|field| field.width).sum::<u32>() > enough {
             let saving = |(field, (_, width)): &(&mut Field, &(Form, u32))| field.width - width;
-            let wasteful = fields.iter_mut().zip(&tight).max_by_key(saving).expect("there is a kind");
+            let wasteful =
+                fields.iter_mut().zip(&tight).max_by_key(saving).expect("there is a kind");
             (wasteful.0.form, wasteful.0.width) = *wasteful.1;
         }
 
@@ -102,7 +108,9 @@ impl Plan {
     /// Whether every piece stands on one of its kind's places.
     pub fn covers(&self, layout: &[Cell]) -> bool {
         let mut kinds = self.family.by_kind(layout).zip(&self.fields);
-        kinds.all(|((_, own), field)| own.iter().all(|cell| field.places.binary_search(cell).is_ok()))
+        kinds.all(|((_, own), field)| {
+            own.iter().all(|cell| field.places.binary_search(cell).is_ok())
+        })
     }
 }
 

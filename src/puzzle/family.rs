@@ -145,6 +145,35 @@ impl Family {
         )
     }
 
+    /// The board with each piece, marked as in `marks`, at its corner.
+    pub fn draw(&self, marks: &[char], corners: &[Cell]) -> Vec<String> {
+        let mut cells: Vec<_> = self.floor.iter().map(|floor| floor.mark()).collect();
+        for ((kind, &corner), &mark) in self.pieces().zip(corners).zip(marks) {
+            kind.shape.cells(corner).for_each(|cell| cells[cell.index()] = mark);
+        }
+        self.rows(&cells)
+    }
+
+    pub fn rows(&self, cells: &[char]) -> Vec<String> {
+        cells.chunks(self.size.width.into()).map(String::from_iter).collect()
+    }
+
+    /// Every layout that a sequence of the family's own `mirrors` makes of this one, itself first.
+    pub fn images(&self, mirrors: &[Mirror], layout: &Layout) -> Vec<Layout> {
+        let mut images = vec![layout.clone()];
+        let mut next = 0;
+        while next < images.len() {
+            for mirror in mirrors {
+                let image = mirror.image(self, &images[next].0);
+                if !images.contains(&image) {
+                    images.push(image);
+                }
+            }
+            next += 1;
+        }
+        images
+    }
+
     /// A description that is the same for equal families in every release.
     pub fn signature(&self) -> String {
         let floor: String = self.floor.iter().map(|floor| floor.mark()).collect();

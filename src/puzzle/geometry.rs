@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 pub struct Cell(pub u16);
 
 impl Cell {
+    /// On no board.
+    pub const NOWHERE: Self = Self(u16::MAX);
+
     pub fn index(self) -> usize {
         self.0.into()
     }

@@ -1,11 +1,13 @@
 //! Boards, pieces, goals and metrics. A [`Draft`] is checked once, and the rest trusts the result.
 
+mod code;
 mod draft;
 mod family;
 mod geometry;
 mod metric;
 mod play;
 
+pub use code::Code;
 pub use draft::{Aim, Draft, Drawing, Flaw, MAX_CELLS, MAX_PIECES, Rules, Sheet};
 pub use family::{Family, Floor, Kind, Layout, Mirror};
 pub use geometry::{Cell, Direction, Reflection, Shape, Size};
@@ -57,19 +59,28 @@ impl Puzzle {
         let (kind, &mark) = self.family.pieces().zip(&self.marks).find(|(kind, _)| kind.named)?;
         let mut cells = vec!['.'; self.family.size.area()];
         kind.shape.cells(kind.wanted[0]).for_each(|cell| cells[cell.index()] = mark);
-        Some((Aim::Goal, self.rows(&cells)))
+        Some((Aim::Goal, self.family.rows(&cells)))
+    }
+
+    /// The same goal and rules from another start, which has the pieces that the goal needs.
+    pub(crate) fn with_board(&self, rows: &[String]) -> Self {
+        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
+        let goal = match &self.goal {
+            Goal::Drawn(aim, rows) => Some((*aim, drawing(rows))),
+            Goal::Implied => None,
+        };
+        let draft = Draft { rules: self.rules, board: drawing(rows), goal, ..Draft::default() };
+        draft.check().expect("the pieces are those of a checked puzzle")
+    }
+
+    /// The marks of the pieces that the goal names.
+    pub(crate) fn heroes(&self) -> Vec<char> {
+        let pieces = self.family.pieces().zip(&self.marks);
+        pieces.filter(|(kind, _)| kind.named).map(|(_, &mark)| mark).collect()
     }
 
     /// The board with each piece, in the order of `marks`, at its corner.
     pub(crate) fn draw(&self, corners: &[Cell]) -> Vec<String> {
-        let mut cells: Vec<_> = self.family.floor.iter().map(|floor| floor.mark()).collect();
-        for ((kind, &corner), &mark) in self.family.pieces().zip(corners).zip(&self.marks) {
-            kind.shape.cells(corner).for_each(|cell| cells[cell.index()] = mark);
-        }
-        self.rows(&cells)
-    }
-
-    fn rows(&self, cells: &[char]) -> Vec<String> {
-        cells.chunks(self.family.size.width.into()).map(String::from_iter).collect()
+        self.family.draw(&self.marks, corners)
     }
 }

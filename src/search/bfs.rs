@@ -1,13 +1,14 @@
 //! The level loop: one call, one level.
 
 use std::mem::take;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::claim::{Claim, SharedSet};
 use super::context::{Context, Visited};
 use super::hash;
 use super::level::{Level, Store};
 use super::narrow::Narrow;
-use super::space::{Space, Tally, Watch};
+use super::space::{BLOCK, Space, Tally, Watch};
 use super::wide::{Plan, Wide};
 use super::worker::{Step, Worker};
 use crate::bits::Bits;
@@ -78,17 +79,27 @@ impl<'a, K: Bits> Bfs<'a, K> {
         Self::resume(space, vec![frontier], bookmark, history, store, context)
     }
 
-    /// A search that marks states in an empty `set` of its caller's, and keeps no history.
+    /// A search that marks states in an empty `set` of its caller's, and keeps no history. The seeds
+    /// may repeat.
     pub fn dense(
         space: &'a dyn Space<K>,
-        seeds: &[K],
+        mut seeds: Vec<K>,
         set: &'a dyn Claim<K>,
         context: &'a Context,
     ) -> Result<Self, Stop> {
-        let mut fresh = [K::ZERO; 64];
-        seeds.chunks(fresh.len()).for_each(|seeds| _ = set.claim(seeds, &mut fresh));
+        let (mut fresh, mut distinct) = ([K::ZERO; BLOCK], 0);
+        for first in (0..seeds.len()).step_by(BLOCK) {
+            let won = set.claim(&seeds[first..seeds.len().min(first + BLOCK)], &mut fresh);
+            seeds[distinct..distinct + won].copy_from_slice(&fresh[..won]);
+            distinct += won;
+        }
+        let seeds = &seeds[..distinct];
         let store = Store::new(space.key_width(), &context.budget, None);
-        Ok(Self { dense: Some(set), shared: None, ..Self::new(space, seeds, History::Drop, &store, context)? })
+        Ok(Self {
+            dense: Some(set),
+            shared: None,
+            ..Self::new(space, seeds, History::Drop, &store, context)?
+        })
     }
 
     pub(super) fn resume(
@@ -120,7 +131,8 @@ impl<'a, K: Bits> Bfs<'a, K> {
             wide: Wide::new(),
         };
         if context.visited == Visited::Dashmap && context.peers.is_none() {
-            search.shared = Some(SharedSet::new(&context.budget.portion(context.budget.limit() / 2)));
+            search.shared =
+                Some(SharedSet::new(&context.budget.portion(context.budget.limit() / 2)));
             search.grow_shared_set();
             if let Some(set) = &search.shared {
                 for level in search.window() {
@@ -157,6 +169,11 @@ impl<'a, K: Bits> Bfs<'a, K> {
         &self.levels[self.levels.len().saturating_sub(2)..]
     }
 
+    /// The level before the frontier, or nothing before the first step.
+    pub fn last_expanded(&self) -> Result<Vec<K>, Stop> {
+        if let [level, _] = self.window() { level.to_vec(&self.store) } else { Ok(Vec::new()) }
+    }
+
     /// What `pick` picks from the frontier.
     pub fn pick(&self, pick: &(dyn Fn(&[K], &mut Vec<K>) + Sync)) -> Result<Vec<K>, Stop> {
         self.context.gather(self.frontier().pick(&self.store, pick)?)
@@ -188,7 +205,11 @@ impl<'a, K: Bits> Bfs<'a, K> {
     }
 
     /// As [`step`](Self::step), but first lets `accept` see this process's tally, and fail the step.
-    pub fn step_if(&mut self, watch: Watch<K>, accept: impl FnOnce(&Tally<K>) -> Result<(), Stop>) -> Result<Tally<K>, Stop> {
+    pub fn step_if(
+        &mut self,
+        watch: Watch<K>,
+        accept: impl FnOnce(&Tally<K>) -> Result<(), Stop>,
+    ) -> Result<Tally<K>, Stop> {
         self.context.check()?;
         if self.store.shelf.is_some() && self.store.room.used() > self.store.room.limit() / 2 {
             self.evict(self.levels.len().saturating_sub(2))?;
@@ -197,7 +218,8 @@ impl<'a, K: Bits> Bfs<'a, K> {
         let (next, tally) = self.expand(watch)?;
         accept(&tally)?;
         let Tally { states, arcs, goals, marked } = tally;
-        let [states, arcs, goals, width] = self.context.sum([states, arcs, goals, next.len() as u64])?;
+        let [states, arcs, goals, width] =
+            self.context.sum([states, arcs, goals, next.len() as u64])?;
 
         if let [leaving, _] = self.window() {
             if let Some(set) = &self.shared {
@@ -215,10 +237,11 @@ impl<'a, K: Bits> Bfs<'a, K> {
     }
 
     fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
-        let Context { budget, tuning, visited, peers, .. } = self.context;
+        let Context { budget, tuning, visited, peers, spare_threads, .. } = self.context;
         let successors = self.frontier().len() * self.bookmark.branching as usize;
         let partition_len = self.partition / size_of::<K>();
-        let workers = (successors / tuning.grain).clamp(1, self.most_workers);
+        let free = spare_threads.as_ref().map_or(usize::MAX, |spare| 1 + spare.load(Relaxed));
+        let workers = (successors / tuning.grain).clamp(1, self.most_workers.min(free));
         while self.workers.len() < workers {
             self.workers.push(Worker::new(self.space, budget, 4 * self.partition)?);
         }
@@ -230,22 +253,28 @@ impl<'a, K: Bits> Bfs<'a, K> {
             store: &self.store,
             context: self.context,
         };
-        let fits_one_table = step.window.iter().map(Level::len).sum::<usize>() + successors <= 2 * partition_len;
-        let next = if workers == 1 && fits_one_table && peers.is_none() && *visited != Visited::Partitions {
-            self.narrow.step(&step, &mut self.workers[0])?
-        } else {
-            self.narrow.forget();
-            let plan = Plan { successors, partition_len, run_len: RUN_PARTITIONS * partition_len };
-            self.wide.step(&step, &mut self.workers[..workers], &plan)?
-        };
-        let tallies = self.workers[..workers].iter_mut().map(|worker| take(&mut worker.scout.tally));
+        let fits_one_table =
+            step.window.iter().map(Level::len).sum::<usize>() + successors <= 2 * partition_len;
+        let next =
+            if workers == 1 && fits_one_table && peers.is_none() && *visited != Visited::Partitions
+            {
+                self.narrow.step(&step, &mut self.workers[0])?
+            } else {
+                self.narrow.forget();
+                let plan =
+                    Plan { successors, partition_len, run_len: RUN_PARTITIONS * partition_len };
+                self.wide.step(&step, &mut self.workers[..workers], &plan)?
+            };
+        let tallies =
+            self.workers[..workers].iter_mut().map(|worker| take(&mut worker.scout.tally));
         Ok((next, tallies.fold(Tally::default(), Tally::merge)))
     }
 
     /// A `DashSet` cannot spill, so partitions take over from one that would not fit.
     fn grow_shared_set(&mut self) {
         if self.shared.is_some() {
-            let keys = self.window().iter().map(Level::len).sum::<usize>() + self.forecast() as usize;
+            let keys =
+                self.window().iter().map(Level::len).sum::<usize>() + self.forecast() as usize;
             self.shared.take_if(|set| set.make_room(keys).is_err());
         }
     }

@@ -32,7 +32,12 @@ impl BitSet {
 
     /// As [`Claim::claim`], for keys that `index` numbers.
     #[inline(always)]
-    pub fn claim_by<K: Copy>(&self, keys: &[K], fresh: &mut [K], index: impl Fn(K) -> usize) -> usize {
+    pub fn claim_by<K: Copy>(
+        &self,
+        keys: &[K],
+        fresh: &mut [K],
+        index: impl Fn(K) -> usize,
+    ) -> usize {
         // `BitSlice` has no atomic test-and-set, hence the raw words.
         let words = self.bits.as_raw_slice();
         let locate = |key| {

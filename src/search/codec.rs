@@ -67,7 +67,8 @@ pub fn encode<K: Bits>(keys: &[K], scrambler: Scrambler) -> Vec<u64> {
     let hashes = keys.iter().map(|&key| scrambler.scramble(key));
     let first = hashes.clone().next().unwrap_or(0);
     let differing = hashes.clone().fold(0, |bits, hash| bits | (hash ^ first));
-    let plan = Plan::new(keys.len(), differing.leading_zeros().min(scrambler.hash_width()), scrambler);
+    let plan =
+        Plan::new(keys.len(), differing.leading_zeros().min(scrambler.hash_width()), scrambler);
     let bucket_of = |hash| field(hash, plan.prefix, plan.bucket) as usize;
 
     let mut next = vec![0u32; 1 << plan.bucket];

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
@@ -11,7 +11,7 @@ use bytemuck::Pod;
 use super::peers::Peers;
 use crate::error::{Error, Limit, Stop};
 use crate::memory::{Budget, KIB};
-use crate::store::Disk;
+use crate::store::{Disk, Job, WorkFolder};
 
 /// Which concurrent visited set removes duplicates. The result is the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +50,10 @@ impl Storage {
         Self { folder, disk: Disk::default(), interval: Duration::from_secs(2), temporary: false }
     }
 
+    pub fn open(&self, job: Job) -> Result<WorkFolder, Stop> {
+        WorkFolder::open(&self.folder, job, self.disk.clone(), self.interval)
+    }
+
     pub fn within(&self, name: &str) -> Self {
         Self { folder: self.folder.join(name), ..self.clone() }
     }
@@ -83,6 +87,8 @@ pub struct Context {
     pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
     pub storage: Option<Storage>,
     pub peers: Option<Arc<dyn Peers>>,
+    /// If other searches share the pool: how many of its threads have none of their own.
+    pub spare_threads: Option<Arc<AtomicUsize>>,
     pub tuning: Tuning,
 }
 
@@ -97,6 +103,7 @@ impl Context {
             progress: None,
             storage: None,
             peers: None,
+            spare_threads: None,
             tuning: Tuning::default(),
         }
     }
@@ -104,7 +111,8 @@ impl Context {
     /// The same memory and the same signal, for a side search that is this process's alone.
     pub fn aside(&self) -> Self {
         let (interrupt, tuning) = (self.interrupt.clone(), self.tuning);
-        Self { interrupt, tuning, ..Self::new(self.budget.clone()) }
+        let spare_threads = self.spare_threads.clone();
+        Self { interrupt, tuning, spare_threads, ..Self::new(self.budget.clone()) }
     }
 
     /// Cheap enough for every task, but not for every key.

@@ -80,7 +80,8 @@ impl<K: Bits> Corridor<K> {
                 count(expander.expand(&pair[0]))
             } else {
                 let blocks = pair[0].par_chunks(space.block_len());
-                let ways = blocks.map_init(|| space.expander(), |own, block| count(own.expand(block)));
+                let ways =
+                    blocks.map_init(|| space.expander(), |own, block| count(own.expand(block)));
                 ways.flatten_iter().collect()
             };
         }

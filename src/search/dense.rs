@@ -13,7 +13,12 @@ use crate::error::Stop;
 pub const UNREACHED: u32 = u32::MAX;
 
 /// The distance of each of `nodes` from the nearest seed. The caller leases the table.
-pub fn distances(space: &dyn Space<u64>, nodes: usize, seeds: &[u64], context: &Context) -> Result<Vec<AtomicU32>, Stop> {
+pub fn distances(
+    space: &dyn Space<u64>,
+    nodes: usize,
+    seeds: Vec<u64>,
+    context: &Context,
+) -> Result<Vec<AtomicU32>, Stop> {
     let visited = BitSet::new(nodes, &context.budget)?;
     let table: Vec<_> = (0..nodes).map(|_| AtomicU32::new(UNREACHED)).collect();
     let mut search = Bfs::dense(space, seeds, &visited, context)?;

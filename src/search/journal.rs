@@ -38,14 +38,18 @@ pub struct Journal<'a> {
 }
 
 impl<'a> Journal<'a> {
-    pub fn open(job: impl FnOnce() -> Job, key_width: u32, context: &'a Context) -> Result<Self, Stop> {
+    pub fn open(
+        job: impl FnOnce() -> Job,
+        key_width: u32,
+        context: &'a Context,
+    ) -> Result<Self, Stop> {
         let open = |storage: &super::Storage| {
             let (mut job, mut storage) = (job(), storage.clone());
             if let Some(peers) = &context.peers {
                 job.insert("process".into(), format!("{} of {}", peers.rank(), peers.count()));
                 storage = storage.within(&format!("rank-{}", peers.rank()));
             }
-            WorkFolder::open(&storage.folder, job, storage.disk, storage.interval)
+            storage.open(job)
         };
         let folder = context.storage.as_ref().map(open).transpose()?;
         let shelf = folder.as_ref().map(|folder| folder.shelf().clone());
@@ -64,7 +68,8 @@ impl<'a> Journal<'a> {
         if let Some(folder) = &mut self.folder {
             let processes = context.peers.as_ref().map_or(1, |peers| peers.count());
             let all = context.gather(folder.generations())?;
-            let everywhere = |one: &&u64| all.iter().filter(|other| other == one).count() == processes;
+            let everywhere =
+                |one: &&u64| all.iter().filter(|other| other == one).count() == processes;
             saved = folder.resume::<Snapshot<N>>(all.iter().filter(everywhere).max().copied())?;
         }
         let Some((snapshot, blobs)) = saved else {
@@ -75,12 +80,15 @@ impl<'a> Journal<'a> {
         let mut blobs = blobs.into_iter();
         let mut levels = |outline: Outline| -> Result<Vec<Level<K>>, Stop> {
             let level = |lens: Vec<usize>| {
-                let parts = lens.into_iter().zip(&mut blobs).map(|(len, blob)| store.shelved(len, blob));
+                let parts =
+                    lens.into_iter().zip(&mut blobs).map(|(len, blob)| store.shelved(len, blob));
                 Ok(Level { parts: parts.collect::<Result<_, Stop>>()? })
             };
             outline.into_iter().map(level).collect()
         };
-        let search = |(bookmark, outline)| Bfs::resume(space, levels(outline)?, bookmark, history, store, context);
+        let search = |(bookmark, outline)| {
+            Bfs::resume(space, levels(outline)?, bookmark, history, store, context)
+        };
         let searches = snapshot.searches.into_iter().map(search).collect::<Result<_, _>>()?;
         Ok(State { searches, findings: levels(snapshot.findings)?, notes: snapshot.notes })
     }
@@ -130,7 +138,8 @@ impl<'a> Journal<'a> {
             searches.push((search.bookmark, outline(&search.levels)));
         }
         self.store.evict(&mut state.findings)?;
-        let snapshot = Snapshot { notes: &state.notes, searches, findings: outline(&state.findings) };
+        let snapshot =
+            Snapshot { notes: &state.notes, searches, findings: outline(&state.findings) };
         let generation = state.searches.iter().map(|search| search.depth() as u64).sum();
         folder.commit(generation, &snapshot, blobs, self.context.peers.is_some())
     }

@@ -61,7 +61,8 @@ pub struct Store {
 impl Store {
     pub fn new(key_width: u32, budget: &Budget, shelf: Option<Arc<Shelf>>) -> Self {
         // With a disk behind it, memory does more good holding successors than levels.
-        let room = if shelf.is_some() { budget.portion(budget.limit() / 6) } else { budget.clone() };
+        let room =
+            if shelf.is_some() { budget.portion(budget.limit() / 6) } else { budget.clone() };
         Self { scrambler: Scrambler::new(key_width), budget: budget.clone(), room, shelf }
     }
 
@@ -201,7 +202,8 @@ impl<K: Bits> Level<K> {
 
     /// The keys that both levels hold.
     pub(super) fn intersect(&self, other: &Self, store: &Store) -> Result<Vec<K>, Stop> {
-        let (fine, coarse) = if self.bits() >= other.bits() { (self, other) } else { (other, self) };
+        let (fine, coarse) =
+            if self.bits() >= other.bits() { (self, other) } else { (other, self) };
         fine.pick_by_part(|index, reader, both| {
             let (a, b) = (&fine.parts[index], &coarse.covering(index, fine.bits())[0]);
             let (small, large) = if a.len <= b.len { (a, b) } else { (b, a) };

@@ -25,7 +25,11 @@ impl Narrow {
         self.held = None;
     }
 
-    pub fn step<K: Bits>(&mut self, step: &Step<K>, worker: &mut Worker<K>) -> Result<Level<K>, Stop> {
+    pub fn step<K: Bits>(
+        &mut self,
+        step: &Step<K>,
+        worker: &mut Worker<K>,
+    ) -> Result<Level<K>, Stop> {
         let Worker { scout, table, buffer: next, reader, .. } = worker;
         next.clear();
         for part in &step.frontier.parts {
@@ -50,7 +54,12 @@ impl Narrow {
 }
 
 /// Refills the table with only the window and `next`, with room for `more`. Returns how many.
-fn rebuild<K: Bits>(table: &mut Table<K>, step: &Step<K>, next: &[K], more: usize) -> Result<usize, Stop> {
+fn rebuild<K: Bits>(
+    table: &mut Table<K>,
+    step: &Step<K>,
+    next: &[K],
+    more: usize,
+) -> Result<usize, Stop> {
     let held = next.len() + step.window.iter().map(Level::len).sum::<usize>();
     table.reset((held * ROOMY / 2 + 2 * more).max(1024))?;
     let mut reader = Reader::default();

@@ -22,6 +22,9 @@ pub trait Space<K>: Sync {
 /// Generates successors a block at a time, which makes the dynamic call free.
 pub trait Expand<K>: Send {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K>;
+
+    /// Replaces each of at most [`BLOCK`] keys with the one that it is folded into.
+    fn fold(&mut self, _keys: &mut [K]) {}
 }
 
 /// A block of keys and all their neighbours.

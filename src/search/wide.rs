@@ -84,9 +84,15 @@ impl<K: Bits> Wide<K> {
         self.piles.clear();
     }
 
-    pub fn step(&mut self, step: &Step<K>, workers: &mut [Worker<K>], plan: &Plan) -> Result<Level<K>, Stop> {
+    pub fn step(
+        &mut self,
+        step: &Step<K>,
+        workers: &mut [Worker<K>],
+        plan: &Plan,
+    ) -> Result<Level<K>, Stop> {
         let peers = step.context.peers.as_deref();
-        let new_pile = || Pile { runs: Vec::new(), filled: 0, unfinished: None, outboxes: Vec::new() };
+        let new_pile =
+            || Pile { runs: Vec::new(), filled: 0, unfinished: None, outboxes: Vec::new() };
         self.piles.resize_with(workers.len(), new_pile);
         workers.iter_mut().for_each(|worker| worker.buffer.clear());
 
@@ -123,7 +129,8 @@ impl<K: Bits> Wide<K> {
             }
         }
         step.store.shelf.as_ref().map_or(Ok(()), |shelf| shelf.clear_scratch())?;
-        let parts = shared.sifted.into_iter().flat_map(|parts| parts.into_inner().expect("no panic"));
+        let parts =
+            shared.sifted.into_iter().flat_map(|parts| parts.into_inner().expect("no panic"));
         Ok(Level { parts: parts.collect() })
     }
 
@@ -159,9 +166,16 @@ impl<K: Bits> Wide<K> {
 
     /// Sends the successors that others own, and takes in those that they found. Returns whether
     /// every process is `done`.
-    fn trade(&mut self, shared: &Shared<K>, workers: &mut [Worker<K>], peers: &dyn Peers, done: bool) -> Result<bool, Stop> {
+    fn trade(
+        &mut self,
+        shared: &Shared<K>,
+        workers: &mut [Worker<K>],
+        peers: &dyn Peers,
+        done: bool,
+    ) -> Result<bool, Stop> {
         let message = |rank: usize| {
-            let mut boxes: Vec<&[u8]> = self.piles.iter().map(|pile| &pile.outboxes[rank][..]).collect();
+            let mut boxes: Vec<&[u8]> =
+                self.piles.iter().map(|pile| &pile.outboxes[rank][..]).collect();
             let flag = [u8::from(done)];
             boxes.push(&flag);
             boxes.concat()
@@ -185,7 +199,12 @@ impl<K: Bits> Wide<K> {
         Ok(messages.clone().all(|(&done, _)| done != 0))
     }
 
-    fn sift(&mut self, shared: &Shared<K>, workers: &mut [Worker<K>], last: bool) -> Result<(), Stop> {
+    fn sift(
+        &mut self,
+        shared: &Shared<K>,
+        workers: &mut [Worker<K>],
+        last: bool,
+    ) -> Result<(), Stop> {
         let filled = self.piles.iter().flat_map(|pile| &pile.runs[..pile.filled]);
         let runs: Vec<_> = filled.map(|(run, _)| run).collect();
         let next = AtomicUsize::new(0);
@@ -231,7 +250,9 @@ impl<K: Bits> Shared<'_, K> {
                 let successors = scout.successors(block, watch);
                 self.make_room(successors.len(), buffer, pile)?;
                 match (claim, peers) {
-                    (Some(set), _) => buffer.append(successors.len(), |fresh| set.claim(successors, fresh))?,
+                    (Some(set), _) => {
+                        buffer.append(successors.len(), |fresh| set.claim(successors, fresh))?
+                    }
                     (None, Some(_)) => {
                         unsent += successors.len();
                         address(successors, &mut pile.outboxes);
@@ -243,7 +264,12 @@ impl<K: Bits> Shared<'_, K> {
         if peers.is_none() { self.seal(buffer, pile) } else { Ok(()) }
     }
 
-    fn make_room(&self, more: usize, buffer: &mut Buffer<K>, pile: &mut Pile<K>) -> Result<(), Stop> {
+    fn make_room(
+        &self,
+        more: usize,
+        buffer: &mut Buffer<K>,
+        pile: &mut Pile<K>,
+    ) -> Result<(), Stop> {
         if buffer.len() + more > self.run_len { self.seal(buffer, pile) } else { Ok(()) }
     }
 
@@ -268,7 +294,13 @@ impl<K: Bits> Shared<'_, K> {
     }
 
     /// Removes the duplicates of one partition.
-    fn sift(&self, index: usize, runs: &[&Run<K>], worker: &mut Worker<K>, last: bool) -> Result<(), Stop> {
+    fn sift(
+        &self,
+        index: usize,
+        runs: &[&Run<K>],
+        worker: &mut Worker<K>,
+        last: bool,
+    ) -> Result<(), Stop> {
         let Step { window, claim, store, context, .. } = *self.step;
         let Worker { table, buffer: fresh, reader, .. } = worker;
         context.check()?;

@@ -35,7 +35,11 @@ impl<K: Bits> Buffer<K> {
 
     /// Lends `filter` room for `most` keys, and keeps as many as it returns.
     #[inline]
-    pub fn append(&mut self, most: usize, filter: impl FnOnce(&mut [K]) -> usize) -> Result<(), Limit> {
+    pub fn append(
+        &mut self,
+        most: usize,
+        filter: impl FnOnce(&mut [K]) -> usize,
+    ) -> Result<(), Limit> {
         let needed = self.len + most;
         if needed > self.keys.len() {
             let room = needed + needed / 4;

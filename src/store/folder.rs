@@ -62,6 +62,10 @@ impl WorkFolder {
         Ok(Self { path: path.into(), disk, manifest, shelf, interval, due, _lock: lock })
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn shelf(&self) -> &Arc<Shelf> {
         &self.shelf
     }
@@ -138,7 +142,9 @@ fn refuse_foreign(folder: &Path, names: &[String]) -> Result<(), Stop> {
         return Ok(());
     }
     let cause = match segment_number(name) {
-        Some(_) => format!("the work folder is damaged: {MANIFEST} is missing; use an empty folder"),
+        Some(_) => {
+            format!("the work folder is damaged: {MANIFEST} is missing; use an empty folder")
+        }
         None => format!("this is not a work folder, and it holds {name:?}; use an empty folder"),
     };
     Err(Stop::work_folder(folder, cause))

@@ -1,6 +1,7 @@
 //! The one file that says what a work folder holds.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -14,6 +15,10 @@ const VERSION: u32 = 1;
 /// What a run must share with the run that it resumes, item by item, so that a refusal can name
 /// the difference.
 pub type Job = BTreeMap<String, String>;
+
+pub fn job<const N: usize>(items: [(&str, &dyn Display); N]) -> Job {
+    items.into_iter().map(|(item, value)| (item.into(), value.to_string())).collect()
+}
 
 /// A state from which the job can go on.
 #[derive(Serialize, Deserialize)]

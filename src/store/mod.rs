@@ -3,10 +3,12 @@
 
 mod disk;
 mod folder;
+mod ledger;
 mod manifest;
 mod shelf;
 
 pub use disk::Disk;
 pub use folder::WorkFolder;
-pub use manifest::{Job, difference};
+pub use ledger::Ledger;
+pub use manifest::{Job, difference, job};
 pub use shelf::{Blob, Life, Shelf};

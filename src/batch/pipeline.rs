@@ -1,0 +1,227 @@
+//! Reads, solves and writes at once, and keeps a checkpoint of the rows that are out.
+
+use std::collections::BTreeMap;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::time::Duration;
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::deal::Dealer;
+use super::row::Entry;
+use super::share::Cache;
+use super::solver::{Request, Solver, Task};
+use crate::analysis::Query;
+use crate::error::{Limit, Stop};
+use crate::formats::{self, Record};
+use crate::memory::KIB;
+use crate::search::Context;
+use crate::store::{Job, Ledger, job};
+
+/// How long to wait for more records before solving those at hand.
+const LINGER: Duration = Duration::from_millis(3);
+/// How often an idle stage looks for an interrupt or a checkpoint.
+const HEARTBEAT: Duration = Duration::from_millis(100);
+
+/// Takes the entries in input order, on one thread.
+pub trait Sink: Send {
+    type Error: From<Stop> + Send;
+
+    fn push(&mut self, entry: Entry) -> Result<(), Self::Error>;
+    /// No entry is ready: a good time to flush.
+    fn idle(&mut self) -> Result<(), Self::Error>;
+}
+
+/// How far the input has been read, and a hash of its puzzles up to there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Extent {
+    pub rows: u64,
+    pub digest: u64,
+}
+
+/// An entry, its turn to be written, and the input up to and including it.
+type Finished = (u64, Entry, Extent);
+
+impl Request {
+    /// What the shards of one batch have in common, beside their input.
+    pub fn job(&self, query: &Query) -> Job {
+        let flags = [(self.solutions, " --solutions"), (self.explore, " --explore")];
+        let command: String = flags.iter().filter(|(on, _)| *on).map(|(_, flag)| *flag).collect();
+        let most = query.context.max_states.map_or("none".into(), |most| most.to_string());
+        job([
+            ("command", &format!("batch{command}")),
+            ("metric", &query.metric),
+            ("--max-states", &most),
+        ])
+    }
+}
+
+/// Gathers records into chunks of tasks.
+struct Intake<'a> {
+    records: Receiver<Record>,
+    /// Whether anybody will ask for the digest.
+    hashed: bool,
+    extent: Extent,
+    dealer: Dealer,
+    context: &'a Context,
+}
+
+impl Intake<'_> {
+    /// This shard's tasks among the next `most` records, or nothing at the end of the input.
+    fn next(&mut self, most: usize) -> Result<Option<Vec<(Task, Extent)>>, Stop> {
+        let first = loop {
+            self.context.check()?;
+            match self.records.recv_timeout(HEARTBEAT) {
+                Ok(record) => break record,
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+            }
+        };
+        let more = std::iter::from_fn(|| self.records.recv_timeout(LINGER).ok());
+        let records: Vec<_> = std::iter::once(first).chain(more).take(most).collect();
+        let (hashed, before) = (self.hashed, self.extent.rows);
+        let parse = |(index, record): (usize, Record)| {
+            let puzzle = record.parse();
+            let name = puzzle.as_ref().map_or_else(|_| record.name(), |puzzle| puzzle.name.clone());
+            // Not the place, so that each machine of a job array may have the file where it likes.
+            let text =
+                || puzzle.as_ref().map_or_else(|error| error.cause().into(), formats::to_json);
+            let hash = if hashed { xxh3_64_with_seed(text().as_bytes(), 0) } else { 0 };
+            (Task { row: before + 1 + index as u64, name, place: record.place(), puzzle }, hash)
+        };
+        let parsed: Vec<_> =
+            records.into_par_iter().with_min_len(64).enumerate().map(parse).collect();
+        let deal = |(task, hash): (Task, u64)| {
+            self.extent = Extent {
+                rows: task.row,
+                digest: xxh3_64_with_seed(&hash.to_le_bytes(), self.extent.digest),
+            };
+            self.dealer.takes(task.puzzle.as_ref().ok()).then_some((task, self.extent))
+        };
+        Ok(Some(parsed.into_iter().filter_map(deal).collect()))
+    }
+
+    /// Reads past the input that a checkpoint covers. Returns whether it is the same input.
+    fn skip(&mut self, done: Extent, chunk: usize) -> Result<bool, Stop> {
+        while self.extent.rows < done.rows
+            && self.next(chunk.min((done.rows - self.extent.rows) as usize))?.is_some()
+        {}
+        Ok(self.extent == done)
+    }
+}
+
+/// Solves the records and hands the entries to `sink`. Returns the extent of the whole input.
+pub fn run<S: Sink>(
+    records: impl Iterator<Item = Record> + Send + 'static,
+    request: Request,
+    sharded: bool,
+    query: &Query,
+    sink: &mut S,
+) -> Result<Extent, S::Error> {
+    let context = &query.context;
+    // A chunk's puzzles and rows are not leased one by one.
+    let each = if request.explore {
+        64 * KIB
+    } else if request.solutions {
+        16 * KIB
+    } else {
+        4 * KIB
+    };
+    let chunk = (context.budget.limit() / 8 / each).clamp(1, 8192);
+    let _lease = context.budget.lease(chunk * each).map_err(Stop::from)?;
+
+    let (send, receive) = sync_channel(chunk);
+    // Not joined: it may be blocked on a terminal for good.
+    std::thread::spawn(move || {
+        records.into_iter().try_for_each(|record| send.send(record)).is_ok()
+    });
+    let hashed = sharded || context.storage.is_some();
+    let mut intake = Intake {
+        records: receive,
+        hashed,
+        extent: Extent::default(),
+        dealer: Dealer::new(request.shard),
+        context,
+    };
+
+    let mut ledger = None;
+    if let Some(storage) = &context.storage {
+        let mut job = request.job(query);
+        job.insert("shard".into(), request.shard.to_string());
+        let (opened, done) = Ledger::open(storage.open(job)?)?;
+        if !intake.skip(done.unwrap_or_default(), chunk)? {
+            let cause = "the work folder is another job's: its input differs; use an empty one";
+            return Err(Stop::work_folder(&storage.folder, cause).into());
+        }
+        opened.replay(|entry| sink.push(entry))?;
+        ledger = Some(opened);
+    }
+
+    let (send, receive) = sync_channel(chunk);
+    let done = intake.extent;
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(move || write(receive, done, ledger, sink));
+        let solved = solve(
+            &mut intake,
+            chunk,
+            Solver { request, query, cache: Cache::new(&context.budget) },
+            send,
+        );
+        // If the writer failed, that is why the solver stopped.
+        writer.join().expect("no panic")?;
+        solved?;
+        Ok(intake.extent)
+    })
+}
+
+fn solve(
+    intake: &mut Intake,
+    chunk: usize,
+    solver: Solver,
+    send: SyncSender<Finished>,
+) -> Result<(), Stop> {
+    let mut turn = 0;
+    while let Some(tasks) = intake.next(chunk)? {
+        let (tasks, extents): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
+        let deliver = |index: usize, entry| {
+            let sent = send.send((turn + index as u64, entry, extents[index]));
+            sent.map_err(|_| Limit::Interrupted.into())
+        };
+        solver.solve(&tasks, &deliver)?;
+        turn += tasks.len() as u64;
+        // Freeing is a fair share of the work on an easy puzzle.
+        tasks.into_par_iter().with_min_len(256).for_each(drop);
+    }
+    Ok(())
+}
+
+fn write<S: Sink>(
+    finished: Receiver<Finished>,
+    mut done: Extent,
+    mut ledger: Option<Ledger>,
+    sink: &mut S,
+) -> Result<(), S::Error> {
+    let (mut early, mut turn) = (BTreeMap::new(), 0);
+    loop {
+        let mut next = finished.recv_timeout(LINGER);
+        if matches!(next, Err(RecvTimeoutError::Timeout)) {
+            sink.idle()?;
+            next = finished.recv_timeout(HEARTBEAT);
+        }
+        match next {
+            Ok((at, entry, extent)) => _ = early.insert(at, (entry, extent)),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        while let Some((entry, extent)) = early.remove(&turn) {
+            ledger.as_mut().map_or(Ok(()), |ledger| ledger.push(&entry))?;
+            (turn, done) = (turn + 1, extent);
+            sink.push(entry)?;
+        }
+        if let Some(ledger) = ledger.as_mut().filter(|ledger| ledger.is_due()) {
+            ledger.commit(&done)?;
+        }
+    }
+    Ok(ledger.as_mut().map_or(Ok(()), |ledger| ledger.commit(&done))?)
+}

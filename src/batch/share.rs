@@ -1,0 +1,184 @@
+//! Work that the puzzles of one family share.
+//!
+//! One search back from every goal layout answers them all, but costs as much as visiting the whole
+//! family. So puzzles are searched one by one until what they have cost, with what those in the
+//! queue are likely to, exceeds that; then the table is built. Either way the answer is the same.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+use dashmap::DashMap;
+use rustc_hash::FxBuildHasher;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
+
+use super::row::Fingerprint;
+use crate::analysis::Query;
+use crate::census::{Distances, Tabulator};
+use crate::memory::Budget;
+use crate::puzzle::{Family, Layout, Mirror, Reflection};
+
+/// Setting up any search costs about as much as expanding this many layouts.
+const SET_UP: u64 = 500;
+/// Below this effort, even counting the family is not worth it.
+const WORTH_COUNTING: u64 = 8192;
+/// Families without a table are forgotten when there are more than this.
+const MOST_FAMILIES: usize = 4096;
+
+enum Stage {
+    /// The family is counted when the effort at stake reaches this.
+    Uncounted(u64),
+    Counted(Box<Tabulator>),
+    /// These tasks are waiting for the table.
+    Building(Vec<usize>),
+    /// The table is built, or never will be.
+    Settled,
+}
+
+/// What a puzzle should do.
+pub enum Advice<'a> {
+    LookUp(&'a dyn Distances),
+    Search,
+    /// Call [`Share::build`].
+    Build(Box<Tabulator>),
+    /// The task is on the builder's list.
+    Wait,
+}
+
+/// One family's part of the cache.
+pub struct Share {
+    /// A hash of the family, and of each of its images.
+    seed: u64,
+    images: Vec<(u64, Mirror)>,
+    /// The puzzles that have been read, those that have been searched, and the effort of that.
+    seen: AtomicU64,
+    searched: AtomicU64,
+    effort: AtomicU64,
+    stage: Mutex<Stage>,
+    table: OnceLock<Box<dyn Distances>>,
+}
+
+pub struct Cache {
+    families: DashMap<Family, Arc<Share>, FxBuildHasher>,
+    /// For the tables.
+    pub budget: Budget,
+}
+
+impl Cache {
+    pub fn new(budget: &Budget) -> Self {
+        Self { families: DashMap::default(), budget: budget.portion(budget.limit() / 2) }
+    }
+
+    /// Notes that a puzzle of this family is to be solved.
+    pub fn expect(&self, family: &Family) -> Arc<Share> {
+        // The guard is dropped before the shard is locked again.
+        let known = self.families.get(family).map(|share| share.clone());
+        let share = known.unwrap_or_else(|| {
+            self.families.entry(family.clone()).or_insert_with(|| Share::new(family).into()).clone()
+        });
+        if share.table.get().is_none() {
+            share.seen.fetch_add(1, Relaxed);
+        }
+        share
+    }
+
+    pub fn trim(&self) {
+        if self.families.len() > MOST_FAMILIES {
+            self.families.retain(|_, share| share.table.get().is_some());
+        }
+    }
+
+    pub fn clear(&self) {
+        self.families.clear();
+    }
+}
+
+fn hash(seed: u64, layout: &Layout) -> Fingerprint {
+    let bytes: Vec<u8> = layout.0.iter().flat_map(|corner| corner.0.to_le_bytes()).collect();
+    xxh3_128_with_seed(&bytes, seed).into()
+}
+
+impl Share {
+    pub fn new(family: &Family) -> Self {
+        let seed = |family: &Family| xxh3_64(family.signature().as_bytes());
+        let images = Reflection::of(family.size).iter().map(|&way| family.reflected(way));
+        Self {
+            seed: seed(family),
+            images: images.map(|(image, mirror)| (seed(&image), mirror)).collect(),
+            seen: 0.into(),
+            searched: 0.into(),
+            effort: 0.into(),
+            stage: Mutex::new(Stage::Uncounted(WORTH_COUNTING)),
+            table: OnceLock::new(),
+        }
+    }
+
+    pub fn fingerprint(&self, layout: &Layout) -> Fingerprint {
+        hash(self.seed, layout)
+    }
+
+    /// The same for a puzzle and its mirror images.
+    pub fn identity(&self, family: &Family, start: &Layout) -> Fingerprint {
+        let images =
+            self.images.iter().map(|(seed, mirror)| hash(*seed, &mirror.image(family, &start.0)));
+        images.fold(self.fingerprint(start), Fingerprint::min)
+    }
+
+    pub fn record_search(&self, effort: u64) {
+        self.searched.fetch_add(1, Relaxed);
+        self.effort.fetch_add(effort + SET_UP, Relaxed);
+    }
+
+    fn stage(&self) -> MutexGuard<'_, Stage> {
+        self.stage.lock().expect("no panic")
+    }
+
+    pub fn advise(&self, family: &Family, task: usize, query: &Query) -> Advice<'_> {
+        if let Some(table) = self.table.get() {
+            return Advice::LookUp(table.as_ref());
+        }
+        let mean = self.effort.load(Relaxed) / self.searched.load(Relaxed).max(1);
+        let at_stake = mean.saturating_mul(self.seen.load(Relaxed));
+        let stage = &mut *self.stage();
+        if matches!(stage, Stage::Uncounted(enough) if at_stake >= *enough) {
+            let most_states = query.context.max_states.map_or(u128::MAX, u128::from);
+            *stage = match Tabulator::new(family, at_stake / 8, &query.context.budget) {
+                // A table would answer puzzles that a search must give up on.
+                Ok(counted) if counted.layouts() > most_states => Stage::Settled,
+                Ok(counted) => Stage::Counted(counted.into()),
+                Err(_) => Stage::Uncounted(at_stake.saturating_mul(8)),
+            };
+        }
+        match stage {
+            Stage::Counted(counted) if u128::from(at_stake) > counted.effort() => {
+                match std::mem::replace(stage, Stage::Building(Vec::new())) {
+                    Stage::Counted(counted) => Advice::Build(counted),
+                    _ => Advice::Search,
+                }
+            }
+            Stage::Building(waiting) => {
+                waiting.push(task);
+                Advice::Wait
+            }
+            _ => self.table.get().map_or(Advice::Search, |table| Advice::LookUp(table.as_ref())),
+        }
+    }
+
+    /// Builds the table if it fits. Returns it, and the tasks that waited for it.
+    pub fn build(
+        &self,
+        counted: &Tabulator,
+        cache: &Cache,
+        query: &Query,
+    ) -> (Option<&dyn Distances>, Vec<usize>) {
+        let query = Query { context: query.context.aside(), ..*query };
+        let table = counted
+            .build(&cache.budget, &query)
+            .ok()
+            .map(|table| self.table.get_or_init(|| table).as_ref());
+        match std::mem::replace(&mut *self.stage(), Stage::Settled) {
+            Stage::Building(waiting) => (table, waiting),
+            _ => (table, Vec::new()),
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! Turns a chunk of puzzles into entries.
+
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::row::{Entry, Row, RowStatus, Worked};
+use super::share::{Advice, Cache, Share};
+use crate::analysis::{self, Arrivals, AsRead, Exploration, GraphCounts, Query, Solution, Status};
+use crate::census::Distances;
+use crate::error::{Limit, Stop};
+use crate::formats::{InputError, Place};
+use crate::puzzle::Puzzle;
+use crate::schedule::{Attempt, Company, run_all};
+use crate::search::{Context, History, Storage};
+use crate::shard::Shard;
+
+/// What to work out for each puzzle.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub solutions: bool,
+    pub explore: bool,
+    /// For each puzzle.
+    pub timeout: Option<Duration>,
+    pub shard: Shard,
+}
+
+/// One record, parsed.
+pub struct Task {
+    pub row: u64,
+    pub name: Option<String>,
+    pub place: Place,
+    pub puzzle: Result<Puzzle, InputError>,
+}
+
+pub struct Solver<'a> {
+    pub request: Request,
+    pub query: &'a Query,
+    pub cache: Cache,
+}
+
+type Deliver<'a> = &'a (dyn Fn(usize, Entry) -> Result<(), Stop> + Sync);
+
+impl Solver<'_> {
+    /// Calls `deliver` once for each task, with its index, in any order.
+    pub fn solve(&self, tasks: &[Task], deliver: Deliver) -> Result<(), Stop> {
+        let expect = |(index, task): (usize, &Task)| {
+            (index, task.puzzle.as_ref().ok().map(|puzzle| self.cache.expect(&puzzle.family)))
+        };
+        let queue: Vec<_> = tasks.par_iter().with_min_len(256).enumerate().map(expect).collect();
+        let unanswered = Mutex::new(Vec::new());
+        run_all(&queue, &self.query.context, |(index, share), context, _| {
+            let left = self.attempt(*index, tasks, share.as_ref(), context, deliver)?;
+            if !left.is_empty() {
+                unanswered.lock().expect("no panic").extend(left);
+            }
+            Ok(Attempt::Done)
+        })?;
+        drop(queue);
+        self.cache.trim();
+
+        // These lacked memory, or a table that they waited for. The tables make way for them.
+        let mut unanswered = unanswered.into_inner().expect("no panic");
+        unanswered.sort_unstable();
+        run_all(&unanswered, &self.query.context, |&index, context, company| {
+            let (task, Ok(puzzle)) = (&tasks[index], &tasks[index].puzzle) else {
+                return Ok(Attempt::Done);
+            };
+            self.cache.clear();
+            let company = if unanswered.len() == 1 { Company::Alone } else { company };
+            match self.search(task, puzzle, &Share::new(&puzzle.family), context, company)? {
+                Some(entry) => deliver(index, entry).map(|()| Attempt::Done),
+                None => Ok(Attempt::Later),
+            }
+        })
+    }
+
+    /// Returns the tasks that this leaves to a later round.
+    fn attempt(
+        &self,
+        index: usize,
+        tasks: &[Task],
+        share: Option<&Arc<Share>>,
+        context: &Context,
+        deliver: Deliver,
+    ) -> Result<Vec<usize>, Stop> {
+        let task = &tasks[index];
+        let (Ok(puzzle), Some(share)) = (&task.puzzle, share) else {
+            return deliver(index, self.blank(task)).map(|()| Vec::new());
+        };
+        let look_up = |index: usize, table: &dyn Distances| {
+            let (task, Ok(puzzle)) = (&tasks[index], &tasks[index].puzzle) else { return Ok(()) };
+            deliver(
+                index,
+                self.entry(task, puzzle, share, table.solve(puzzle, self.request.solutions)),
+            )
+        };
+        let advice = match self.request.explore || !puzzle.family.has_goal() {
+            true => Advice::Search,
+            false => share.advise(&puzzle.family, index, self.query),
+        };
+        match advice {
+            Advice::LookUp(table) => look_up(index, table)?,
+            Advice::Wait => {}
+            Advice::Build(counted) => {
+                let query = Query { context: context.clone(), ..*self.query };
+                let (table, mut waiting) = share.build(&counted, &self.cache, &query);
+                waiting.push(index);
+                let Some(table) = table else { return Ok(waiting) };
+                waiting.into_iter().try_for_each(|index| look_up(index, table))?;
+            }
+            Advice::Search => match self.search(task, puzzle, share, context, Company::Shared)? {
+                Some(entry) => deliver(index, entry)?,
+                None => return Ok(vec![index]),
+            },
+        }
+        Ok(Vec::new())
+    }
+
+    /// Nothing if the puzzle ran out of memory in company. Alone, it may spill to the work folder.
+    fn search(
+        &self,
+        task: &Task,
+        puzzle: &Puzzle,
+        share: &Share,
+        context: &Context,
+        company: Company,
+    ) -> Result<Option<Entry>, Stop> {
+        let own_folder = |storage: &Storage| Storage {
+            temporary: true,
+            ..storage.within(&format!("row-{}", task.row))
+        };
+        let context = Context {
+            deadline: self.request.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            storage: context.storage.as_ref().filter(|_| company == Company::Alone).map(own_folder),
+            ..context.clone()
+        };
+        let query = Query { context, ..*self.query };
+        let (solution, graph) = if self.request.explore {
+            let graph = analysis::explore(puzzle, History::Keep, &query)?;
+            (graph.solution.clone(), Some(graph))
+        } else if puzzle.family.has_goal() {
+            (analysis::solve(puzzle, &query)?, None)
+        } else {
+            (Solution::new(Status::NoGoal), None)
+        };
+        match solution.limit {
+            Some(Limit::Memory) if company == Company::Shared => return Ok(None),
+            Some(limit @ (Limit::Interrupted | Limit::Disk)) => return Err(limit.into()),
+            _ => share.record_search(solution.effort),
+        }
+        let mut entry = self.entry(task, puzzle, share, solution);
+        if let Some(graph) = graph {
+            add_graph(&mut entry, puzzle, share, &graph);
+        }
+        Ok(Some(entry))
+    }
+
+    /// The entry of an invalid puzzle, and the start of any other.
+    fn blank(&self, task: &Task) -> Entry {
+        let row = Row {
+            row: task.row,
+            name: task.name.clone(),
+            source: Place { column: None, ..task.place.clone() }.to_string(),
+            metric: self.query.metric,
+            status: RowStatus::Invalid,
+            optimal: None,
+            par: None,
+            findings: Vec::new(),
+            error: task.puzzle.as_ref().err().map(InputError::to_string),
+            limit: None,
+            no_solution_within: None,
+            worked: None,
+            counts: None,
+            arrivals: None,
+        };
+        Entry { row, picture: String::new(), identity: None, component: None }
+    }
+
+    fn entry(&self, task: &Task, puzzle: &Puzzle, share: &Share, solution: Solution) -> Entry {
+        let Solution { status, optimal, moves, limit, no_solution_within, .. } = solution;
+        let worked = self.request.solutions || self.request.explore;
+        let worked = worked.then(|| Worked { puzzle: AsRead::new(puzzle), solution: moves }.into());
+        let (status, par) = (status.into(), puzzle.par);
+        Entry {
+            row: Row {
+                status,
+                optimal,
+                par,
+                limit,
+                no_solution_within,
+                worked,
+                ..self.blank(task).row
+            },
+            picture: puzzle.board().join("\n"),
+            identity: Some(share.identity(&puzzle.family, &puzzle.start)),
+            component: None,
+        }
+    }
+}
+
+fn add_graph(entry: &mut Entry, puzzle: &Puzzle, share: &Share, graph: &Exploration) {
+    entry.row.counts = Some(GraphCounts::new(graph).into());
+    if let Some(details) = &graph.details {
+        entry.row.arrivals = Some(Arrivals::new(puzzle, details).drawn().into());
+        entry.component = Some(share.fingerprint(&details.landmark));
+    }
+}

@@ -1,0 +1,110 @@
+//! Draws puzzles at chosen distances.
+//!
+//! Every layout gets a pseudo-random ticket from the seed, and the lowest tickets win. That is a
+//! uniform draw without replacement which takes one pass, in any order, on any number of threads.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::ranking::{Extent, Ranking};
+use super::run::Survey;
+use super::sets::{Counts, PieceCounts, PieceSet};
+use crate::analysis::{Query, Rated};
+use crate::bits::Bits;
+use crate::engine::{Engine, with_key};
+use crate::error::Stop;
+use crate::puzzle::{Layout, Mirror, Reflection};
+
+/// What to draw.
+pub struct Draw {
+    pub seed: u64,
+    /// How many from each pool.
+    pub count: usize,
+    /// The distances that make up each pool.
+    pub pools: Vec<Counts>,
+}
+
+/// The best tickets of one pool so far.
+struct Winners {
+    /// No higher ticket can win. Most layouts are turned away on reading this.
+    bar: AtomicU64,
+    best: Mutex<BTreeMap<(u64, PieceCounts, Layout), Rated>>,
+}
+
+impl Winners {
+    fn offer(&self, entry: (u64, PieceCounts, Layout), drawn: Rated, count: usize) {
+        let mut best = self.best.lock().expect("no panic");
+        best.insert(entry, drawn);
+        if best.len() > count
+            && let Some(((ticket, ..), _)) = best.pop_last()
+        {
+            self.bar.store(ticket, Relaxed);
+        }
+    }
+}
+
+/// Whether `key` is the least of its mirror images, and so stands for them all.
+fn is_least<K: Bits>(engine: &Engine<K>, mirrors: &[Mirror], key: K, layout: &Layout) -> bool {
+    engine.family().images(mirrors, layout).iter().all(|image| engine.key(&image.0) >= key)
+}
+
+/// The layouts drawn, nearest first, with no two alike up to reflection.
+pub fn generate(
+    survey: &Survey,
+    draw: &Draw,
+    query: &Query,
+    done: &(dyn Fn(u64) + Sync),
+) -> Result<Vec<Rated>, Stop> {
+    let winners: Vec<_> = draw
+        .pools
+        .iter()
+        .map(|_| Winners { bar: u64::MAX.into(), best: Mutex::default() })
+        .collect();
+    let depth =
+        draw.pools.iter().flat_map(|pool| &pool.0).map(|range| *range.end()).max().unwrap_or(0);
+    let each = |(set, extent): &(PieceSet, Extent)| {
+        let bytes = 512 + 2 * set.family.size.area() + 48 * usize::from(set.family.size.height);
+        (extent.layouts as usize)
+            .min(draw.count.saturating_mul(winners.len()))
+            .saturating_mul(bytes)
+    };
+    let _lease = query.context.budget.lease(survey.sets.iter().map(each).max().unwrap_or(0))?;
+
+    survey.each(query, |set, extent, query| {
+        // On a square board, a diagonal can turn one set into another.
+        let turned = Reflection::of(set.family.size).iter().map(|&way| set.family.reflected(way).0);
+        if turned.filter(|image| *image < set.family).any(|image| survey.sets.iter().any(|(other, _)| other.family == image)) {
+            return Ok(());
+        }
+        let mirrors: Vec<_> = set.family.mirrors().collect();
+        let seed = xxh3_64_with_seed(set.family.signature().as_bytes(), draw.seed);
+        with_key!(extent.plan, K => {
+            let ranking = Ranking::<K>::new(extent, &survey.tiler, query)?;
+            let visit = |keys: &[K], distance: usize| {
+                let Some(pool) = draw.pools.iter().position(|pool| pool.contains(distance)) else { return };
+                for key in keys {
+                    let ticket = xxh3_64_with_seed(bytemuck::bytes_of(key), seed);
+                    if ticket > winners[pool].bar.load(Relaxed) {
+                        continue;
+                    }
+                    let layout = ranking.engine.layout(*key);
+                    if is_least(&ranking.engine, &mirrors, *key, &layout) {
+                        let drawn = Rated { distance: distance as u32, board: set.draw(&layout.0) };
+                        winners[pool].offer((ticket, set.counts, layout), drawn, draw.count);
+                    }
+                }
+            };
+            ranking.spread(depth, &query.context, &visit).map(|_| done(extent.layouts as u64))
+        })
+    })?;
+    let best = winners
+        .into_iter()
+        .flat_map(|pool| pool.best.into_inner().expect("no panic").into_values());
+    let mut drawn: Vec<_> = best.collect();
+    drawn.sort_by_key(|layout| layout.distance);
+    Ok(drawn)
+}

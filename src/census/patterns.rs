@@ -1,0 +1,82 @@
+//! The ways to put alike squares on free cells, as words with a fixed number of bits set.
+
+/// Saturating.
+pub fn binomial(n: usize, k: usize) -> u128 {
+    (0..k).fold(1u128, |ways, i| ways.saturating_mul(n.saturating_sub(i) as u128) / (i as u128 + 1))
+}
+
+/// Numbers the patterns in ascending order.
+pub struct Patterns {
+    cells: u32,
+    squares: u32,
+    /// The rank is a sum over the set bits, so each half of a pattern has its own small table.
+    low: Vec<u32>,
+    high: Vec<u32>,
+}
+
+impl Patterns {
+    /// At most 32 cells.
+    pub fn new(cells: u32, squares: u32) -> Self {
+        let choose: Vec<Vec<u32>> = (0..cells as usize)
+            .map(|n| (0..=cells as usize).map(|k| binomial(n, k) as u32).collect())
+            .collect();
+        // The set bit with `below` others under it adds this much.
+        let rank = |half: u32, shift: u32, below: u32| -> u32 {
+            let bits = (0..cells - shift).filter(|bit| half >> bit & 1 != 0);
+            bits.zip(below..)
+                .map(|(bit, below)| choose[(bit + shift) as usize][below as usize + 1])
+                .sum()
+        };
+        let split = cells / 2;
+        let low = (0..1 << split).map(|half| rank(half, 0, 0)).collect();
+        let upper = |half: u32| {
+            squares.checked_sub(half.count_ones()).map_or(0, |below| rank(half, split, below))
+        };
+        Self { cells, squares, low, high: (0..1 << (cells - split)).map(upper).collect() }
+    }
+
+    pub fn cells(&self) -> u32 {
+        self.cells
+    }
+
+    pub fn squares(&self) -> u32 {
+        self.squares
+    }
+
+    pub fn len(&self) -> usize {
+        binomial(self.cells as usize, self.squares as usize) as usize
+    }
+
+    /// Bits above the cells are ignored.
+    #[inline(always)]
+    pub fn rank(&self, pattern: u64) -> usize {
+        let low = pattern as usize & (self.low.len() - 1);
+        let high = (pattern >> (self.cells / 2)) as usize & (self.high.len() - 1);
+        (self.low[low] + self.high[high]) as usize
+    }
+
+    /// Every pattern, by Gosper's step to the next word with as many bits set.
+    pub fn iter(&self) -> impl Iterator<Item = u64> + use<> {
+        let next = |&pattern: &u64| {
+            let carried = pattern + (pattern & pattern.wrapping_neg());
+            Some(carried | (pattern ^ carried).checked_shr(pattern.trailing_zeros() + 2)?)
+        };
+        let cells = self.cells;
+        std::iter::successors(Some((1 << self.squares) - 1), next)
+            .take_while(move |pattern| pattern >> cells == 0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_count_up_through_the_patterns() {
+        for (cells, squares) in [(0, 0), (1, 1), (6, 0), (6, 4), (7, 7), (13, 5), (32, 2), (32, 31)]
+        {
+            let patterns = Patterns::new(cells, squares);
+            assert!(patterns.iter().map(|pattern| patterns.rank(pattern)).eq(0..patterns.len()));
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! The census of one piece set.
+
+use std::cmp::Reverse;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::components::Components;
+use super::ranking::{Extent, Ranking, Spread};
+use super::results::{Component, MOST_HARDEST, SetResult, Totals, by_size};
+use super::sets::PieceSet;
+use super::table::Table;
+use super::tiler::Tiler;
+use crate::analysis::{Query, Rated};
+use crate::bits::{Bits, Wide};
+use crate::engine::with_key;
+use crate::error::Stop;
+use crate::search::{BLOCK, Space};
+
+pub fn survey(
+    set: &PieceSet,
+    extent: &Extent,
+    tiler: &Tiler,
+    list: bool,
+    query: &Query,
+) -> Result<SetResult, Stop> {
+    with_key!(extent.plan, K => {
+        let ranking = Ranking::<K>::new(extent, tiler, query)?;
+        match set.family.size.area() {
+            ..=64 => survey_on::<u64, K>(set, ranking, list, query),
+            _ => survey_on::<Wide<8>, K>(set, ranking, list, query),
+        }
+    })
+}
+
+fn survey_on<B: Bits, K: Bits>(
+    set: &PieceSet,
+    ranking: Ranking<K>,
+    list: bool,
+    query: &Query,
+) -> Result<SetResult, Stop> {
+    let context = &query.context;
+    let (totals, component_list) = if list {
+        let components = Components::<B>::new(&ranking, query)?;
+        let sizes = components.sizes();
+        let (table, spread) = Table::new(ranking, &context.budget, context)?;
+        let totals = totals(set, &table.ranking, &sizes, spread);
+        let each = 256 + 2 * set.family.size.area() + 48 * usize::from(set.family.size.height);
+        let _lease = context.budget.lease(totals.components as usize * each)?;
+        (totals, Some(describe(set, &table, &components, &sizes)))
+    } else {
+        // The union-find is serial, so it runs beside the search, which is not.
+        let sizes = || Components::<B>::new(&ranking, query).map(|components| components.sizes());
+        let (sizes, spread) =
+            rayon::join(sizes, || ranking.spread(usize::MAX, context, &|_, _| {}));
+        (totals(set, &ranking, &sizes?, spread?), None)
+    };
+    Ok(SetResult { pieces: set.counts, totals, component_list })
+}
+
+fn totals<K: Bits>(
+    set: &PieceSet,
+    ranking: &Ranking<K>,
+    sizes: &[u64],
+    spread: Spread<K>,
+) -> Totals {
+    let Spread { distances, mut farthest } = spread;
+    let component_sizes = by_size(sizes.iter().filter(|&&size| size > 0).map(|&size| (size, 1)));
+    if farthest.len() > MOST_HARDEST {
+        farthest.select_nth_unstable(MOST_HARDEST);
+        farthest.truncate(MOST_HARDEST);
+    }
+    farthest.sort_unstable();
+    let (engine, distance) = (&ranking.engine, distances.highest().unwrap_or(0) as u32);
+    let hardest = farthest.iter().flat_map(|&key| engine.unfold(key)).take(MOST_HARDEST);
+    Totals {
+        layouts: ranking.layouts() as u64,
+        components: component_sizes.iter().map(|(_, count)| count).sum(),
+        largest_component: component_sizes.last().map_or(0, |&(size, _)| size),
+        solvable: distances.total(),
+        hardest: hardest
+            .map(|key| Rated { distance, board: set.draw(&engine.layout(key).0) })
+            .collect(),
+        distances,
+        component_sizes,
+    }
+}
+
+/// Each component with its hardest layout.
+fn describe<B: Bits, K: Bits>(
+    set: &PieceSet,
+    table: &Table<K>,
+    components: &Components<B>,
+    sizes: &[u64],
+) -> Vec<Component> {
+    type Best<K> = FxHashMap<usize, (Option<u32>, Reverse<K>)>;
+    let keep = |best: &mut Best<K>, component, candidate| {
+        let entry = best.entry(component).or_insert(candidate);
+        *entry = candidate.max(*entry);
+    };
+    let ranking = &table.ranking;
+    let scan = |(first, skeletons): (usize, &[K])| {
+        let (mut best, mut expander) = (Best::default(), ranking.engine.expander());
+        for (index, &skeleton) in (first..).zip(skeletons) {
+            let component = components.of(index);
+            let mut patterns = ranking.patterns.iter().peekable();
+            while patterns.peek().is_some() {
+                let block: Vec<_> = patterns.by_ref().take(BLOCK).collect();
+                let mut folded: Vec<K> =
+                    block.iter().map(|&pattern| skeleton | K::from_word(pattern)).collect();
+                expander.fold(&mut folded);
+                for (pattern, folded) in block.into_iter().zip(folded) {
+                    let key = skeleton | K::from_word(pattern);
+                    keep(&mut best, component(pattern), (table.distance(folded), Reverse(key)));
+                }
+            }
+        }
+        best
+    };
+    const CHUNK: usize = 1024;
+    let chunks =
+        ranking.skeletons.par_chunks(CHUNK).enumerate().map(|(at, chunk)| (at * CHUNK, chunk));
+    let best = chunks.map(scan).reduce(Best::default, |mut all, some| {
+        some.into_iter().for_each(|(component, candidate)| keep(&mut all, component, candidate));
+        all
+    });
+    let mut all: Vec<_> =
+        best.into_iter().map(|(component, best)| (sizes[component], best)).collect();
+    all.sort_unstable_by_key(|&component| Reverse(component));
+    let component = |(size, (distance, Reverse(key))): (u64, (Option<u32>, _))| Component {
+        size,
+        solvable: distance.is_some(),
+        distance,
+        board: set.draw(&ranking.engine.layout(key).0),
+    };
+    all.into_iter().map(component).collect()
+}

@@ -1,0 +1,73 @@
+//! `maze`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{Format, SearchArgs};
+use super::destination::print_plain;
+use super::ending::{Ending, Failure, Outcome};
+use super::{input, progress, session, units};
+use crate::formats::{self, ReadOptions};
+use crate::maze::Square;
+use crate::report::{json, maze_text};
+
+#[derive(Args)]
+#[command(after_help = "\
+The file has the numbers of rows and columns, then 0 for each open cell and 1 for each wall.
+A maze is always counted in steps.
+
+Example:
+  klotski maze data/maze.txt --to 0,4")]
+pub struct MazeCommand {
+    /// The maze, or - for standard input
+    file: PathBuf,
+    /// Where to start, from 0 [default: the top left]
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::square)]
+    from: Option<Square>,
+    /// Where to go [default: the bottom right]
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::square)]
+    to: Option<Square>,
+    /// How to print the result
+    #[arg(long, short, default_value = "text")]
+    format: Format,
+    /// The input's encoding [default: told from the input]
+    #[arg(long, value_parser = units::encoding)]
+    encoding: Option<&'static encoding_rs::Encoding>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl MazeCommand {
+    pub fn run(self) -> Outcome {
+        let (name, input) = input::open(&self.file)?;
+        let maze =
+            formats::maze(&name, input, ReadOptions { format: None, encoding: self.encoding })?;
+        let last = (maze.rows() - 1, maze.columns() - 1);
+        let (from, to) = (self.from.unwrap_or((0, 0)), self.to.unwrap_or(last));
+        for (option, (row, column)) in [("--from", from), ("--to", to)] {
+            if row > last.0 || column > last.1 {
+                let cause = format!(
+                    "{option} {row},{column} is off the maze, which runs from 0,0 to {},{}",
+                    last.0, last.1
+                );
+                return Err(Failure::at(name.as_ref(), cause));
+            }
+        }
+        session::run(&self.search.options(), |mut session| {
+            let spinner = progress::levels(&mut session.query.context);
+            let flood = maze.flood(from, &session.query.context)?;
+            drop(spinner);
+            let trail = flood.trail(to);
+            print_plain(|out| match self.format {
+                Format::Text => maze_text::write(out, &flood, (from, to), trail.as_ref()),
+                Format::Json => json::write_with(
+                    out,
+                    json::maze(&flood, trail.as_ref()),
+                    session.run_record(flood.reached(), 0),
+                ),
+            })?;
+            Ok(if trail.is_some() { Ending::Finished } else { Ending::Negative })
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The state graph, streamed in formats that other tools load as they are.
+//!
+//! Ids count from 0 at the start. They are small because readers round numbers above 2^53.
+
+use std::io::{self, Write};
+
+use super::csv::{inert, io_error};
+use crate::analysis::{Graph, NodeId};
+use crate::puzzle::{Metric, Puzzle};
+use crate::text::printable;
+
+/// A graph, and the letters to draw it in.
+#[derive(Clone, Copy)]
+pub struct GraphFile<'a> {
+    pub puzzle: &'a Puzzle,
+    pub metric: Metric,
+    pub graph: &'a Graph,
+}
+
+struct Node {
+    id: NodeId,
+    board: String,
+    from_start: usize,
+    to_goal: Option<u32>,
+    goal: bool,
+    exit: bool,
+}
+
+fn xml(text: &str) -> String {
+    printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
+fn dot(text: &str) -> String {
+    printable(text).replace('\\', "\\\\").replace('"', "\\\"")
+}
+
+impl GraphFile<'_> {
+    fn nodes(&self) -> impl Iterator<Item = Node> {
+        let Self { puzzle, graph, .. } = *self;
+        let ids = graph
+            .levels()
+            .enumerate()
+            .flat_map(|(distance, ids)| ids.map(move |id| (id, distance)));
+        ids.map(move |(id, from_start)| Node {
+            id,
+            board: puzzle.draw(&graph.layout(id).0).join("/"),
+            from_start,
+            to_goal: graph.to_goal(id),
+            goal: graph.is_goal(id),
+            exit: graph.is_exit(id),
+        })
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let later =
+            |a| self.graph.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| (a, b));
+        self.graph.nodes().flat_map(later)
+    }
+
+    pub fn graphml(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+        writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
+        let keys = [
+            ("graph", "name", "string"),
+            ("graph", "metric", "string"),
+            ("node", "board", "string"),
+            ("node", "from_start", "int"),
+            ("node", "to_goal", "int"),
+            ("node", "goal", "boolean"),
+            ("node", "exit", "boolean"),
+        ];
+        for (owner, name, kind) in keys {
+            writeln!(
+                out,
+                r#"<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>"#
+            )?;
+        }
+        let (name, metric) = (xml(self.puzzle.name().unwrap_or_default()), self.metric);
+        writeln!(out, r#"<graph edgedefault="undirected">"#)?;
+        writeln!(out, r#"<data key="name">{name}</data><data key="metric">{metric}</data>"#)?;
+        for Node { id, board, from_start, to_goal, goal, exit } in self.nodes() {
+            write!(out, r#"<node id="{id}"><data key="board">{}</data>"#, xml(&board))?;
+            write!(out, r#"<data key="from_start">{from_start}</data>"#)?;
+            to_goal
+                .map_or(Ok(()), |to_goal| write!(out, r#"<data key="to_goal">{to_goal}</data>"#))?;
+            writeln!(
+                out,
+                r#"<data key="goal">{goal}</data><data key="exit">{exit}</data></node>"#
+            )?;
+        }
+        self.edges()
+            .try_for_each(|(a, b)| writeln!(out, r#"<edge source="{a}" target="{b}"/>"#))?;
+        writeln!(out, "</graph>\n</graphml>")
+    }
+
+    pub fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
+        let name = dot(self.puzzle.name().unwrap_or("klotski"));
+        writeln!(out, "graph \"{name}\" {{\n  metric=\"{}\";", self.metric)?;
+        for Node { id, board, from_start, to_goal, goal, exit } in self.nodes() {
+            write!(out, "  {id} [board=\"{}\", from_start={from_start}", dot(&board))?;
+            to_goal.map_or(Ok(()), |to_goal| write!(out, ", to_goal={to_goal}"))?;
+            writeln!(out, ", goal={goal}, exit={exit}];")?;
+        }
+        self.edges().try_for_each(|(a, b)| writeln!(out, "  {a} -- {b};"))?;
+        writeln!(out, "}}")
+    }
+
+    pub fn node_table(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut table = csv::Writer::from_writer(out);
+        table
+            .write_record(["id", "board", "from_start", "to_goal", "goal", "exit"])
+            .map_err(io_error)?;
+        for Node { id, board, from_start, to_goal, goal, exit } in self.nodes() {
+            table
+                .serialize((id, inert(&board), from_start, to_goal, goal, exit))
+                .map_err(io_error)?;
+        }
+        table.flush()
+    }
+
+    /// Gephi takes edges for directed unless a `type` column says otherwise.
+    pub fn edge_table(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(out, "source,target,type")?;
+        self.edges().try_for_each(|(a, b)| writeln!(out, "{a},{b},undirected"))
+    }
+}

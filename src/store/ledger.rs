@@ -1,0 +1,69 @@
+//! A work folder as a growing list of finished results.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::folder::WorkFolder;
+use super::shelf::{Blob, Life};
+use crate::error::Stop;
+
+/// Results are gathered into blobs of about this many bytes.
+const BLOB: usize = 1 << 18;
+
+/// Each blob is JSON Lines. The checkpoint's state is a note of the caller's.
+pub struct Ledger {
+    folder: WorkFolder,
+    blobs: Vec<Blob>,
+    unwritten: Vec<u8>,
+    entries: u64,
+}
+
+impl Ledger {
+    /// The ledger, and the note of its last commit.
+    pub fn open<N: DeserializeOwned>(mut folder: WorkFolder) -> Result<(Self, Option<N>), Stop> {
+        let generation = folder.generations().pop();
+        let (note, blobs) = folder.resume(generation)?.unzip();
+        let (blobs, entries) = (blobs.unwrap_or_default(), generation.unwrap_or(0));
+        Ok((Self { folder, blobs, unwritten: Vec::new(), entries }, note))
+    }
+
+    /// Visits the entries of earlier runs, in order.
+    pub fn replay<T: DeserializeOwned, E: From<Stop>>(
+        &self,
+        mut visit: impl FnMut(T) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut bytes = Vec::new();
+        for blob in &self.blobs {
+            self.folder.shelf().get(blob, &mut bytes)?;
+            for entry in serde_json::Deserializer::from_slice(&bytes).into_iter() {
+                visit(entry.map_err(|error| Stop::work_folder(self.folder.path(), error))?)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn push(&mut self, entry: &impl Serialize) -> Result<(), Stop> {
+        serde_json::to_writer(&mut self.unwritten, entry).expect("the keys are strings");
+        self.unwritten.push(b'\n');
+        self.entries += 1;
+        if self.unwritten.len() >= BLOB { self.write() } else { Ok(()) }
+    }
+
+    fn write(&mut self) -> Result<(), Stop> {
+        if !self.unwritten.is_empty() {
+            self.blobs.push(self.folder.shelf().put(&self.unwritten, Life::Lasting)?);
+            self.unwritten.clear();
+        }
+        Ok(())
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.folder.is_due()
+    }
+
+    /// Makes every entry so far safe.
+    pub fn commit(&mut self, note: &impl Serialize) -> Result<(), Stop> {
+        self.write()?;
+        self.folder.commit(self.entries, note, self.blobs.clone(), false)
+    }
+}
