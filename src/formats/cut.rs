@@ -8,10 +8,10 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::entry::Key;
-use super::error::{InputError, Passage};
-use super::json_cut::{self, JsonCutter};
-use super::native::Kind;
-use super::paragraph::{Line, Paragraph, Role, Sequel};
+use super::error::InputError;
+use super::items::{Item, Items, Line, Role};
+use super::json_cut::JsonCutter;
+use super::paragraph::{Paragraph, Sequel};
 use super::record::{Body, Record};
 use super::source::{MAX_BYTES, Source};
 use super::table::Header;
@@ -24,15 +24,6 @@ pub const NO_PUZZLE: &str =
 
 /// More lines than the highest board, its goal and its fields have.
 const MAX_LINES: usize = 2 * MAX_CELLS + 64;
-
-/// The next thing in a text, remarks aside.
-enum Item {
-    Line(Line),
-    Blank,
-    /// JSON starts here. None of it has been taken.
-    Json,
-    Failure(InputError),
-}
 
 enum Mode {
     Text,
@@ -51,11 +42,11 @@ enum Part {
 }
 
 pub struct Cutter<R> {
-    source: Source<R>,
+    items: Items<R>,
+    file: Arc<str>,
     format: Option<Format>,
     mode: Mode,
-    /// What was looked at and put back.
-    items: VecDeque<Item>,
+    /// What has been cut and not yet handed out.
     parts: VecDeque<Part>,
     is_first: bool,
 }
@@ -67,7 +58,7 @@ impl<R: Read> Iterator for Cutter<R> {
         let record = match self.part() {
             Some(Part::Paragraph(paragraph)) => Some(self.with_its_goal(paragraph)),
             Some(Part::Record(record)) => Some(record),
-            None if self.is_first => Some(Record::failed(self.source.error(NO_PUZZLE))),
+            None if self.is_first => Some(Record::failed(self.items.source.error(NO_PUZZLE))),
             None => None,
         };
         self.is_first = false;
@@ -82,24 +73,27 @@ impl<R: Read> Cutter<R> {
         } else {
             Mode::Text
         };
+        let file = source.file.clone();
         Self {
-            source,
+            items: Items::new(source),
+            file,
             format,
             mode,
-            items: VecDeque::new(),
             parts: VecDeque::new(),
             is_first: true,
         }
     }
 
     fn record(&self, paragraph: &Paragraph) -> Record {
-        paragraph.record(&self.source.file, self.format)
+        paragraph.record(&self.file, self.format)
     }
 
     /// Joins a grid with the next, if that is its goal.
     fn with_its_goal(&mut self, first: Paragraph) -> Record {
-        let may_pair =
-            !first.has_goal() && !first.has(Key::Version) && self.format != Some(Format::Native);
+        let may_pair = matches!(self.mode, Mode::Text)
+            && !first.has_goal()
+            && !first.has(Key::Version)
+            && self.format != Some(Format::Native);
         let Some((second, sequel)) = may_pair.then(|| self.sequel_of(&first)).flatten() else {
             return self.record(&first);
         };
@@ -130,14 +124,13 @@ impl<R: Read> Cutter<R> {
 
     /// Takes the next paragraph, unless it is a puzzle of its own.
     fn sequel_of(&mut self, first: &Paragraph) -> Option<(Paragraph, Sequel)> {
-        if self.parts.is_empty()
-            && !matches!(self.peek(), Some(Item::Line(line)) if line.role == Role::Text)
-        {
+        // A field starts a puzzle, and the one before need not wait for the rest of it.
+        if self.parts.is_empty() && self.items.peek_line()?.role != Role::Text {
             return None;
         }
         let part = self.part()?;
         let sequel = match &part {
-            Part::Paragraph(next) => first.sequel(next, &self.source.file, self.format),
+            Part::Paragraph(next) => first.sequel(next, &self.file, self.format),
             Part::Record(_) => Sequel::OwnPuzzle,
         };
         match part {
@@ -150,25 +143,27 @@ impl<R: Read> Cutter<R> {
     fn part(&mut self) -> Option<Part> {
         while self.parts.is_empty() {
             let record = match &mut self.mode {
-                Mode::Json(cutter) => cutter.next(&mut self.source, self.format)?,
-                Mode::Table(header) => {
-                    let header = header.clone();
-                    self.table_row(header)?
-                }
+                Mode::Json(cutter) => cutter.next(&mut self.items.source, self.format)?,
+                Mode::Table(header) => match header.next_row(&mut self.items)? {
+                    Ok(row) => {
+                        Record::new(self.file.clone(), row, Body::Row(header.clone()), self.format)
+                    }
+                    Err(error) => Record::failed(error),
+                },
                 Mode::Text => {
-                    self.peek()?;
+                    self.items.peek()?;
                     self.gather();
                     continue;
                 }
-                Mode::List | Mode::Skip => match (self.item()?, &self.mode) {
+                Mode::List | Mode::Skip => match (self.items.next()?, &self.mode) {
                     (Item::Line(_), Mode::Skip) => continue,
-                    (Item::Line(line), _) if line.text().trim_start().starts_with("# ") => continue,
+
                     (Item::Line(line), _) if line.role == Role::Text => {
                         self.record(&Paragraph { lines: vec![line], ..Paragraph::default() })
                     }
                     (Item::Failure(error), _) => Record::failed(error),
                     (item, _) => {
-                        self.items.push_front(item);
+                        self.items.put_back([item]);
                         self.mode = Mode::Text;
                         continue;
                     }
@@ -182,60 +177,45 @@ impl<R: Read> Cutter<R> {
     /// Reads one paragraph, with any titles and fields above it, into `parts`.
     fn gather(&mut self) {
         let mut paragraph = Paragraph::default();
-        let mut bytes = 0;
-        while let Some(item) = self.item() {
-            let line = match item {
-                Item::Line(line) => line,
-                Item::Blank if self.goes_on(&mut paragraph) => continue,
-                Item::Blank => break,
-                Item::Json
-                    if paragraph.rows().all(|row| title::lone(row) != Lone::Puzzle)
-                        && paragraph.rows().count() < 2 =>
-                {
+        loop {
+            let line = match self.items.next() {
+                Some(Item::Line(line)) => line,
+                Some(Item::Blank) if self.goes_on(&mut paragraph) => continue,
+                Some(Item::Blank) => break,
+                Some(Item::Json) if !paragraph.draws() || paragraph.as_lone() != Lone::Puzzle => {
                     self.mode = Mode::Json(JsonCutter::default());
                     return;
                 }
-                Item::Json => {
-                    self.items.push_front(item);
-                    break;
-                }
-                Item::Failure(error) => {
-                    // The rows so far are not the whole of a grid, but they are whole in a list.
-                    if self.is_list(&paragraph) {
-                        self.list(paragraph);
-                    } else if paragraph.draws() {
-                        self.mode = Mode::Skip;
-                    }
-                    return self.parts.push_back(Part::Record(Record::failed(error)));
-                }
+                Some(Item::Json) => break,
+                Some(Item::Failure(error)) => return self.fail(paragraph, error),
+                None if paragraph.as_lone() == Lone::Title => return,
+                None => break,
             };
             if line.role == Role::Text && !paragraph.has(Key::Version) {
-                if let Some(header) = Header::of(&line.passage, &self.source.file) {
+                if let Some(header) = Header::of(&line.passage, &self.file) {
                     return self.start_table(header);
                 }
-                if self.is_list(&paragraph)
-                    || matches!(self.format, Some(Format::Code | Format::ShortCode))
-                {
+                let is_code = matches!(self.format, Some(Format::Code | Format::ShortCode));
+                if is_code || self.ends_in_whole_board(&paragraph) {
                     paragraph.lines.push(line);
                     return self.list(paragraph);
                 }
             }
-            bytes += line.text().len();
+
             paragraph.lines.push(line);
             if let Some(start) = next_puzzle(&paragraph.lines) {
-                paragraph
-                    .lines
-                    .drain(start..)
-                    .rev()
-                    .for_each(|line| self.items.push_front(Item::Line(line)));
+                self.items.put_back(paragraph.lines.drain(start..).map(Item::Line));
                 break;
             }
+            let bytes: usize = paragraph.lines.iter().map(|line| line.text().len()).sum();
             if bytes > MAX_BYTES || paragraph.lines.len() > MAX_LINES {
                 self.mode = Mode::Skip;
                 break;
             }
             // No grid has this many cells, so a list of codes need not wait for its end.
-            if paragraph.lines.len() == MAX_CELLS / 4 && self.lists_codes(&paragraph) {
+            if paragraph.lines.len() == MAX_CELLS / 4
+                && self.lists_codes(&paragraph).unwrap_or(false)
+            {
                 return self.list(paragraph);
             }
         }
@@ -244,102 +224,90 @@ impl<R: Read> Cutter<R> {
 
     /// Whether the puzzle goes on past a blank line.
     fn goes_on(&mut self, paragraph: &mut Paragraph) -> bool {
-        self.take_lone_title(paragraph);
-        let awaits_rows = matches!(
-            paragraph.lines.last(),
-            Some(Line { role: Role::Field { opens: true, .. }, .. })
-        );
-        if awaits_rows || !paragraph.draws() {
+        if !paragraph.draws() || paragraph.lines.last().is_some_and(Line::opens_section) {
             return true;
         }
-        !paragraph.has_goal() && matches!(self.peek(), Some(Item::Line(line)) if line.starts_goal())
-    }
-
-    /// Takes out rows that turn out to be a title with no grid right under it.
-    fn take_lone_title(&mut self, paragraph: &mut Paragraph) {
-        let rows: Vec<_> = paragraph.rows().collect();
-        let is_remark = |row: &&str| {
-            title::is_underline(row) || title::is_prose(row) && !line::is_whole_board(row)
-        };
-        let is_title = match rows[..] {
-            _ if paragraph.lines.len() > rows.len() => {
-                rows.iter().all(is_remark) && !paragraph.has_goal() && !paragraph.has(Key::Version)
-            }
-            [] => false,
-            [row] => match title::lone(row) {
-                Lone::Either => self.grid_follows(),
-                lone => lone == Lone::Title,
-            },
-            [first, ..] => {
-                (is_remark(&first) || title::lone(first) == Lone::Title)
-                    && rows[1..].iter().all(is_remark)
-                    && !rows.iter().all(|row| title::is_underline(row))
-            }
-        };
-        if is_title {
-            paragraph.make_title(rows.len());
+        if paragraph.has_goal() {
+            return false;
         }
+        let lone = paragraph.as_lone();
+        let resumes = |next: &Line| next.starts_goal() || paragraph.is_resumed_by(next);
+        if lone != Lone::Title && self.items.peek_line().is_some_and(resumes) {
+            return true;
+        }
+        let is_title = lone == Lone::Title || (lone == Lone::Either && self.grid_follows());
+        if is_title {
+            paragraph.make_title(paragraph.rows().count());
+        }
+        is_title
     }
 
     /// Whether what comes next is more than a lone row or a code.
     fn grid_follows(&mut self) -> bool {
-        match self.peek() {
-            Some(Item::Line(line)) if line.role != Role::Text => return !line.starts_goal(),
-            Some(Item::Line(line)) if line::is_whole_board(line.text()) => return true,
+        match self.items.peek() {
+            Some(Item::Line(line))
+                if line.role != Role::Text || line::is_whole_board(line.text()) =>
+            {
+                return true;
+            }
             Some(Item::Line(line)) if !codes::is_plain(line::bare(line.text())) => {}
             next => return matches!(next, Some(Item::Json)),
         }
-        let (first, second) = (self.item(), self.item());
-        let is_grid = matches!(second, Some(Item::Line(_)));
-        second.into_iter().chain(first).for_each(|item| self.items.push_front(item));
+        let two: Vec<_> = self.items.by_ref().take(2).collect();
+        let is_grid = matches!(two.get(1), Some(Item::Line(_)));
+        self.items.put_back(two);
         is_grid
     }
 
-    fn finish(&mut self, mut paragraph: Paragraph) {
-        if self.items.is_empty()
-            && matches!(self.mode, Mode::Text)
-            && !paragraph.has_goal()
-            && paragraph.rows().any(|row| title::lone(row) == Lone::Title)
+    /// The rows before an unreadable line are whole in a list, but only part of a grid.
+    fn fail(&mut self, paragraph: Paragraph, error: InputError) {
+        let is_code = |row| codes::is_plain(line::bare(row));
+        if self.ends_in_whole_board(&paragraph)
+            || (paragraph.draws() && paragraph.rows().all(is_code) && !paragraph.has_goal())
         {
-            self.take_lone_title(&mut paragraph);
+            self.list(paragraph);
+        } else if paragraph.draws() {
+            self.mode = Mode::Skip;
         }
+        self.parts.push_back(Part::Record(Record::failed(error)));
+    }
+
+    fn finish(&mut self, mut paragraph: Paragraph) {
         if paragraph.lines.is_empty() {
             return;
         }
         paragraph.shed_titles(self.format);
-        let part = if self.format == Some(Format::Csv) {
-            let cause = "a table starts with a header that has a `board` column";
-            Part::Record(Record::failed(self.record(&paragraph).refuse(cause)))
-        } else {
-            let lists = match self.format {
-                None if !paragraph.has(Key::Version) => paragraph.lists_codes(&self.source.file),
-                _ => Ok(false),
-            };
-            match lists {
-                Ok(codes) if codes || paragraph.rows().count() > 1 && self.is_list(&paragraph) => {
-                    self.list(paragraph);
-                    self.mode = Mode::Text;
-                    return;
-                }
-                Ok(_) => Part::Paragraph(paragraph),
-                Err(refusal) => Part::Record(refusal),
+        let has_boards = paragraph.rows().count() > 1 && self.ends_in_whole_board(&paragraph);
+        let part = match self.lists_codes(&paragraph) {
+            _ if self.format == Some(Format::Csv) => {
+                let cause = "a table starts with a header that has a `board` column";
+                Part::Record(Record::failed(self.record(&paragraph).refuse(cause)))
             }
+            Ok(has_codes) if has_codes || has_boards => {
+                self.list(paragraph);
+                self.mode = Mode::Text;
+                return;
+            }
+            Ok(_) => Part::Paragraph(paragraph),
+            Err(ambiguity) => Part::Record(Record::failed(ambiguity)),
         };
         self.parts.push_back(part);
     }
 
     /// Whether the last row is a whole board, so that any row beside it is another puzzle.
-    fn is_list(&self, paragraph: &Paragraph) -> bool {
-        let last = paragraph.lines.last().filter(|line| line.role == Role::Text);
-        last.is_some_and(|line| {
-            line::is_whole_board(line.text())
-                && (self.format != Some(Format::Native) || line.text().contains('/'))
-        }) && !paragraph.has_goal()
+    fn ends_in_whole_board(&self, paragraph: &Paragraph) -> bool {
+        let is_whole = |line: &Line| {
+            let may_fold = self.format != Some(Format::Native) || line.text().contains('/');
+            line.role == Role::Text && may_fold && line::is_whole_board(line.text())
+        };
+        paragraph.lines.last().is_some_and(is_whole)
+            && !paragraph.has_goal()
             && !paragraph.has(Key::Version)
     }
 
-    fn lists_codes(&self, paragraph: &Paragraph) -> bool {
-        self.format.is_none() && matches!(paragraph.lists_codes(&self.source.file), Ok(true))
+    fn lists_codes(&self, paragraph: &Paragraph) -> Result<bool, InputError> {
+        let is_open = self.format.is_none() && !paragraph.has(Key::Version);
+        if is_open { paragraph.lists_codes(&self.file) } else { Ok(false) }
     }
 
     /// Makes a record of each row, and of each line that follows.
@@ -348,23 +316,20 @@ impl<R: Read> Cutter<R> {
         let mut is_heading = true;
         for line in paragraph.lines {
             let is_row = line.role == Role::Text;
-            let is_title = is_row
-                && (line.text().trim_start().starts_with("# ")
-                    || is_heading && is_list_title(line.text()));
+            let is_title = is_row && is_heading && is_list_title(line.text());
+            let is_code = codes::name(line.text()).is_some();
             item.lines.push(line);
             if is_title {
                 item.make_title(1);
             } else if is_row {
                 is_heading = false;
                 // A code is its own name, and a title above it is the list's.
-                item.title.take_if(|_| {
-                    item.lines.last().is_some_and(|line| codes::name(line.text()).is_some())
-                });
+                item.title.take_if(|_| is_code);
                 self.parts.push_back(Part::Record(self.record(&std::mem::take(&mut item))));
             }
         }
         // Fields below the last row belong to whatever follows.
-        item.lines.into_iter().rev().for_each(|line| self.items.push_front(Item::Line(line)));
+        self.items.put_back(item.lines.into_iter().map(Item::Line));
         self.mode = if is_heading { Mode::Text } else { Mode::List };
     }
 
@@ -376,79 +341,6 @@ impl<R: Read> Cutter<R> {
                 self.mode = Mode::Skip;
             }
         }
-    }
-
-    fn table_row(&mut self, header: Arc<Header>) -> Option<Record> {
-        let mut row = loop {
-            match self.raw_line()? {
-                Ok(line) if header.skips(&line.text) => {}
-                Ok(line) => break line,
-                Err(error) => return Some(Record::failed(error)),
-            }
-        };
-        // A quoted cell may hold line ends. If it never closes, only its first line is lost.
-        let (first_length, mut more) = (row.text.len(), Vec::new());
-        let mut is_open = header.ends_in_quotes(&row.text);
-        while is_open && row.text.len() <= MAX_BYTES && more.len() < MAX_LINES {
-            let Some(next) = self.raw_line() else { break };
-            if let Ok(line) = &next {
-                row.text.extend(["\n", &line.text]);
-                is_open = !line.text.contains('"') || header.ends_in_quotes(&row.text);
-            }
-            more.push(next);
-        }
-        if !more.is_empty() && (!header.splits(&row.text) || more.iter().any(Result::is_err)) {
-            row.text.truncate(first_length);
-            for line in more.into_iter().rev() {
-                let item = line.map(|passage| Item::Line(Line { role: Role::Text, passage }));
-                self.items.push_front(item.unwrap_or_else(Item::Failure));
-            }
-        }
-        Some(Record::new(self.source.file.clone(), row, Body::Row(header), self.format))
-    }
-
-    fn raw_line(&mut self) -> Option<Result<Passage, InputError>> {
-        loop {
-            match self.items.pop_front() {
-                Some(Item::Line(line)) => return Some(Ok(line.passage)),
-                Some(Item::Failure(error)) => return Some(Err(error)),
-                Some(Item::Blank | Item::Json) => {}
-                None => return self.source.line(MAX_BYTES),
-            }
-        }
-    }
-
-    fn item(&mut self) -> Option<Item> {
-        while self.items.is_empty() {
-            if json_cut::starts_here(&mut self.source) {
-                return Some(Item::Json);
-            }
-            let passage = match self.source.line(MAX_BYTES)? {
-                Ok(passage) => passage,
-                Err(error) => return Some(Item::Failure(error)),
-            };
-            let kind = Kind::of(&passage.text);
-            if kind == Kind::Blank {
-                return Some(Item::Blank);
-            }
-            // A header may start with the semicolon that also starts a comment.
-            let is_header = || {
-                passage.text.starts_with(';')
-                    && !passage.text.starts_with("; ")
-                    && Header::of(&passage, &self.source.file).is_some()
-            };
-            if let Some(role) = Line::role(kind).or_else(|| is_header().then_some(Role::Text)) {
-                return Some(Item::Line(Line { role, passage }));
-            }
-        }
-        self.items.pop_front()
-    }
-
-    /// Skips blank lines, and shows what is next.
-    fn peek(&mut self) -> Option<&Item> {
-        let item = std::iter::from_fn(|| self.item()).find(|item| !matches!(item, Item::Blank))?;
-        self.items.push_front(item);
-        self.items.front()
     }
 }
 

@@ -92,8 +92,8 @@ fn read_as(format: Format, entry: &Entry, drawings: Drawings) -> Result<Puzzle, 
 
 fn read_digits(entry: &Entry, drawings: Drawings, has_dot: bool) -> Result<Puzzle, Fault> {
     let board = &drawings.board;
-    let full_set = toronto::has_full_set(board);
-    if full_set && !has_dot {
+    let toronto_set = toronto::has_its_set(board);
+    if toronto_set && !has_dot {
         return read_as(Format::TorontoDigits, entry, drawings);
     }
     let as_letters = read_as(Format::Letters, entry, drawings.clone());
@@ -106,36 +106,43 @@ fn read_digits(entry: &Entry, drawings: Drawings, has_dot: bool) -> Result<Puzzl
     let candidates = [
         (Format::Letters, true),
         (Format::TorontoArrows, has_dot && board.has('1') && toronto::may_be_arrows(board)),
-        (Format::TorontoDigits, board.has('1') && board.has('7') && (full_set || !native)),
+        (Format::TorontoDigits, board.has('1') && board.has('7') && (toronto_set || !native)),
         (Format::Shapes4, names_shapes && board.has(Legend::BLOCK_IS_4.block)),
         (Format::Shapes1, names_shapes && board.has(Legend::BLOCK_IS_1.block)),
     ];
     let formats: Vec<_> =
         candidates.into_iter().filter_map(|(format, on)| on.then_some(format)).collect();
     let is_valid = |&format: &Format| read_as(format, entry, drawings.clone()).is_ok();
-    if names_shapes && !formats.iter().any(is_valid) {
-        return read_unknown_legend(entry, &drawings).unwrap_or_else(|| {
-            let hint = "; nor do the digits tile the board as names of shapes";
-            as_letters.map_err(|fault| Fault { cause: fault.cause + hint, ..fault })
-        });
+    if names_shapes && !formats[1..].iter().any(is_valid) {
+        return with_any_legend(entry, &drawings, as_letters);
     }
     agree(&formats, entry, &drawings)
 }
 
-/// A board with all four digits and one 2x2, under a legend that has no name here.
-fn read_unknown_legend(entry: &Entry, drawings: &Drawings) -> Option<Result<Puzzle, Fault>> {
+/// Tries the legends that have no name here, on a board with all four digits and one 2x2.
+fn with_any_legend(
+    entry: &Entry,
+    drawings: &Drawings,
+    as_letters: Result<Puzzle, Fault>,
+) -> Result<Puzzle, Fault> {
     let count = |digit| drawings.board.all().filter(|&mark| mark == digit).count();
-    let legends = Legend::all()
-        .filter(|legend| count(legend.block) == 4 && ('1'..='4').all(|d| count(d) > 0));
+    let has_all = ('1'..='4').all(|digit| count(digit) > 0);
+    let legends = Legend::all().filter(|legend| has_all && count(legend.block) == 4);
     let tiled = legends.filter_map(|legend| legend.read(drawings.clone()).ok());
     let mut puzzles = tiled.filter_map(|tiled| entry.check(tiled.board, tiled.goal).ok());
-    let first = puzzles.next()?;
-    let cause = "these digits name shapes in more than one way; give each piece its own letter";
-    Some(if puzzles.all(|other| same(&first, &other)) {
-        Ok(first)
-    } else {
-        Err(drawings.board.fault((0, 0), cause))
-    })
+    let first = as_letters.or_else(|fault| {
+        let cause = fault.cause + "; nor do the digits tile the board as names of shapes";
+        puzzles.next().ok_or(Fault { cause, ..fault })
+    })?;
+    if puzzles.all(|other| same(&first, &other)) {
+        return Ok(first);
+    }
+    let cause = format!(
+        "these digits read in more than one way; give each piece its own letter, \
+         or use {} if each digit is one piece",
+        Format::Letters
+    );
+    Err(drawings.board.fault((0, 0), cause))
 }
 
 /// The puzzle on which all valid readings agree, or else the first reading's fault.

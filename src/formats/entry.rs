@@ -206,12 +206,15 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// Reads `81`, and also `81.0` and `81,0` as spreadsheets write it.
+/// Reads `81`, and also `81.0`, `81,0` and `8.1E+01` as spreadsheets write it.
 pub fn whole_number(text: &str) -> Option<u32> {
-    let whole = match text.split_once(['.', ',']) {
+    if text.contains("E+") || text.contains("e+") {
+        let number: f64 = text.replace(',', ".").parse().ok()?;
+        return Some(number as u32).filter(|&whole| f64::from(whole) == number);
+    }
+    match text.split_once(['.', ',']) {
         // Three zeros would be a thousand.
-        Some((whole, "0" | "00")) => whole,
-        _ => text,
-    };
-    whole.parse().ok()
+        Some((whole, "0" | "00")) => whole.parse().ok(),
+        _ => text.parse().ok(),
+    }
 }

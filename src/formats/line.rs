@@ -4,9 +4,9 @@ use super::detect::{self, Drawings};
 use super::entry::{Claim, Entry, Rows};
 use super::error::Fault;
 use super::sketch::{self, Cells, Sketch};
-use super::{Format, codes, rush, title};
-use crate::Puzzle;
+use super::{Format, chinese, codes, rush, title};
 use crate::puzzle::Aim;
+use crate::{Puzzle, text};
 
 /// The cells and the width of the usual board.
 const USUAL: (usize, usize) = (20, 4);
@@ -46,16 +46,22 @@ pub fn read(entry: &Entry) -> Result<Puzzle, Fault> {
             Some(_) => detect::read(&header, drawings),
         };
     }
-    let rows = usual_board(line).unwrap_or_else(|| vec![line]);
-    let is_folded = rows.len() > 1;
-    detect::read(entry, drawings(entry, rows, false)).map_err(|mut fault| {
-        if !is_folded && text.chars().count() > USUAL.0 / 2 {
-            let count = text.chars().count();
-            fault.cause +=
-                &format!("; a whole board on one line has 20 or 36 characters, not {count}");
-        }
-        fault
-    })
+    if let Some(rows) = usual_board(line) {
+        return detect::read(entry, drawings(entry, rows, false));
+    }
+    // Without this, a mistyped code or line would pass for a board of one row.
+    if entry.format.is_none()
+        && !entry.rules.split
+        && !(text.contains('.') && has_whole_pieces(text))
+    {
+        let cause = format!(
+            "this is no layout code, and a board on one line has 20 or 36 cells or rows joined \
+             by `/`; this has {}",
+            text::counted(text.chars().count() as u64, "characters")
+        );
+        return Err(Fault::at(text, cause));
+    }
+    detect::read(entry, drawings(entry, vec![line], false))
 }
 
 fn read_code(entry: &Entry, text: &str) -> Result<Puzzle, Fault> {
@@ -114,11 +120,11 @@ fn fold(text: &str, width: usize) -> Vec<&str> {
 fn usual_board(line: &str) -> Option<Vec<&str>> {
     let (cells, width) = USUAL;
     let text = bare(line);
-    let parted: Vec<_> = text.split([' ', ',', '\t']).filter(|cell| !cell.is_empty()).collect();
+    let parted: Vec<_> = line.split([' ', ',', '\t']).filter(|cell| !cell.is_empty()).collect();
     if parted.len() == cells {
-        let offset = |cell: &str| cell.as_ptr().addr() - text.as_ptr().addr();
+        let offset = |cell: &str| cell.as_ptr().addr() - line.as_ptr().addr();
         let row =
-            |row: &[&str]| &text[offset(row[0])..offset(row[width - 1]) + row[width - 1].len()];
+            |row: &[&str]| &line[offset(row[0])..offset(row[width - 1]) + row[width - 1].len()];
         return Some(parted.chunks(width).map(row).collect());
     }
     let spaced = Some(line).filter(|line| !line.contains(sketch::may_be_empty));
@@ -156,19 +162,24 @@ pub fn is_whole_board(line: &str) -> bool {
     if line.len() < USUAL.0 {
         return false;
     }
-    let has_block = |rows: Vec<&str>| {
-        let cells: Vec<_> = rows.iter().flat_map(|row| row.chars()).collect();
-        let is_block = |at: usize| {
-            let mark = cells[at];
-            let is_piece = mark.is_alphanumeric() && !sketch::may_be_empty(mark);
-            is_piece && at % 4 < 3 && [1, 4, 5].iter().all(|step| cells[at + step] == mark)
-        };
-        let mut runs = cells.clone();
-        runs.dedup();
-        cells.len() == USUAL.0 && !text.contains('#') && runs.len() > 6 && (0..15).any(is_block)
+    let is_klotski = |rows: Vec<&str>| {
+        let cells = rows.iter().flat_map(|row| row.chars());
+        let chinese = cells.clone().filter(|&mark| chinese::is_known(mark)).count();
+        chinese > USUAL.0 / 2 || has_block(&cells.collect::<Vec<_>>())
     };
     rush::Line::of(text).is_some_and(|line| line.is_unmistakable())
-        || usual_board(line).is_some_and(has_block)
+        || usual_board(line).is_some_and(is_klotski)
+}
+
+/// Whether twenty cells fold into a 2x2 among other pieces. In one row, it would be split.
+fn has_block(cells: &[char]) -> bool {
+    let is_block = |at: usize| {
+        let mark = cells[at];
+        let is_piece = mark.is_alphanumeric() && !sketch::may_be_empty(mark);
+        is_piece && at % 4 < 3 && [1, 4, 5].iter().all(|step| cells[at + step] == mark)
+    };
+    let runs = cells.chunk_by(|a, b| a == b).count();
+    cells.len() == USUAL.0 && !cells.contains(&'#') && runs > 6 && (0..15).any(is_block)
 }
 
 /// Whether an argument that names no file is meant as a puzzle, rather than a mistyped path or name.
@@ -189,21 +200,20 @@ pub fn looks_inline(text: &str) -> bool {
         return false;
     }
     if rows.len() == 1 {
-        let is_word = text.bytes().all(|c| c.is_ascii_lowercase()) || title::is_capitalised(text);
         let is_board = text.contains('.') && !text.contains(char::is_lowercase);
-        return !is_word && (is_board || codes::is_attempt(text) || [20, 36].contains(&text.len()));
+        return !title::is_spoken(text)
+            && (is_board || codes::is_attempt(text) || [20, 36].contains(&text.len()));
     }
     let is_even = rows.iter().all(|row| row.chars().count() == last.chars().count());
-    let has_floor = rows.iter().any(|row| row.contains(sketch::may_be_empty) || row.contains('#'));
-    // Folders are words; the rows of a lower-case board continue each other's pieces.
-    let continued = rows
-        .windows(2)
-        .any(|pair| pair[0].chars().zip(pair[1].chars()).any(|(a, b)| a == b && a != '.'));
-    let has_words = rows
-        .iter()
-        .any(|row| row.chars().filter(|c| c.is_lowercase() || !c.is_ascii()).count() > 1);
-    let is_relative = !is_even && matches!(rows[0], "." | ".." | "~");
-    let is_drawn = is_even && (has_floor || continued && rows.len() > 2)
-        || has_floor && continued && rows.len() > 2;
-    !is_relative && (!has_words || is_drawn)
+    if !is_even && matches!(rows[0], "." | ".." | "~") {
+        return false;
+    }
+    // Folders are words. Rows in lower case must also be even, have floor, or share their pieces.
+    let is_wordy =
+        |row: &&str| row.chars().filter(|c| c.is_lowercase() || !c.is_ascii()).count() > 1;
+    let has_floor = text.contains(sketch::may_be_empty) || text.contains('#');
+    let share_pieces =
+        rows.len() > 2 && rows.windows(2).any(|pair| title::continues(pair[0], pair[1]));
+    let signs = [is_even, has_floor, share_pieces].into_iter().filter(|&sign| sign).count();
+    !rows.iter().any(is_wordy) || signs > 1
 }

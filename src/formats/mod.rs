@@ -13,6 +13,7 @@ mod detect;
 mod digits;
 mod entry;
 mod error;
+mod items;
 mod json;
 mod json_cut;
 mod letters;

@@ -1,8 +1,8 @@
 //! Native text: `key: value` lines, rows and comments.
 
-use super::entry::{Claim, Entry, Key};
+use super::entry::{Claim, Entry, Key, whole_number};
 use super::error::{Fault, Spot, Unquoted};
-use super::{Format, title};
+use super::{Format, line, title};
 use crate::puzzle::{Aim, Sheet};
 
 /// What one line is, as far as it shows by itself.
@@ -29,13 +29,12 @@ impl<'a> Kind<'a> {
             return Self::Blank;
         }
         // A row of cells parted by semicolons starts with one if its first cell is empty.
-        let mut is_cells = || {
-            text.matches(';').count() > 1
-                && !text.contains(' ')
-                && cells.all(|cell| cell.chars().count() < 3)
-        };
+        let is_cell =
+            |cell: &str| cell.trim_matches('"').chars().count() < 2 || whole_number(cell).is_some();
+        let mut is_cells = || text.matches(';').count() > 1 && cells.all(is_cell);
         if text.starts_with(';') && !is_cells()
             || text.starts_with("// ")
+            || title::is_hash_comment(text)
             || is_separator_hint(text)
         {
             return Self::Remark;
@@ -56,7 +55,7 @@ impl<'a> Kind<'a> {
                 Self::Field(Key::Board, value)
             }
             (_, Some(key)) if is_key && (is_spaced || word.len() > 3) => Self::Typo(key),
-            _ if is_key && is_spaced => Self::Remark,
+            _ if is_key && is_spaced && !line::is_whole_board(value) => Self::Remark,
             _ => Self::Text,
         }
     }
@@ -64,7 +63,7 @@ impl<'a> Kind<'a> {
 
 /// A `sep=;` line, which tells a spreadsheet what parts the cells.
 fn is_separator_hint(line: &str) -> bool {
-    line.trim_start_matches('"').get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="))
+    line.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="))
 }
 
 /// Reads a puzzle's lines. A goal that is a bare second grid starts at byte `second_grid`.

@@ -3,67 +3,17 @@
 use std::sync::Arc;
 
 use super::entry::Key;
-use super::error::{Fault, Passage};
-use super::native::Kind;
+use super::error::{Fault, InputError, Passage};
+use super::items::{Line, Role};
 use super::record::{Body, Record};
+use super::sketch::Cells;
 use super::source::{self, MAX_BYTES};
-use super::{Format, codes, detect, line, sketch, title, toronto};
+use super::title::{self, Lone};
+use super::{Format, codes, detect, line, sketch, toronto};
 use crate::Puzzle;
 
-/// What a line is to the paragraph around it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Text,
-    /// A field, or a typo of one. A board or goal with no value opens a section of rows.
-    Field {
-        key: Option<Key>,
-        opens: bool,
-    },
-}
-
-#[derive(Clone)]
-pub struct Line {
-    pub role: Role,
-    pub passage: Passage,
-}
-
-impl Line {
-    /// `None` for blank lines and remarks.
-    pub fn role(kind: Kind) -> Option<Role> {
-        match kind {
-            Kind::Blank | Kind::Remark => None,
-            Kind::Text => Some(Role::Text),
-            Kind::Typo(_) => Some(Role::Field { key: None, opens: false }),
-            Kind::Field(key, value) => {
-                let opens = value.is_empty() && matches!(key, Key::Board | Key::Goal(_));
-                Some(Role::Field { key: Some(key), opens })
-            }
-        }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.passage.text
-    }
-
-    pub fn key(&self) -> Option<Key> {
-        match self.role {
-            Role::Field { key, .. } => key,
-            Role::Text => None,
-        }
-    }
-
-    pub fn starts_goal(&self) -> bool {
-        matches!(self.key(), Some(Key::Goal(_)))
-    }
-
-    /// Whether the line holds some of a board or a goal.
-    pub fn draws(&self) -> bool {
-        matches!(
-            self.role,
-            Role::Text | Role::Field { key: Some(Key::Board | Key::Goal(_)), opens: false }
-        )
-    }
-}
+/// The most lines of title right above a grid.
+const MAX_TITLES: usize = 16;
 
 /// How a bare grid stands to the puzzle before it.
 #[derive(PartialEq, Eq)]
@@ -117,32 +67,68 @@ impl Paragraph {
     /// Takes out the titles that stand right above the board.
     pub fn shed_titles(&mut self, format: Option<Format>) {
         let rows: Vec<_> = self.rows().collect();
-        let is_settled = self.has_goal() || format == Some(Format::Native);
-        // A title is judged against the grid, and so not against a subtitle.
+        let is_native = self.has_goal() || format == Some(Format::Native);
         let is_title = |&at: &usize| {
-            let rest = &rows[at + 1..];
-            let remarks = rest
-                .iter()
-                .take_while(|row| title::is_prose(row) || title::is_underline(row))
-                .count();
-            let grid = if title::is_prose(rows[at]) && remarks < rest.len() {
-                &rest[remarks..]
-            } else {
-                rest
-            };
-            let underlines = at > 0
-                && title::is_underline(rows[at])
-                && rows[at].trim().len() != grid[0].trim().len();
-            underlines || title::heads(rows[at], grid, is_settled)
+            let (row, rest) = (rows[at], &rows[at + 1..]);
+            // A title is judged against the grid, and not against its subtitle.
+            let grid = rest.iter().position(|row| !is_remark(row)).map_or(rest, |at| &rest[at..]);
+            let is_rule = at > 0 && title::is_underline(row);
+            (is_rule && row.trim().len() != grid[0].trim().len())
+                || title::heads(row, grid, is_native)
         };
-        let count = (0..rows.len().saturating_sub(1).min(16)).take_while(is_title).count();
+        let count = (0..rows.len().saturating_sub(1).min(MAX_TITLES)).take_while(is_title).count();
         if count > 0 && !self.has(Key::Version) {
             self.make_title(count);
         }
     }
 
+    /// How the rows may be meant, if no grid stands right under them.
+    pub fn as_lone(&self) -> Lone {
+        let mut rows = self.rows();
+        let has_fields = self.lines.iter().any(|line| line.role != Role::Text);
+        let Some(first) = rows.next().filter(|_| !self.has_goal() && !self.has(Key::Version))
+        else {
+            return Lone::Puzzle;
+        };
+        let is_single = self.lines.len() == 1;
+        match rows.all(is_remark).then(|| title::lone(first)) {
+            Some(lone) if is_single => lone,
+            Some(Lone::Title) if !has_fields || title::is_prose(first) => Lone::Title,
+            _ => Lone::Puzzle,
+        }
+    }
+
+    /// Whether `next`, past a blank line, carries on rows in which nothing could move yet.
+    pub fn is_resumed_by(&self, next: &Line) -> bool {
+        let may_end = |row: &str| {
+            row.contains(sketch::may_be_empty)
+                || line::is_whole_board(row)
+                || codes::is_plain(line::bare(row))
+        };
+        if next.role != Role::Text || self.has(Key::Version) || self.rows().any(may_end) {
+            return false;
+        }
+        let rows: Vec<_> = self.rows().chain([next.text()]).collect();
+        let cells = Cells::new(&rows, &[]).sketch(&rows, false).marks;
+        let is_full =
+            |row: &Vec<char>| row.len() == cells[0].len() && !row.contains(&sketch::BLANK);
+        match rows[..] {
+            [_] => false,
+            // One row could be a title, unless it is plainly of a piece with the next.
+            [row, next]
+                if cells[0].len() == row.trim().chars().count() && !title::continues(row, next) =>
+            {
+                false
+            }
+            _ => {
+                cells[..rows.len() - 1].iter().all(is_full)
+                    && cells[rows.len() - 1].len() == cells[0].len()
+            }
+        }
+    }
+
     /// Whether the rows are layout codes. The error is for codes that are also a grid.
-    pub fn lists_codes(&self, file: &Arc<str>) -> Result<bool, Record> {
+    pub fn lists_codes(&self, file: &Arc<str>) -> Result<bool, InputError> {
         let rows = self.rows().map(line::bare);
         let is_drawn = |row: &str| {
             row.contains(['.', '@', '_', '#']) && !codes::is_mangled(row) && !title::is_prose(row)
@@ -150,7 +136,7 @@ impl Paragraph {
         if self.has_goal() || rows.clone().any(is_drawn) {
             return Ok(false);
         }
-        let count = rows.clone().filter(|row| title::lone(row) != title::Lone::Title).count();
+        let count = rows.clone().filter(|row| title::lone(row) != Lone::Title).count();
         let valid =
             rows.clone().filter(|row| codes::is_plain(row) || codes::is_mangled(row)).count();
         if count < 2 || 2 * valid < count {
@@ -161,7 +147,7 @@ impl Paragraph {
             Ok(puzzle) if is_likely_grid(&puzzle) && valid < count => Ok(false),
             Ok(puzzle) if is_likely_grid(&puzzle) => {
                 let readings = [("a grid", Format::Letters), ("a list of codes", Format::Code)];
-                Err(Record::failed(record.refuse(detect::ambiguous(readings))))
+                Err(record.refuse(detect::ambiguous(readings)))
             }
             _ => Ok(true),
         }
@@ -228,10 +214,16 @@ impl Paragraph {
     }
 }
 
+fn is_remark(line: &str) -> bool {
+    title::is_underline(line) || (title::is_prose(line) && !line::is_whole_board(line))
+}
+
 /// Codes that share their digits form a grid by accident, but seldom a sensible one.
 fn is_likely_grid(puzzle: &Puzzle) -> bool {
     let mut shapes = puzzle.family.kinds.iter().map(|kind| &kind.shape);
-    puzzle.family.empty_cells() > 0
+    let size = puzzle.family.size;
+    (size.height > 2 || size.width < 7)
+        && puzzle.family.empty_cells() > 0
         && shapes.clone().any(|shape| shape.size.width > 1)
         && (puzzle.family.has_goal()
             || shapes.all(|shape| shape.offsets.len() == shape.size.area()))

@@ -8,7 +8,7 @@ use crate::puzzle::{Drawing, MAX_PIECES};
 /// A cell that holds nothing: a space, or nothing between two commas.
 pub const BLANK: char = ' ';
 /// What authors write for an empty cell on a board that has no `.`.
-pub const OTHER_EMPTIES: [char; 5] = ['0', '@', '_', '·', '．'];
+pub const OTHER_EMPTIES: [char; 4] = ['0', '@', '_', '·'];
 pub const CHINESE_EMPTIES: [char; 2] = ['一', '空'];
 const SPACES: [char; 2] = [' ', '\u{a0}'];
 
@@ -175,6 +175,28 @@ impl Parting {
     }
 }
 
+/// Whether `line` has mostly cells, parted like those of `rows`. `None` if theirs touch.
+pub fn is_parted_like(line: &str, rows: &[&str]) -> Option<bool> {
+    let cells = |row| match Parting::of(rows) {
+        Parting::Nothing => None,
+        Parting::Mark(mark) => Some(str::split(row, mark).map(unquote).collect::<Vec<_>>()),
+        _ => Some(words(row).collect()),
+    };
+    let (own, below) = (cells(line)?, cells(rows[0])?);
+    let good = own.iter().filter(|cell| !cell.is_empty() && is_cell(cell)).count();
+    let all_good = own.iter().all(|cell| single_mark(cell).is_some());
+    Some(all_good || (good > 1 && 2 * good > below.len()))
+}
+
+/// A mark as it was meant: any space is a blank, and full-width digits and dots are plain ones.
+fn plain(mark: char) -> char {
+    match mark {
+        '．' | '０'..='９' => char::from((u32::from(mark) - 0xfee0) as u8),
+        _ if mark.is_whitespace() => BLANK,
+        _ => mark,
+    }
+}
+
 fn words(row: &str) -> impl Iterator<Item = &str> + Clone {
     row.trim_matches('\t').split(SPACES).filter(|word| !word.is_empty())
 }
@@ -188,14 +210,17 @@ fn unquote(cell: &str) -> &str {
 fn single_mark(cell: &str) -> Option<char> {
     let mut marks = cell.trim().chars();
     match (marks.next(), marks.next()) {
-        (mark, None) => Some(mark.unwrap_or(BLANK)),
+        (mark, None) => Some(mark.map_or(BLANK, plain)),
         _ if cell.chars().all(|mark| mark == '.') => Some('.'),
         _ => char::from_digit(whole_number(cell)?, 10),
     }
 }
 
 fn is_cell(cell: &str) -> bool {
-    let is_label = cell.chars().count() <= 3 && cell.chars().all(char::is_alphanumeric);
+    // `A1` and `曹操` are labels, but `NaN` is what is left of a number.
+    let is_label = cell.chars().count() <= 3
+        && cell.chars().all(char::is_alphanumeric)
+        && !cell.chars().all(|c| c.is_ascii_alphabetic());
     is_label || single_mark(cell).is_some() || whole_number(cell).is_some()
 }
 
@@ -212,8 +237,7 @@ impl<'a> Cells<'a> {
     }
 
     pub fn sketch(&mut self, rows: &[&'a str], pad: bool) -> Sketch {
-        let blank =
-            |(mark, spot): (char, Spot)| (if mark.is_whitespace() { BLANK } else { mark }, spot);
+        let blank = |(mark, spot)| (plain(mark), spot);
         let parting = Parting::of(rows);
         let mut sketch = Sketch::default();
         for row in rows {
@@ -236,8 +260,11 @@ impl<'a> Cells<'a> {
         if let Some(mark) = single_mark(cell) {
             return mark;
         }
-        let label = cell.split_once('.').map_or(cell, |(whole, _)| whole);
-        if let Some(&(_, mark)) = self.labels.iter().find(|(known, _)| *known == label) {
+        let is_same = |known: &str| {
+            known.chars().map(plain).eq(cell.chars().map(plain))
+                || whole_number(known).is_some_and(|n| Some(n) == whole_number(cell))
+        };
+        if let Some(&(_, mark)) = self.labels.iter().find(|(known, _)| is_same(known)) {
             return mark;
         }
         // A board with more labels than this is refused for its size.
@@ -246,15 +273,15 @@ impl<'a> Cells<'a> {
         }
         let is_new = |mark: &char| self.labels.iter().all(|(_, given)| given != mark);
         // A Chinese name keeps the character that says most, so that each 小卒 is a soldier.
-        let own = label.chars().filter(|mark| !mark.is_ascii());
+        let own = cell.chars().filter(|mark| !mark.is_ascii() && mark.is_alphabetic());
         let own = own.min_by_key(|mark| !SOLDIERS.contains(mark)).filter(|&mark| {
             let count =
                 |text: &str| self.rows.iter().map(|row| row.matches(text).count()).sum::<usize>();
-            count(mark.encode_utf8(&mut [0; 4])) == count(label)
+            count(mark.encode_utf8(&mut [0; 4])) == count(cell)
         });
         let unused = |mark: &char| is_new(mark) && !self.rows.iter().any(|row| row.contains(*mark));
         let mark = own.or_else(|| spare_marks().find(unused)).unwrap_or('?');
-        self.labels.push((label, mark));
+        self.labels.push((cell, mark));
         mark
     }
 }

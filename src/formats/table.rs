@@ -3,10 +3,15 @@
 //! Cells are split here and not by the `csv` crate, which gives no cell's column, keeps the quotes
 //! of `a, "b"`, and takes longer to set up for one record than the record takes to parse.
 
+use std::borrow::Cow;
+use std::io::Read;
 use std::sync::Arc;
 
 use super::entry::{Entry, Key};
 use super::error::{Fault, InputError, Passage, Unquoted};
+use super::items::{Item, Items};
+use super::source::MAX_BYTES;
+use crate::puzzle::MAX_CELLS;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// Other names for the `board` column.
@@ -61,21 +66,43 @@ impl Header {
         Ok(())
     }
 
-    /// Whether the line is empty, a comment or the header again.
-    pub fn skips(&self, line: &str) -> bool {
-        let is_empty = line.split(self.separator).all(|cell| matches!(cell.trim(), "" | "\"\""));
-        let is_comment = line.starts_with(['#', ';', '`'])
-            && !line.contains(self.separator)
-            && !line.contains('/');
+    /// The next row. A quoted cell may hold line ends; if it never closes, only one line is lost.
+    pub fn next_row(&self, items: &mut Items<impl Read>) -> Option<Result<Passage, InputError>> {
+        let is_row =
+            |line: &Result<Passage, _>| !line.as_ref().is_ok_and(|line| self.skips(&line.text));
+        let mut row = match std::iter::from_fn(|| items.raw_line()).find(is_row)? {
+            Ok(row) => row,
+            failure => return Some(failure),
+        };
+        let ends_in_quotes =
+            |row: &str| matches!(split(row, self.separator), Err(Unsplit::OpenQuote(_)));
+        let (first_length, mut more) = (row.text.len(), Vec::new());
+        let mut is_open = row.text.contains('"') && ends_in_quotes(&row.text);
+        while is_open && row.text.len() <= MAX_BYTES && more.len() < MAX_CELLS {
+            let Some(next) = items.raw_line() else { break };
+            if let Ok(line) = &next {
+                row.text.extend(["\n", &line.text]);
+                is_open = !line.text.contains('"') || ends_in_quotes(&row.text);
+            }
+            more.push(next);
+        }
+        let is_broken =
+            || more.iter().any(Result::is_err) || split(&row.text, self.separator).is_err();
+        if !more.is_empty() && is_broken() {
+            row.text.truncate(first_length);
+            items.put_back(more.into_iter().map(Item::from));
+        }
+        Some(Ok(row))
+    }
+
+    /// Whether the line is a comment, the header again, or has nothing in the columns that count.
+    fn skips(&self, line: &str) -> bool {
+        let is_blank = |cell: &str| matches!(cell.trim(), "" | "\"\"");
+        let mut cells = line.split(self.separator).zip(&self.columns);
+        let is_empty = cells
+            .all(|(cell, key)| is_blank(cell) || (key.is_none() && !cell.contains(['"', '/'])));
+        let is_comment = line.starts_with(['#', ';', '`']) && !line.contains([self.separator, '/']);
         is_empty || is_comment || line.trim() == self.text
-    }
-
-    pub fn ends_in_quotes(&self, row: &str) -> bool {
-        row.contains('"') && matches!(split(row, self.separator), Err(Unsplit::OpenQuote(_)))
-    }
-
-    pub fn splits(&self, row: &str) -> bool {
-        split(row, self.separator).is_ok()
     }
 
     pub fn fill<'a>(&self, entry: &mut Entry<'a>, row: &'a str) -> Result<(), Fault> {
@@ -104,8 +131,8 @@ fn unguarded(key: Key, mut cell: Unquoted) -> Unquoted {
     let start = text.as_ptr().addr() - cell.text.as_ptr().addr();
     let kept = start..start + text.len();
     cell.text = match cell.text {
-        std::borrow::Cow::Borrowed(whole) => whole[kept].into(),
-        std::borrow::Cow::Owned(whole) => whole[kept].to_owned().into(),
+        Cow::Borrowed(whole) => whole[kept].into(),
+        Cow::Owned(whole) => whole[kept].to_owned().into(),
     };
     cell
 }

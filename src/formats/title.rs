@@ -1,19 +1,20 @@
 //! Tells titles and remarks from rows.
 //!
-//! A row that is taken for a title would change the board in silence, while a title that is taken
-//! for a row nearly always gives an error. So every test here leans towards rows.
+//! A row that is taken for a title changes the board in silence, while a title that is taken for
+//! a row nearly always gives an error. So every test here leans towards rows.
 
 use super::decode::UNDECODABLE;
 use super::{chinese, codes, line, sketch};
 
 /// `Pennant`, but not `AABB` or `Abbc`.
-pub fn is_capitalised(word: &str) -> bool {
+fn is_capitalised(word: &str) -> bool {
     word.starts_with(char::is_uppercase) && is_spoken(word)
 }
 
-fn is_spoken(word: &str) -> bool {
+/// `Pennant` or `pennant`.
+pub fn is_spoken(word: &str) -> bool {
     let tail = || word.chars().skip(1);
-    tail().count() > 1 && tail().all(char::is_lowercase) && tail().any(|c| "aeiouy".contains(c))
+    tail().all(char::is_lowercase) && tail().count() > 1 && tail().any(|c| "aeiouy".contains(c))
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -24,6 +25,26 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 pub fn is_prose(line: &str) -> bool {
     let letters = || words(line).filter(|word| is_spoken(word)).map(str::len).sum::<usize>();
     line.trim().contains([' ', '\u{a0}']) && letters() > 3 && !line.contains(UNDECODABLE)
+}
+
+/// Chinese that does more than list pieces: `横刀立马`, `第1关`.
+fn is_phrase(text: &str) -> bool {
+    let strangers =
+        text.chars().filter(|&c| !c.is_ascii() && c.is_alphabetic() && !chinese::is_known(c));
+    text.starts_with('第') || strangers.count() > 1
+}
+
+/// `# Some words`, but not a row of parted cells that starts with a wall.
+pub fn is_hash_comment(text: &str) -> bool {
+    text.starts_with("# ")
+        && !text.ends_with('#')
+        && (words(text).any(is_spoken) || is_phrase(text))
+}
+
+/// A line of `=`, or of the like, under a heading.
+pub fn is_underline(line: &str) -> bool {
+    let text = line.trim();
+    text.len() > 2 && ['=', '-', '~', '*'].iter().any(|&mark| text.chars().all(|c| c == mark))
 }
 
 /// How a line that stands alone may be meant.
@@ -37,40 +58,33 @@ pub enum Lone {
 
 pub fn lone(line: &str) -> Lone {
     let text = line::bare(line);
-    let is_spaced = text.contains(' ');
-    let fills_a_board = !is_spaced && [20, 36].contains(&text.chars().count()) && text.is_ascii();
-    let is_numbering = text.len() < 5 && text.trim_end_matches('.').parse::<u32>().is_ok();
-    let has_floor = text.contains(['.', '@', '_']) && !is_numbering;
+    if line::is_whole_board(line) || text.contains(UNDECODABLE) {
+        return Lone::Puzzle;
+    }
+    if is_prose(text) {
+        return Lone::Title;
+    }
+    let has_word = words(text).any(|word| word.len() > 3 && is_capitalised(word));
+    // `START` and `12` are codes too, but seldom meant as such.
     let mixes = text.contains(char::is_alphabetic) && text.contains(char::is_numeric);
-    let has_words = words(text).any(|word| word.len() > 3 && is_capitalised(word));
-    if line::is_whole_board(line) || fills_a_board || text.contains(UNDECODABLE) {
+    let is_code = codes::is_attempt(text) && text.len() + usize::from(mixes) > 5 && !has_word;
+    let fills_a_board = text.is_ascii() && !text.contains(' ') && [20, 36].contains(&text.len());
+    // The full stop of `No. 5` or `3.` is no empty cell.
+    let is_numbering = text.contains(". ") || text.trim_end_matches('.').parse::<u8>().is_ok();
+    let has_floor = text.contains(['.', '@', '_']) && !is_numbering;
+    if is_code || fills_a_board || text.contains('/') || (has_floor && !has_word) {
         Lone::Puzzle
-    } else if is_prose(text) {
+    } else if has_word || is_phrase(text) {
         Lone::Title
-    } else if text.contains('/')
-        || codes::is_attempt(text) && (mixes && text.len() > 4 || text.len() > 5 && !has_words)
-    {
-        Lone::Puzzle
-    } else if has_words || !text.is_ascii() && !has_floor {
-        Lone::Title
-    } else if has_floor && !(is_spaced && text.split(' ').any(|word| word.len() > 2)) {
-        Lone::Puzzle
     } else {
         Lone::Either
     }
 }
 
-/// A line of `=`, or of the like under a heading.
-pub fn is_underline(line: &str) -> bool {
-    let text = line.trim();
-    text.len() > 2 && ['=', '-', '~', '*'].iter().any(|&mark| text.chars().all(|c| c == mark))
-}
-
 /// The kinds of character, as bits, that set a title apart from the grid below it.
 fn class(c: char) -> u8 {
     match c {
-        _ if sketch::may_be_empty(c) && !c.is_alphanumeric() => 0,
-        '#' | '-' | ',' | ';' | '"' | '\t' | '\u{3000}' => 0,
+        '.' | '#' | '-' | '@' | '_' | '\t' | '\u{3000}' => 0,
         'a'..='z' => 1,
         'A'..='Z' => 2,
         '0'..='9' => 4,
@@ -80,42 +94,46 @@ fn class(c: char) -> u8 {
     }
 }
 
-/// Whether `first` is a title that stands right above `rows`. `has_goal` rules out a title that
-/// is as wide as the board, since the goal's height then shows a mistake.
-pub fn heads(first: &str, rows: &[&str], has_goal: bool) -> bool {
-    let (text, length) = (first.trim(), |row: &str| row.trim().chars().count());
-    let used = rows.iter().flat_map(|row| row.trim().chars()).fold(0, |used, c| used | class(c));
-    let width = rows.iter().map(|row| length(row)).max().unwrap_or(0);
-    let is_longer = length(text) > width;
-    let foreign =
-        text.chars().filter(|&c| class(c) & !used != 0 && (c != ' ' || is_longer)).count();
-    let continues =
-        || first.chars().zip(rows[0].chars()).any(|(a, b)| a == b && class(a) & !8 != 0);
-    let is_as_wide = length(text) == width || length(text) == length(rows[0]);
-    if text.contains(UNDECODABLE) || line::is_whole_board(first) {
-        false
-    } else if is_prose(text) {
-        foreign > 1 || !is_as_wide && (is_longer || !continues())
-    } else if !text.is_ascii() && (is_as_wide || foreign == 0) {
-        let is_phrase =
-            text.chars().filter(|&c| class(c) == 32 && !chinese::is_known(c)).count() > 1;
-        let over_chinese =
-            rows.len() == 5 && rows.iter().any(|row| row.contains(chinese::is_known));
-        let over_letters = foreign > 2 && rows.len() > 2;
-        !(has_goal && is_as_wide) && is_phrase && (over_letters || over_chinese && !repeats(text))
-    } else {
-        let has_floor = text.contains('.') && !text.contains(' ') && !words(text).any(is_spoken);
-        !is_as_wide
-            && !has_floor
-            && foreign > 0
-            && (foreign > 2 || foreign >= length(text) - 1)
-            && !continues()
-            || !is_as_wide && foreign > 1 && is_longer && text.contains(' ')
-    }
+/// Whether some piece goes on from one row into the next.
+pub fn continues(row: &str, below: &str) -> bool {
+    row.chars().zip(below.chars()).any(|(a, b)| a == b && a.is_alphanumeric())
 }
 
-fn repeats(text: &str) -> bool {
-    text.chars().zip(text.chars().skip(1)).filter(|(a, b)| a == b).count() > 1
+/// Whether `first` is a title that stands right above `rows`. If the puzzle `is_native`, nothing
+/// as wide as its board is one.
+pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
+    let length = |row: &str| row.trim().chars().count();
+    let (text, width) = (first.trim(), rows.iter().map(|row| length(row)).max().unwrap_or(0));
+    let is_as_wide = length(text) == width;
+    if text.contains(UNDECODABLE) || line::is_whole_board(first) {
+        return false;
+    }
+    if let Some(is_row) = sketch::is_parted_like(first, rows) {
+        return !is_row && words(text).any(|word| word.len() > 1);
+    }
+    let used = rows.iter().flat_map(|row| row.trim().chars()).fold(0, |used, c| used | class(c));
+    let excess = length(text).saturating_sub(width);
+    // In a row that is not too long, a space may be an empty cell.
+    let is_foreign = |&c: &char| class(c) & !used != 0 && (c != ' ' || excess > 0);
+    let foreign = text.chars().filter(is_foreign).count();
+    let is_joined = continues(first, rows[0]);
+    if text.ends_with([':', '：']) && foreign > 0 && words(text).any(|word| word.len() > 2) {
+        !(is_native && is_as_wide)
+    } else if is_prose(text) {
+        foreign > 1 || excess > 0 || !(is_as_wide || is_joined)
+    } else if is_phrase(text) {
+        let is_sixth_row = rows.len() == 5 && rows[0].contains(chinese::is_known) && !is_joined;
+        let stands_out = (foreign > 2 && rows.len() > 2) || is_sixth_row || text.starts_with('第');
+        stands_out && !(is_native && is_as_wide) || excess > 1
+    } else {
+        let has_floor = text.contains('.') && !text.contains(". ") && !words(text).any(is_spoken);
+        let stands_out = foreign > 2
+            || (foreign > 0 && (excess > 1 || (foreign + 1 >= length(text) && !is_joined)));
+        // `level1`, `No. 5`
+        let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_numbered = stem != text && (is_spoken(stem) || stem.ends_with(". "));
+        !is_as_wide && !has_floor && (stands_out || (is_numbered && excess > 0))
+    }
 }
 
 /// Whether the first row, though as wide as the rest, looks like a word above them.
@@ -125,17 +143,12 @@ pub fn may_head(first: &str, rows: &[&str]) -> bool {
         && rows.len() > 2
         && is_capitalised(word)
         && !rows.iter().any(|row| row.contains(char::is_lowercase))
-        && rows[0].trim().chars().next() != word.chars().next()
+        && !continues(first, rows[0])
 }
 
-/// The name that a title gives.
+/// The name that a title gives, without the marks of a heading.
 pub fn name(line: &str) -> String {
-    let text =
-        line::bare(line).trim_start_matches(['#', '/', '=']).trim_end_matches([':', '：', '=']);
-    if text.starts_with(char::is_numeric) && line.trim().starts_with('#') {
-        line.trim()
-    } else {
-        text.trim()
-    }
-    .into()
+    let text = line::bare(line);
+    let unmarked = text.trim_start_matches(['#', '=']).strip_prefix(' ').unwrap_or(text);
+    unmarked.trim_end_matches([':', '：', '=']).trim().into()
 }

@@ -31,13 +31,10 @@ pub fn arrows(drawings: Drawings) -> Result<Drawings, Fault> {
     })
 }
 
-/// Whether the board has the course's whole set: a 2x2, five dominoes and several 7s.
-pub fn has_full_set(board: &Sketch) -> bool {
+/// Whether the board has the course's set: a 2x2 of 1s, and more 7s than a domino would.
+pub fn has_its_set(board: &Sketch) -> bool {
     let count = |digit| board.all().filter(|&mark| mark == digit).count();
-    board.all().all(|mark| DIGITS.contains(mark))
-        && count('1') == 4
-        && count('7') > 2
-        && ('2'..='6').all(|digit| count(digit) > 0)
+    board.all().all(|mark| DIGITS.contains(mark)) && count('1') == 4 && count('7') > 2
 }
 
 pub fn digits(drawings: Drawings) -> Result<Drawings, Fault> {
