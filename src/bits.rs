@@ -186,6 +186,7 @@ impl<const N: usize> Wide<N> {
 impl<const N: usize> Shl<u32> for Wide<N> {
     type Output = Self;
 
+    #[inline(never)]
     fn shl(self, by: u32) -> Self {
         let (words, bits) = (by as usize / 64, by % 64);
         Self::from_words(|index| (self.pair(index.wrapping_sub(words)) << bits >> 64) as u64)
@@ -195,6 +196,7 @@ impl<const N: usize> Shl<u32> for Wide<N> {
 impl<const N: usize> Shr<u32> for Wide<N> {
     type Output = Self;
 
+    #[inline(never)]
     fn shr(self, by: u32) -> Self {
         let (words, bits) = (by as usize / 64, by % 64);
         Self::from_words(|index| (self.pair(index + words + 1) >> bits) as u64)

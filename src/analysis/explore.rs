@@ -98,7 +98,7 @@ pub fn explore(puzzle: &Puzzle, history: History, query: &Query) -> Result<Explo
     let plan = query.plan(puzzle);
     let explored = with_key!(plan, K => explore_with::<K>(puzzle, &query.engine(puzzle, plan), history, query));
     explored.or_else(|stop| {
-        let solution = Solution::stopped(stop.into_limit()?, None);
+        let solution = Solution::stopped(query.context.give_up(stop)?, None);
         Ok(Exploration { solution, edges: 0, goal_states: 0, details: None })
     })
 }

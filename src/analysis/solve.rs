@@ -30,7 +30,7 @@ pub fn solve(puzzle: &Puzzle, query: &Query) -> Result<Solution, Error> {
     }
     let plan = query.plan(puzzle);
     let solved = with_key!(plan, K => solve_with::<K>(puzzle, &query.engine(puzzle, plan), query));
-    solved.or_else(|stop| Ok(Solution::stopped(stop.into_limit()?, None)))
+    solved.or_else(|stop| Ok(Solution::stopped(query.context.give_up(stop)?, None)))
 }
 
 fn solve_with<K: Bits>(

@@ -18,7 +18,7 @@ mod table;
 mod tiler;
 
 pub use generate::{Draw, generate};
-pub use results::{Census, Component, SetResult, Totals};
+pub use results::{Census, SetResult};
 pub use run::{Refusal, Survey};
 pub use sets::{Counts, Filter, PieceCounts, PieceSet};
 pub use table::{Distances, Tabulator};

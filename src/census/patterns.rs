@@ -35,10 +35,6 @@ impl Patterns {
         Self { cells, squares, low, high: (0..1 << (cells - split)).map(upper).collect() }
     }
 
-    pub fn cells(&self) -> u32 {
-        self.cells
-    }
-
     pub fn squares(&self) -> u32 {
         self.squares
     }

@@ -18,9 +18,7 @@ impl ValueEnum for MetricArg {
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        let help =
-            ["One piece along any path", "One piece in a straight line", "One piece, one cell"];
-        Some(PossibleValue::new(self.0.name()).help(help[self.0 as usize]))
+        Some(PossibleValue::new(self.0.name()).help(self.0.meaning()))
     }
 }
 

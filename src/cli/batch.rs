@@ -258,7 +258,9 @@ impl Batch {
         session::run(&Options { timeout: None, ..options.clone() }, |session| {
             // Fixed shares, so that what the audit can remember does not depend on the searches.
             let whole = &session.query.context.budget;
-            let (budget, metric) = (whole.portion(whole.limit() / 3 * 2), session.query.metric);
+            let report = if results.report.is_some() { CollectionReport::BYTES } else { 0 };
+            let third = (whole.limit().saturating_sub(report) / 3).max(whole.limit() / 9);
+            let (budget, metric) = (whole.portion(2 * third), session.query.metric);
             let query = Query {
                 context: Context { budget, ..session.query.context.clone() },
                 ..session.query
@@ -269,7 +271,7 @@ impl Batch {
                 solutions,
                 explore,
             });
-            let mut desk = Desk::new(&results, style, &whole.portion(whole.limit() / 3));
+            let mut desk = Desk::new(&results, style, &whole.portion(third));
 
             let (bytes, records_read) = (collection.bytes, Arc::<AtomicU64>::default());
             let (bar, bytes_read) =

@@ -119,9 +119,9 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
 
     fn run(&mut self, keys: &[K], expand: bool) -> usize {
         match self.cpu {
-            // Boards of many words gain little from vectors, and would double a lot of code.
+            // Boards of several words gain little from vectors, and would double a lot of code.
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(isa) if B::WORDS <= 2 => self.run_on(isa, keys, expand),
+            Cpu::Avx2(isa) if const { B::WORDS == 1 } => self.run_on(isa, keys, expand),
             _ => self.run_on(Portable, keys, expand),
         }
     }

@@ -149,12 +149,17 @@ impl<K: Bits> Space<K> for Engine<K> {
 
     fn expander(&self) -> Box<dyn Expand<K> + '_> {
         use expander::Expander;
-        // Wide keys are rare and slow anyway, so they share one generator.
-        match self.family().size.area() {
-            ..=32 if K::WORDS == 1 => Box::new(Expander::<u32, K>::new(self)),
-            ..=64 if K::WORDS <= 2 => Box::new(Expander::<u64, K>::new(self)),
-            ..=128 if K::WORDS <= 2 => Box::new(Expander::<u128, K>::new(self)),
-            _ => Box::new(Expander::<Wide<8>, K>::new(self)),
+        // Wide keys are rare and slow anyway, so they make do with fewer board types. The conditions
+        // are `const` so that the others are not even compiled.
+        let cells = self.family().size.area();
+        if const { K::WORDS == 1 } && cells <= 32 {
+            Box::new(Expander::<u32, K>::new(self))
+        } else if const { K::WORDS <= 2 } && cells <= 64 {
+            Box::new(Expander::<u64, K>::new(self))
+        } else if const { K::WORDS <= 4 } && cells <= 128 {
+            Box::new(Expander::<u128, K>::new(self))
+        } else {
+            Box::new(Expander::<Wide<8>, K>::new(self))
         }
     }
 }

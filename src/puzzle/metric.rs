@@ -22,6 +22,14 @@ pub enum Metric {
 impl Metric {
     pub(crate) const ALL: [Self; 3] = [Self::Moves, Self::Slides, Self::Steps];
 
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Moves => "one piece along any path",
+            Self::Slides => "one piece in a straight line",
+            Self::Steps => "one piece by one cell",
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Moves => "moves",

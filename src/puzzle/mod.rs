@@ -8,11 +8,11 @@ mod metric;
 mod play;
 
 pub use code::Code;
-pub use draft::{Aim, Draft, Drawing, Flaw, MAX_CELLS, MAX_PIECES, Rules, Sheet};
+pub use draft::{Aim, Draft, Drawing, MAX_CELLS, MAX_PIECES, Rules, Sheet};
 pub use family::{Family, Floor, Kind, Layout, Mirror};
 pub use geometry::{Cell, Direction, Reflection, Shape, Size};
 pub use metric::Metric;
-pub use play::{Illegal, Move, Position};
+pub use play::{Move, Position};
 
 /// How the goal was given.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -24,10 +24,13 @@ mod worker;
 
 pub use bfs::{Bfs, History};
 pub use claim::{BitSet, Claim};
-pub use context::{Context, Progress, Storage, Tuning, Visited};
+#[cfg(test)]
+pub use context::Tuning;
+pub use context::{Context, Progress, Storage, Visited};
 pub use corridor::Corridor;
 pub use dense::{UNREACHED, distances};
 pub use journal::{Journal, State};
 pub use level::{Level, Store};
+#[cfg(feature = "cluster")]
 pub use peers::Peers;
-pub use space::{BLOCK, Expand, Expansion, Listed, Space, Tally, Watch};
+pub use space::{BLOCK, Expand, Expansion, Listed, Space, Tally};

@@ -13,7 +13,7 @@ pub trait Peers: Send + Sync {
     /// process must call this the same number of times.
     fn exchange(&self, outgoing: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Stop>;
 
-    /// Makes the others' next exchange end in this stop, unless an exchange has failed already.
+    /// Makes the others' next exchange end in this stop. There must be no exchange after it.
     fn abort(&self, stop: &Stop);
 }
 

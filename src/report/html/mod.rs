@@ -1,30 +1,36 @@
-use crate::analysis::*;
-use crate::puzzle::*;
-use std::io::{self, Write};
-pub fn puzzle(
-    _: &mut dyn Write,
-    _: &Puzzle,
-    _: Metric,
-    _: &Exploration,
-    _: &Graph,
-    _: &Statistics,
-) -> io::Result<()> {
-    Ok(())
+//! Reports: one page each, with no link to anything else.
+//!
+//! Users' text reaches a page in two ways only: through the template engine, which escapes it, and
+//! as JSON with `<`, `>` and `&` escaped, which the script puts into text nodes.
+
+mod census;
+mod collection;
+mod plot;
+mod puzzle;
+
+use serde::Serialize;
+
+pub use census::census;
+pub use collection::CollectionReport;
+pub use puzzle::puzzle;
+
+const STYLE: &str = include_str!("templates/report.css");
+const SCRIPT: &str = concat!(
+    include_str!("templates/board.js"),
+    include_str!("templates/player.js"),
+    include_str!("templates/table.js"),
+);
+
+/// The top of every page.
+struct Header {
+    title: String,
+    subtitle: String,
+    /// Each figure with its label.
+    figures: Vec<(String, &'static str)>,
 }
-pub fn census(
-    _: &mut dyn Write,
-    _: &super::json::CensusTitle,
-    _: &crate::census::Census,
-) -> io::Result<()> {
-    Ok(())
-}
-pub struct CollectionReport;
-impl CollectionReport {
-    pub fn new(_: Metric) -> Self {
-        Self
-    }
-    pub fn add(&mut self, _: &crate::batch::Entry) {}
-    pub fn write(&self, _: &mut dyn Write, _: &crate::batch::Summary) -> io::Result<()> {
-        Ok(())
-    }
+
+/// The bytes that a value adds to a page as JSON, at most.
+fn page_bytes(value: &impl Serialize) -> usize {
+    let json = serde_json::to_string(value).expect("the keys are strings");
+    json.len() + 5 * json.matches(['<', '>', '&', '\'']).count()
 }

@@ -1,0 +1,146 @@
+//! Opens the sockets that timely then takes over.
+//!
+//! Timely can open them itself, but it waits for ever for a missing process, prints to standard
+//! output meanwhile, and connects processes that have different jobs.
+
+use std::io::{self, Read, Write};
+use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::hosts::Hosts;
+use crate::error::{Error, Stop};
+use crate::search::Context;
+use crate::store::{Job, difference};
+
+const RETRY: Duration = Duration::from_millis(10);
+/// For one connection, or one greeting.
+const ATTEMPT: Duration = Duration::from_secs(2);
+/// How long to stay after a disagreement, so that the other processes see it too.
+const GRACE: Duration = Duration::from_secs(3);
+const MAX_GREETING: u64 = 4096;
+
+/// The one line that each end of a connection sends first.
+#[derive(Serialize, Deserialize)]
+struct Greeting {
+    klotski_rank: usize,
+    job: Job,
+}
+
+struct Meeting<'a> {
+    hosts: &'a Hosts,
+    own: Greeting,
+    began: Instant,
+    timeout: Duration,
+    context: &'a Context,
+    disagreement: OnceLock<(Instant, String)>,
+}
+
+impl Meeting<'_> {
+    fn goes_on(&self) -> bool {
+        let is_settled = self.disagreement.get().is_some_and(|(when, _)| when.elapsed() > GRACE);
+        self.began.elapsed() < self.timeout && !is_settled && self.context.check().is_ok()
+    }
+
+    /// Returns the rank at the other end.
+    fn greet(&self, mut stream: &TcpStream) -> io::Result<usize> {
+        stream.set_nonblocking(false)?;
+        stream.set_nodelay(true)?;
+        stream.set_read_timeout(Some(ATTEMPT))?;
+        stream.write_all(&serde_json::to_vec(&self.own)?)?;
+        // Unbuffered, so that not a byte of what follows is taken from timely.
+        let theirs = Greeting::deserialize(&mut serde_json::Deserializer::from_reader(
+            stream.take(MAX_GREETING),
+        ))?;
+        let rank = theirs.klotski_rank;
+        if let Some(difference) = difference(&theirs.job, &self.own.job) {
+            self.disagreement.get_or_init(|| {
+                (Instant::now(), format!("rank {rank} has another job: {difference}"))
+            });
+        }
+        Ok(rank)
+    }
+
+    fn call(&self, rank: usize) -> Option<TcpStream> {
+        while self.goes_on() {
+            for address in self.hosts.addresses[rank].to_socket_addrs().into_iter().flatten() {
+                let stream = TcpStream::connect_timeout(&address, ATTEMPT).ok();
+                if let Some(stream) =
+                    stream.filter(|stream| self.greet(stream).is_ok_and(|other| other == rank))
+                {
+                    return Some(stream);
+                }
+            }
+            std::thread::sleep(RETRY);
+        }
+        None
+    }
+
+    /// The streams of the higher ranks. Anything else that connects is dropped.
+    fn answer(&self, listener: &TcpListener) -> Vec<Option<TcpStream>> {
+        let first = self.hosts.rank + 1;
+        let mut streams: Vec<_> = (first..self.hosts.addresses.len()).map(|_| None).collect();
+        while streams.iter().any(Option::is_none) && self.goes_on() {
+            let Ok((stream, _)) = listener.accept() else {
+                std::thread::sleep(RETRY);
+                continue;
+            };
+            if let Some(place) =
+                self.greet(&stream).ok().and_then(|rank| streams.get_mut(rank.checked_sub(first)?))
+            {
+                *place = Some(stream);
+            }
+        }
+        streams
+    }
+}
+
+/// A stream to each other process, in order of rank. Each calls the lower ranks.
+pub fn connect(
+    hosts: &Hosts,
+    job: &Job,
+    timeout: Duration,
+    context: &Context,
+) -> Result<Vec<Option<TcpStream>>, Stop> {
+    let refuse = |cause| Stop::Failed(Error::Cluster(cause));
+    let listener = TcpListener::bind(&hosts.addresses[hosts.rank]);
+    let listener = listener.and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
+    let listener = listener
+        .map_err(|error| refuse(format!("cannot listen as {}: {error}", hosts.name(hosts.rank))))?;
+    let mut job = job.clone();
+    job.insert("number of processes".into(), hosts.addresses.len().to_string());
+    let own = Greeting { klotski_rank: hosts.rank, job };
+    let meeting = &Meeting {
+        hosts,
+        own,
+        began: Instant::now(),
+        timeout,
+        context,
+        disagreement: OnceLock::new(),
+    };
+
+    let streams: Vec<_> = std::thread::scope(|scope| {
+        let calls: Vec<_> =
+            (0..hosts.rank).map(|rank| scope.spawn(move || meeting.call(rank))).collect();
+        let higher = meeting.answer(&listener);
+        calls
+            .into_iter()
+            .map(|call| call.join().expect("no panic"))
+            .chain([None])
+            .chain(higher)
+            .collect()
+    });
+    if let Some((_, disagreement)) = meeting.disagreement.get() {
+        return Err(refuse(format!("{disagreement}; start the same command everywhere")));
+    }
+    context.check()?;
+    let missing = (0..streams.len()).filter(|&rank| rank != hosts.rank && streams[rank].is_none());
+    match missing.map(|rank| hosts.name(rank)).collect::<Vec<_>>().join(", ") {
+        missing if missing.is_empty() => Ok(streams),
+        missing => Err(refuse(format!(
+            "{missing} did not appear within {timeout:?}; start it, or raise --peer-timeout"
+        ))),
+    }
+}
