@@ -33,6 +33,7 @@ mod maze;
 mod memory;
 mod options;
 mod puzzle;
+mod rank;
 mod report;
 mod schedule;
 mod search;
@@ -53,7 +54,7 @@ pub use options::Options;
 pub use puzzle::{Direction, Metric, Move, Puzzle};
 pub use search::Visited;
 
-use search::History;
+use analysis::Scope;
 
 /// Finds an optimal solution, searching no further than its length.
 ///
@@ -81,7 +82,7 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
 ///
 /// If the work folder cannot be used.
 pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    options.run(|query| analysis::explore(puzzle, History::Keep, &query))?
+    options.run(|query| analysis::explore(puzzle, Scope::Everything, &query))?
 }
 
 /// As [`explore`], but keeps only three levels at a time. It gives the counts and the optimum, and
@@ -97,7 +98,7 @@ pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error>
 ///
 /// If the work folder cannot be used.
 pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    options.run(|query| analysis::explore(puzzle, History::Drop, &query))?
+    options.run(|query| analysis::explore(puzzle, Scope::Counts, &query))?
 }
 
 /// Counts the steps from one cell of a maze to every other. Of the options, it heeds the threads,

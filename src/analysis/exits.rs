@@ -20,7 +20,7 @@ pub struct Exit {
     pub mirror: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Entry {
     distance: u32,
     mirror: Option<usize>,
@@ -37,7 +37,7 @@ pub struct Exits {
 }
 
 impl Exits {
-    /// `found` holds the folded keys at each distance.
+    /// `found` holds the folded keys at each distance, ascending.
     pub(super) fn new<K: Bits>(
         puzzle: &Puzzle,
         engine: &Engine<K>,
@@ -45,44 +45,66 @@ impl Exits {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let (family, pieces) = (&puzzle.family, puzzle.marks.len());
-        let keys: usize = found.iter().map(|(_, keys)| keys.len()).sum();
-        let most = if engine.is_folded() { 2 * keys } else { keys };
-        // Two layouts each while sorting, with their allocations, and then the final form.
-        let _lease = budget.lease(most * (6 * pieces + 144 + size_of::<K>()))?;
-
-        let in_a_line = |mirror: &Mirror| mirror.reflection != Reflection::HalfTurn;
-        let mirrors: Vec<_> = family.mirrors().filter(in_a_line).collect();
+        let count =
+            found.iter().map(|(_, keys)| keys.len()).sum::<usize>() << u8::from(engine.is_folded());
+        let _lease =
+            budget.lease(count * (3 * pieces * size_of::<Cell>() + 128 + size_of::<K>()))?;
         let keys =
             found.iter().flat_map(|(distance, keys)| keys.iter().map(|&key| (*distance, key)));
         let keys: Vec<_> =
             keys.flat_map(|(at, key)| engine.unfold(key).map(move |key| (at, key))).collect();
-        let describe = |&(distance, key): &(u32, K)| {
-            let layout = engine.layout(key);
-            (distance, family.images(&mirrors, &layout).into_iter().min(), layout)
-        };
-        let mut sorted: Vec<_> = keys.par_iter().with_min_len(1024).map(describe).collect();
-        sorted.par_sort_unstable();
 
-        let entry = |(index, exit): (usize, &(u32, _, _))| Entry {
-            distance: exit.0,
-            mirror: None,
-            class: index,
+        // For each exit, its layout and then the least of its images, which names its class.
+        let in_a_line = |mirror: &Mirror| mirror.reflection != Reflection::HalfTurn;
+        let mirrors: Vec<_> = family.mirrors().filter(in_a_line).collect();
+        let mut pairs = vec![Cell(0); keys.len() * 2 * pieces];
+        let chunks = pairs.par_chunks_mut(2 * pieces).zip(&keys).with_min_len(1024);
+        chunks.for_each_init(Vec::new, |images, (pair, &(_, key))| {
+            let (layout, least) = pair.split_at_mut(pieces);
+            engine.write_layout(key, layout);
+            least.copy_from_slice(family.images(&mirrors, layout, images).min().unwrap_or(layout));
+        });
+        let layout = |exit: usize| &pairs[2 * exit * pieces..][..pieces];
+        let class = |exit: usize| &pairs[(2 * exit + 1) * pieces..][..pieces];
+
+        // The first corners as one number settle nearly every comparison.
+        let bits = family.size.area().next_power_of_two().ilog2().max(1);
+        let prefix = |exit| {
+            class(exit)
+                .iter()
+                .take((64 / bits) as usize)
+                .fold(0, |word, cell| word << bits | u64::from(cell.0))
         };
-        let mut entries: Vec<_> = sorted.iter().enumerate().map(entry).collect();
-        let mut by_class: Vec<_> = (0..sorted.len()).collect();
-        by_class.par_sort_unstable_by_key(|&index| (&sorted[index].1, index));
-        for class in
-            by_class.chunk_by(|&a, &b| sorted[a].1 == sorted[b].1).filter(|class| class.len() > 1)
-        {
-            for &index in class {
-                let mut images =
-                    mirrors.iter().map(|mirror| mirror.image(family, &sorted[index].2.0));
-                let other =
-                    |image| class.iter().copied().find(|&i| i != index && sorted[i].2 == image);
-                (entries[index].mirror, entries[index].class) = (images.find_map(other), class[0]);
+        let mut by_class: Vec<_> = (0..keys.len()).map(|exit| (prefix(exit), exit)).collect();
+        let rest = |exit| (class(exit), keys[exit].0, layout(exit));
+        by_class.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| rest(a.1).cmp(&rest(b.1))));
+
+        // From that order to nearest first, by a counting sort.
+        let mut next = vec![0; found.last().map_or(0, |&(distance, _)| distance as usize + 2)];
+        keys.iter().for_each(|&(distance, _)| next[distance as usize + 1] += 1);
+        (1..next.len()).for_each(|distance| next[distance] += next[distance - 1]);
+        let mut entries = vec![Entry::default(); keys.len()];
+        let (mut corners, mut members) = (vec![Cell(0); keys.len() * pieces], Vec::new());
+        for alike in by_class.chunk_by(|a, b| a.0 == b.0 && class(a.1) == class(b.1)) {
+            members.clear();
+            for &(_, exit) in alike {
+                members.push((exit, next[keys[exit].0 as usize]));
+                next[keys[exit].0 as usize] += 1;
+            }
+            for &(exit, index) in &members {
+                let others = members.iter().filter(|other| other.1 != index);
+                let image_in = |mirror: &Mirror| {
+                    // With one mirror, a class has no room for doubt.
+                    let image = (mirrors.len() > 1).then(|| mirror.image(family, layout(exit)));
+                    others
+                        .clone()
+                        .find(|other| image.as_ref().is_none_or(|image| image.0 == layout(other.0)))
+                };
+                let mirror = mirrors.iter().find_map(image_in).map(|other| other.1);
+                entries[index] = Entry { distance: keys[exit].0, mirror, class: members[0].1 };
+                corners[index * pieces..][..pieces].copy_from_slice(layout(exit));
             }
         }
-        let corners = sorted.into_iter().flat_map(|(_, _, layout)| layout.0).collect();
         Ok(Self { puzzle: puzzle.clone(), entries, corners })
     }
 

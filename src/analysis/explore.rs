@@ -8,10 +8,13 @@ use super::outcome::{Solution, Status};
 use super::query::Query;
 use super::{Exit, route};
 use crate::bits::Bits;
-use crate::engine::{Engine, with_key};
+use crate::engine::{Engine, Plan, Style, with_key};
 use crate::error::{Error, Stop};
 use crate::puzzle::{Layout, Puzzle};
-use crate::search::{BLOCK, Bfs, Context, Expansion, History, Journal, Level, State, Store, Tally};
+use crate::rank::{self, Extent, Ranking, Tiler};
+use crate::search::{
+    BLOCK, Bfs, Claim, Context, Expansion, History, Journal, Level, State, Store, Tally, Visited,
+};
 
 /// Every layout that can be reached from the start. Mirror images count separately.
 ///
@@ -31,7 +34,7 @@ pub struct Details {
     pub exits: Exits,
     pub optimal_solutions: BigUint,
     /// Stands for the whole graph: two starts lie in one component exactly when these agree.
-    pub landmark: Layout,
+    pub landmark: Option<Layout>,
 }
 
 impl Exploration {
@@ -88,31 +91,75 @@ struct Notes {
     exit_distances: Vec<u32>,
 }
 
-/// The name of the job, for work folders and clusters.
-pub fn command(history: History) -> &'static str {
-    if history == History::Keep { "explore" } else { "explore --count-only" }
+/// How much an exploration keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Counts and an optimum, from three levels at a time.
+    Counts,
+    /// A solution and the exits too.
+    Everything,
+    /// And [`Details::landmark`].
+    WithLandmark,
 }
 
-/// Without history there are counts and an optimum, but no solution and no exits.
-pub fn explore(puzzle: &Puzzle, history: History, query: &Query) -> Result<Exploration, Error> {
-    let plan = query.plan(puzzle);
-    let explored = with_key!(plan, K => explore_with::<K>(puzzle, &query.engine(puzzle, plan), history, query));
+impl Scope {
+    /// The name of the job, for work folders and clusters.
+    pub fn command(self) -> &'static str {
+        if self == Self::Counts { "explore --count-only" } else { "explore" }
+    }
+}
+
+pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Error> {
+    let Context { visited, storage, peers, budget, .. } = &query.context;
+    let may_rank = matches!((visited, storage, peers), (Visited::Auto, None, None))
+        && scope != Scope::WithLandmark;
+    let explored = match may_rank.then(|| Extent::worth_ranking(&puzzle.family, budget)).flatten() {
+        Some((extent, tiler)) => {
+            with_key!(extent.plan, K => explore_ranked::<K>(puzzle, &extent, &tiler, scope, query))
+        }
+        None => {
+            let plan = query.plan(puzzle);
+            with_key!(plan, K => explore_with::<K>(puzzle, &query.engine(puzzle, plan), None, scope, query))
+        }
+    };
     explored.or_else(|stop| {
         let solution = Solution::stopped(query.context.give_up(stop)?, None);
         Ok(Exploration { solution, edges: 0, goal_states: 0, details: None })
     })
 }
 
+fn explore_ranked<K: Bits>(
+    puzzle: &Puzzle,
+    extent: &Extent,
+    tiler: &Tiler,
+    scope: Scope,
+    query: &Query,
+) -> Result<Exploration, Stop> {
+    let budget = &query.context.budget;
+    let ranking =
+        Ranking::<K>::new(query.engine(puzzle, extent.plan.clone()), extent, tiler, budget)?;
+    explore_with(
+        puzzle,
+        &ranking.engine,
+        Some(&rank::Visited::new(&ranking, budget)?),
+        scope,
+        query,
+    )
+}
+
 fn explore_with<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
-    history: History,
+    dense: Option<&dyn Claim<K>>,
+    scope: Scope,
     query: &Query,
 ) -> Result<Exploration, Stop> {
-    let context = &query.context;
+    let (context, history) =
+        (&query.context, if scope == Scope::Counts { History::Drop } else { History::Keep });
     let mut journal =
-        Journal::open(|| query.job(command(history), puzzle), engine.plan().width, context)?;
+        Journal::open(|| query.job(scope.command(), puzzle), engine.plan().width, context)?;
     let mut state = journal.begin(engine, &[&[engine.key(&puzzle.start.0)]], history)?;
+    dense.into_iter().try_for_each(|set| state.searches[0].mark_in(set))?;
     let store = journal.store.clone();
 
     let finished =
@@ -125,7 +172,7 @@ fn explore_with<K: Bits>(
         None => Solution::new(Status::NoGoal),
     };
     let examined = finished.and_then(|()| match history {
-        History::Keep => examine(puzzle, engine, &state, &store, context).map(Some),
+        History::Keep => examine(puzzle, engine, &state, &store, scope, query).map(Some),
         History::Drop => Ok(None),
     });
     let (solution, details) = match examined {
@@ -194,7 +241,9 @@ fn tally_goals<K: Bits>(
         tally.goals += u64::from(unmarked_goal[index]) * expansion.weight(index);
     }
     if mark {
-        for (&successor, &source) in expansion.successors.iter().zip(expansion.sources) {
+        for (&successor, &source) in
+            expansion.successors[..expansion.decisive].iter().zip(expansion.sources)
+        {
             if unmarked_goal[usize::from(source)] && !engine.is_goal(successor) {
                 unmarked_goal[usize::from(source)] = false;
                 tally.marked.push(expansion.parents[usize::from(source)]);
@@ -209,8 +258,10 @@ fn examine<K: Bits>(
     engine: &Engine<K>,
     state: &State<K, Notes>,
     store: &Store,
-    context: &Context,
+    scope: Scope,
+    query: &Query,
 ) -> Result<(Option<Solution>, Details), Stop> {
+    let context = &query.context;
     let State { searches, findings, notes } = state;
     let (mut solution, mut optimal_solutions) = (None, BigUint::ZERO);
     if let Some(optimal) = notes.optimal {
@@ -225,19 +276,41 @@ fn examine<K: Bits>(
         found.push((distance, context.gather(level.to_vec(store)?)?));
     }
     let exits = Exits::new(puzzle, engine, &found, &context.budget)?;
-    let landmark = landmark(engine, &searches[0], store)?;
+    let landmark = (scope == Scope::WithLandmark)
+        .then(|| landmark(puzzle, engine, &searches[0], store, query))
+        .transpose()?;
     Ok((solution, Details { exits, optimal_solutions, landmark }))
 }
 
-/// The layout with the least key. Folding keeps the lesser of each pair, so it makes no difference.
-fn landmark<K: Bits>(engine: &Engine<K>, search: &Bfs<K>, store: &Store) -> Result<Layout, Stop> {
-    let mut least = None;
+/// The layout with the least key in the fast style. Folding keeps the lesser of each pair, so it
+/// makes no difference.
+fn landmark<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    search: &Bfs<K>,
+    store: &Store,
+    query: &Query,
+) -> Result<Layout, Stop> {
+    let fast = Engine::<K>::new(
+        Plan::new(&puzzle.family, Some(&puzzle.start), Style::Fast),
+        query.metric,
+        None,
+        query.cpu,
+    );
+    let least_of = |keys: &[K]| match query.context.storage {
+        None => keys.iter().copied().min(),
+        Some(_) => keys
+            .iter()
+            .flat_map(|&key| engine.unfold(key))
+            .map(|key| fast.key(&engine.layout(key).0))
+            .min(),
+    };
+    let mut least = K::ONES;
     for level in search.levels() {
         least = level
-            .pick(store, &|keys, least| least.extend(keys.iter().min()))?
+            .pick(store, &|keys, picked| picked.extend(least_of(keys)))?
             .into_iter()
-            .chain(least)
-            .min();
+            .fold(least, K::min);
     }
-    Ok(least.map(|key| engine.layout(key)).unwrap_or_default())
+    Ok(fast.layout(least))
 }

@@ -13,7 +13,7 @@ mod structure;
 mod verify;
 
 pub use exits::Exit;
-pub use explore::{Details, Exploration, command, explore};
+pub use explore::{Details, Exploration, Scope, explore};
 pub use graph::{Graph, NodeId};
 pub use outcome::{Solution, Status};
 pub use query::Query;

@@ -1,6 +1,8 @@
 //! Results as the groups of fields that JSON shows. Commands and batch rows share them.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::to_raw_value;
 
 use super::explore::{Details, Exploration};
 use crate::puzzle::{Aim, Code, Puzzle};
@@ -81,7 +83,20 @@ impl ExitList<'_> {
 
 impl Serialize for ExitList<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(self.iter())
+        // Written out in parallel, a batch at a time: there may be more of this than of the search.
+        const BATCH: usize = 4096;
+        let Self(puzzle, details) = *self;
+        let written = |index| {
+            to_raw_value(&ExitRecord::new(puzzle, details, index)).expect("the keys are strings")
+        };
+        let batch = |first| {
+            (first..details.exits.len().min(first + BATCH))
+                .into_par_iter()
+                .with_min_len(256)
+                .map(written)
+                .collect::<Vec<_>>()
+        };
+        to.collect_seq((0..details.exits.len()).step_by(BATCH).flat_map(batch))
     }
 }
 

@@ -7,13 +7,15 @@ use rayon::prelude::*;
 
 use super::row::{Entry, Row, RowStatus, Worked};
 use super::share::{Advice, Cache, Share};
-use crate::analysis::{self, Arrivals, AsRead, Exploration, GraphCounts, Query, Solution, Status};
+use crate::analysis::{
+    self, Arrivals, AsRead, Exploration, GraphCounts, Query, Scope, Solution, Status,
+};
 use crate::census::Distances;
 use crate::error::{Limit, Stop};
 use crate::formats::{InputError, Place};
 use crate::puzzle::Puzzle;
 use crate::schedule::{Attempt, Company, run_all};
-use crate::search::{Context, History, Storage};
+use crate::search::{Context, Storage};
 use crate::shard::Shard;
 
 /// What to work out for each puzzle.
@@ -138,7 +140,7 @@ impl Solver<'_> {
         };
         let query = Query { context, ..*self.query };
         let (solution, graph) = if self.request.explore {
-            let graph = analysis::explore(puzzle, History::Keep, &query)?;
+            let graph = analysis::explore(puzzle, Scope::WithLandmark, &query)?;
             (graph.solution.clone(), Some(graph))
         } else if puzzle.family.has_goal() {
             (analysis::solve(puzzle, &query)?, None)
@@ -204,6 +206,6 @@ fn add_graph(entry: &mut Entry, puzzle: &Puzzle, share: &Share, graph: &Explorat
     entry.row.counts = Some(GraphCounts::new(graph).into());
     if let Some(details) = &graph.details {
         entry.row.arrivals = Some(Arrivals::new(puzzle, details).drawn().into());
-        entry.component = Some(share.fingerprint(&details.landmark));
+        entry.component = details.landmark.as_ref().map(|layout| share.fingerprint(layout));
     }
 }

@@ -5,14 +5,13 @@
 //! *cluster*. Clusters are far fewer than layouts, and a union-find over the steps of the other
 //! pieces joins them into components. Components are the same in every metric.
 
-use super::patterns::binomial;
-use super::ranking::Ranking;
 use crate::analysis::Query;
 use crate::bits::Bits;
 use crate::engine::Engine;
 use crate::error::Limit;
 use crate::memory::Lease;
 use crate::puzzle::{Cell, Metric, Size};
+use crate::rank::{Ranking, binomial};
 use crate::search::Space;
 
 /// The components of one family, on boards of type `B`.

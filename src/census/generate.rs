@@ -10,14 +10,15 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::ranking::{Extent, Ranking};
 use super::run::Survey;
 use super::sets::{Counts, PieceCounts, PieceSet};
+use super::spread;
 use crate::analysis::{Query, Rated};
 use crate::bits::Bits;
 use crate::engine::{Engine, with_key};
 use crate::error::Stop;
 use crate::puzzle::{Layout, Mirror, Reflection};
+use crate::rank::Extent;
 
 /// What to draw.
 pub struct Draw {
@@ -49,7 +50,10 @@ impl Winners {
 
 /// Whether `key` is the least of its mirror images, and so stands for them all.
 fn is_least<K: Bits>(engine: &Engine<K>, mirrors: &[Mirror], key: K, layout: &Layout) -> bool {
-    engine.family().images(mirrors, layout).iter().all(|image| engine.key(&image.0) >= key)
+    engine
+        .family()
+        .images(mirrors, &layout.0, &mut Vec::new())
+        .all(|image| engine.key(image) >= key)
 }
 
 /// The layouts drawn, nearest first, with no two alike up to reflection.
@@ -83,7 +87,7 @@ pub fn generate(
         let mirrors: Vec<_> = set.family.mirrors().collect();
         let seed = xxh3_64_with_seed(set.family.signature().as_bytes(), draw.seed);
         with_key!(extent.plan, K => {
-            let ranking = Ranking::<K>::new(extent, &survey.tiler, query)?;
+            let ranking = spread::ranking::<K>(extent, &survey.tiler, query)?;
             let visit = |keys: &[K], distance: usize| {
                 let Some(pool) = draw.pools.iter().position(|pool| pool.contains(distance)) else { return };
                 for key in keys {
@@ -98,7 +102,7 @@ pub fn generate(
                     }
                 }
             };
-            ranking.spread(depth, &query.context, &visit).map(|_| done(extent.layouts as u64))
+            spread::spread(&ranking, depth, &query.context, &visit).map(|_| done(extent.layouts as u64))
         })
     })?;
     let best = winners

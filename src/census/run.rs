@@ -5,14 +5,13 @@ use std::sync::Mutex;
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::ranking::Extent;
 use super::results::{Census, SetResult};
 use super::sets::{PieceCounts, PieceSet};
 use super::survey::survey;
-use super::tiler::Tiler;
 use crate::analysis::Query;
 use crate::error::{Error, Limit, Stop};
 use crate::memory::Budget;
+use crate::rank::{Extent, Tiler};
 use crate::schedule::{Attempt, Company, run_all};
 use crate::shard::Shard;
 use crate::store::{Job, Ledger, job};

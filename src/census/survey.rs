@@ -6,15 +6,15 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::components::Components;
-use super::ranking::{Extent, Ranking, Spread};
 use super::results::{Component, MOST_HARDEST, SetResult, Totals, by_size};
 use super::sets::PieceSet;
+use super::spread::{self, Spread};
 use super::table::Table;
-use super::tiler::Tiler;
 use crate::analysis::{Query, Rated};
 use crate::bits::{Bits, Wide};
 use crate::engine::with_key;
 use crate::error::Stop;
+use crate::rank::{Extent, Ranking, Tiler};
 use crate::search::{BLOCK, Space};
 
 pub fn survey(
@@ -25,7 +25,7 @@ pub fn survey(
     query: &Query,
 ) -> Result<SetResult, Stop> {
     with_key!(extent.plan, K => {
-        let ranking = Ranking::<K>::new(extent, tiler, query)?;
+        let ranking = spread::ranking::<K>(extent, tiler, query)?;
         match set.family.size.area() {
             ..=64 => survey_on::<u64, K>(set, ranking, list, query),
             _ => survey_on::<Wide<8>, K>(set, ranking, list, query),
@@ -52,7 +52,7 @@ fn survey_on<B: Bits, K: Bits>(
         // The union-find is serial, so it runs beside the search, which is not.
         let sizes = || Components::<B>::new(&ranking, query).map(|components| components.sizes());
         let (sizes, spread) =
-            rayon::join(sizes, || ranking.spread(usize::MAX, context, &|_, _| {}));
+            rayon::join(sizes, || spread::spread(&ranking, usize::MAX, context, &|_, _| {}));
         (totals(set, &ranking, &sizes?, spread?), None)
     };
     Ok(SetResult { pieces: set.counts, totals, component_list })

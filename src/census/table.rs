@@ -3,14 +3,14 @@
 use std::sync::atomic::AtomicU16;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::ranking::{Extent, Ranking, Spread};
-use super::tiler::Tiler;
+use super::spread::{self, Spread};
 use crate::analysis::{Query, Solution, Status, descend};
 use crate::bits::Bits;
 use crate::engine::with_key;
 use crate::error::{Limit, Stop};
 use crate::memory::{Budget, Lease};
 use crate::puzzle::{Family, Puzzle};
+use crate::rank::{Extent, Ranking, Tiler};
 use crate::search::Context;
 
 const UNSOLVABLE: u16 = u16::MAX;
@@ -35,7 +35,7 @@ impl<K: Bits> Table<K> {
             keys.iter()
                 .for_each(|&key| distances[ranking.rank(key)].store(distance as u16, Relaxed));
         };
-        let spread = ranking.spread(UNSOLVABLE.into(), context, &record)?;
+        let spread = spread::spread(&ranking, UNSOLVABLE.into(), context, &record)?;
         if spread.distances.highest() == Some(UNSOLVABLE.into()) {
             return Err(Limit::States.into());
         }
@@ -97,7 +97,7 @@ impl Tabulator {
             return Err(Limit::Memory.into());
         }
         with_key!(self.extent.plan, K => {
-            let ranking = Ranking::<K>::new(&self.extent, &self.tiler, query)?;
+            let ranking = spread::ranking::<K>(&self.extent, &self.tiler, query)?;
             Ok(Box::new(Table::new(ranking, keep, &query.context)?.0))
         })
     }

@@ -10,13 +10,12 @@ use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Goal;
 use super::session::{self, Session};
 use super::solve::PuzzleArgs;
-use crate::analysis::{self, Arrivals, Exploration, Graph, GraphCounts, Statistics};
+use crate::analysis::{self, Arrivals, Exploration, Graph, GraphCounts, Scope, Statistics};
 use crate::error::Stop;
 use crate::puzzle::Puzzle;
 use crate::report::graph_file::GraphFile;
 use crate::report::json::{self, Answer};
 use crate::report::{html, stats_text};
-use crate::search::History;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -102,12 +101,12 @@ impl Explore {
             .filter(|_| speaks)
             .map(|path| GraphDestination::check(path, input))
             .transpose()?;
-        let history = if self.count_only { History::Drop } else { History::Keep };
+        let scope = if self.count_only { Scope::Counts } else { Scope::Everything };
 
         session::run(&self.args.search.options(), |session| {
-            let job = |query: &analysis::Query| query.job(analysis::command(history), puzzle);
+            let job = |query: &analysis::Query| query.job(scope.command(), puzzle);
             let found = &session
-                .search(&self.cluster, job, |query| analysis::explore(puzzle, history, query))?;
+                .search(&self.cluster, job, |query| analysis::explore(puzzle, scope, query))?;
             let ending = || {
                 found
                     .solution

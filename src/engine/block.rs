@@ -2,11 +2,12 @@
 
 use super::cpu::Isa;
 use super::lanes::{Lanes, groups, groups_mut};
-use super::mover::{Column, Mover, Slide};
+use super::mover::{Column, Mover};
+use super::moves::{Moves, Slide};
 use super::packing::Packing;
 use super::plan::Form;
 use crate::bits::Bits;
-use crate::puzzle::{Cell, Floor, Mirror};
+use crate::puzzle::{Cell, Floor, MAX_CELLS, Mirror};
 
 /// One kind, with its field of the key in the forms that the hot loops want.
 pub struct Piece<'a, B, K> {
@@ -28,7 +29,7 @@ pub struct Piece<'a, B, K> {
 /// Every kind of one family.
 pub struct Pieces<'a, B, K> {
     pub kinds: Vec<Piece<'a, B, K>>,
-    filler: Option<usize>,
+    pub filler: Option<usize>,
     /// Every cell but the walls.
     floor: B,
 }
@@ -52,7 +53,7 @@ impl Looking {
         let family = &packing.plan.family;
         // The family is its own image, so `sources` is its own inverse.
         let kind = |(index, &image): (usize, &usize)| {
-            let mut corners = vec![0; family.size.area()];
+            let mut corners = vec![0; MAX_CELLS];
             for &corner in &packing.plan.fields[index].places {
                 let size = family.kinds[index].shape.size;
                 corners[corner.index()] = mirror.reflection.corner(corner, size, family.size).0;
@@ -163,9 +164,67 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
             self.find_empty(len, None, image);
             let boards = image.corners[index].iter().zip(image.empty.iter());
             for (key, (&squares, &empty)) in image.keys[..len].iter_mut().zip(boards) {
-                *key = self.kinds[index].refill(isa, *key, squares, squares | empty);
+                *key = self.kinds[index].filler().refill(isa, *key, squares, squares | empty);
             }
         }
+    }
+
+    /// The key with any filler taken out.
+    #[inline(always)]
+    pub fn skeleton(&self, key: K) -> K {
+        self.filler.map_or(key, |index| key & !self.kinds[index].mask)
+    }
+
+    /// Whether a move of the kind `index` only flips some bits of the key.
+    pub fn is_flip(&self, index: usize) -> bool {
+        match self.kinds[index].form {
+            Form::Filler => true,
+            Form::Bitmap => self.filler.is_none(),
+            Form::List(_) => self.filler.is_none() && self.kinds[index].count == 1,
+        }
+    }
+
+    /// Writes the key that each move of such a kind leads to, with no list of slides between.
+    #[inline(always)]
+    pub fn flip(
+        &self,
+        isa: impl Isa,
+        index: usize,
+        block: &Block<B, K>,
+        moves: Moves<B>,
+        keys: &mut [K],
+        sources: &mut [u8],
+    ) {
+        let (kind, corners) = (&self.kinds[index], &block.corners[index]);
+        let (parents, empty, places) = (&*block.keys, &*block.empty, kind.all_places);
+        if kind.form == Form::Filler {
+            // A square's move leaves the free cells as they are, so it can be made within the field.
+            return moves.write(
+                keys,
+                sources,
+                #[inline(always)]
+                |parent, piece, reach| {
+                    let free = (corners[parent] | empty[parent]) & places;
+                    (
+                        parents[parent] ^ K::from_word(isa.extract(piece, free)),
+                        isa.extract(reach, free),
+                    )
+                },
+                #[inline(always)]
+                |lifted, holes| lifted ^ K::from_word(holes & holes.wrapping_neg()),
+            );
+        }
+        let codes = &kind.codes[..B::BITS as usize];
+        moves.write(
+            keys,
+            sources,
+            #[inline(always)]
+            |parent, piece, reach| {
+                (parents[parent] ^ codes[(piece.trailing_zeros() % B::BITS) as usize], reach)
+            },
+            #[inline(always)]
+            |lifted, corners| lifted ^ codes[(corners.trailing_zeros() % B::BITS) as usize],
+        );
     }
 
     /// Writes the key that each slide of the kind `index` leads to.
@@ -178,45 +237,63 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
         slides: &[Slide],
         keys: &mut [K],
     ) {
+        // Copied out, so that the compiler need not read them again after every store.
         let (kind, corners) = (&self.kinds[index], &block.corners[index]);
+        let (parents, empty, codes) =
+            (&*block.keys, &*block.empty, &kind.codes[..B::BITS as usize]);
         let moves = keys.iter_mut().zip(slides);
         match kind.form {
             Form::Filler => {
-                for (key, &Slide { parent, from, to }) in moves {
-                    let parent = usize::from(parent);
-                    let moved = corners[parent] ^ B::bit(from.into()) ^ B::bit(to.into());
-                    *key = kind.refill(
-                        isa,
-                        block.keys[parent],
-                        moved,
-                        corners[parent] | block.empty[parent],
-                    );
+                let filler = kind.filler();
+                for (key, slide) in moves {
+                    let (parent, squares) = (slide.parent(), corners[slide.parent()]);
+                    let moved = squares ^ B::bit(slide.from::<B>()) ^ B::bit(slide.to::<B>());
+                    *key = filler.refill(isa, parents[parent], moved, squares | empty[parent]);
                 }
                 return;
             }
             Form::List(stride) if kind.count > 1 => {
                 for (key, &slide) in moves {
-                    let parent = usize::from(slide.parent);
-                    *key = kind.relist(block.keys[parent], corners[parent], slide, stride);
+                    *key = kind.relist(
+                        parents[slide.parent()],
+                        corners[slide.parent()],
+                        slide,
+                        stride,
+                    );
                 }
             }
             Form::Bitmap | Form::List(_) => {
-                for (key, &Slide { parent, from, to }) in moves {
-                    *key = block.keys[usize::from(parent)]
-                        ^ kind.codes[usize::from(from)]
-                        ^ kind.codes[usize::from(to)];
+                for (key, slide) in moves {
+                    *key = parents[slide.parent()]
+                        ^ codes[slide.from::<B>() as usize]
+                        ^ codes[slide.to::<B>() as usize];
                 }
             }
         }
         if let Some(index) = self.filler {
-            let (filler, squares) = (&self.kinds[index], &block.corners[index]);
-            for (key, &Slide { parent, from, to }) in keys.iter_mut().zip(slides) {
-                let (squares, empty) =
-                    (squares[usize::from(parent)], block.empty[usize::from(parent)]);
-                let free = (squares | empty) ^ kind.body << from.into() ^ kind.body << to.into();
+            let (filler, squares, body) =
+                (self.kinds[index].filler(), &block.corners[index], kind.body);
+            for (key, slide) in keys.iter_mut().zip(slides) {
+                let (squares, empty) = (squares[slide.parent()], empty[slide.parent()]);
+                let free = (squares | empty) ^ body << slide.from::<B>() ^ body << slide.to::<B>();
                 *key = filler.refill(isa, *key, squares, free);
             }
         }
+    }
+}
+
+/// What it takes to write a filler's field.
+#[derive(Clone, Copy)]
+struct Filler<B, K> {
+    places: B,
+    others: K,
+}
+
+impl<B: Bits, K: Bits> Filler<B, K> {
+    /// Rewrites the field, for `squares` among the cells that the other kinds leave `free`.
+    #[inline(always)]
+    fn refill(self, isa: impl Isa, key: K, squares: B, free: B) -> K {
+        key & self.others | K::from_word(isa.extract(squares, free & self.places))
     }
 }
 
@@ -265,19 +342,19 @@ impl<B: Bits, K: Bits> Piece<'_, B, K> {
 
     /// Takes one entry out of a sorted list and puts another in its due place.
     #[inline(always)]
-    fn relist(&self, key: K, corners: B, Slide { from, to, .. }: Slide, stride: u32) -> K {
-        let others = corners ^ B::bit(from.into());
-        let rank = |corner: u16| (others & !(B::ONES << corner.into())).count_ones();
+    fn relist(&self, key: K, corners: B, slide: Slide, stride: u32) -> K {
+        let (from, to) = (slide.from::<B>(), slide.to::<B>());
+        let others = corners ^ B::bit(from);
+        let rank = |corner| (others & !(B::ONES << corner)).count_ones();
         let (list, before) = (key & self.mask, self.first_entries[rank(from) as usize]);
         let list = list & before | list >> stride & self.mask & !before;
         let before = self.first_entries[rank(to) as usize];
-        let entry = self.codes[usize::from(to)] << (rank(to) * stride);
+        let entry = self.codes[to as usize] << (rank(to) * stride);
         key & !self.mask | list & before | entry | (list & !before) << stride
     }
 
-    /// Rewrites a filler's field, for `squares` among the cells that the other kinds leave `free`.
     #[inline(always)]
-    fn refill(&self, isa: impl Isa, key: K, squares: B, free: B) -> K {
-        key & !self.mask | K::from_word(isa.extract(squares, free & self.all_places))
+    fn filler(&self) -> Filler<B, K> {
+        Filler { places: self.all_places, others: !self.mask }
     }
 }

@@ -3,7 +3,8 @@
 use super::Engine;
 use super::block::{Block, Looking, Pieces};
 use super::cpu::{Cpu, Isa, Portable};
-use super::mover::{Column, Scratch, Slide, room};
+use super::mover::{Column, Scratch, room};
+use super::moves::{Moves, SLACK, Slide};
 use crate::bits::Bits;
 use crate::puzzle::Metric;
 use crate::search::{Expand, Expansion};
@@ -13,10 +14,16 @@ pub struct Expander<'a, B, K> {
     cpu: Cpu,
     metric: Metric,
     pieces: Pieces<'a, B, K>,
+    /// The kinds in turn: first the `wanted` ones, which the goal places, and any filler last.
+    order: Vec<usize>,
+    wanted: usize,
     block: Block<B, K>,
     scratch: Scratch<B>,
+    slides: Vec<Slide>,
     successors: Vec<K>,
     sources: Vec<u8>,
+    /// Where the successors of each turn start, and then where the last end.
+    starts: Vec<usize>,
     fold: Option<Fold<B, K>>,
 }
 
@@ -25,27 +32,57 @@ pub struct Expander<'a, B, K> {
 struct Fold<B, K> {
     looking: Looking,
     block: Block<B, K>,
-    slides: Vec<Slide>,
     /// The lesser of each successor and its image.
     successors: Vec<K>,
     weights: Column<u8>,
 }
 
+impl<B: Bits, K: Bits> Fold<B, K> {
+    /// Folds the `successors` that `slides` of the kind `index` made, into place at `start`.
+    #[inline(always)]
+    fn play(
+        &mut self,
+        isa: impl Isa,
+        pieces: &Pieces<B, K>,
+        index: usize,
+        slides: &mut [Slide],
+        successors: &[K],
+        start: usize,
+    ) {
+        let (twin, turned) = &self.looking.kinds[index];
+        let turned = &turned[..B::BITS as usize];
+        for slide in slides.iter_mut() {
+            let (from, to) = (turned[slide.from::<B>() as usize], turned[slide.to::<B>() as usize]);
+            *slide = Slide::new(slide.parent(), from.into()).ending(to.into());
+        }
+        let folded = &mut self.successors[start..start + slides.len()];
+        pieces.play(isa, *twin, &self.block, slides, folded);
+        for (folded, &successor) in folded.iter_mut().zip(&successors[start..]) {
+            *folded = successor.min(*folded);
+        }
+    }
+}
+
 impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
     pub fn new(engine: &'a Engine<K>) -> Self {
-        let kinds = engine.family().kinds.len();
+        let (kinds, pieces) = (&engine.family().kinds, Pieces::new(&engine.packing));
+        let mut order: Vec<_> = (0..kinds.len()).collect();
+        order.sort_by_key(|&kind| (kinds[kind].wanted.is_empty(), pieces.filler == Some(kind)));
         Self {
             cpu: engine.cpu,
             metric: engine.metric,
-            pieces: Pieces::new(&engine.packing),
-            block: Block::new(kinds),
+            pieces,
+            order,
+            wanted: kinds.iter().filter(|kind| !kind.wanted.is_empty()).count(),
+            block: Block::new(kinds.len()),
             scratch: Scratch::new(),
+            slides: Vec::new(),
             successors: Vec::new(),
             sources: Vec::new(),
+            starts: vec![0; kinds.len() + 1],
             fold: engine.mirror.as_ref().map(|mirror| Fold {
                 looking: Looking::new(mirror, &engine.packing),
-                block: Block::new(kinds),
-                slides: Vec::new(),
+                block: Block::new(kinds.len()),
                 successors: Vec::new(),
                 weights: [0; _],
             }),
@@ -56,92 +93,125 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
     fn unpack(&mut self, isa: impl Isa, parents: &[K]) {
         let Self { pieces, block, fold, .. } = self;
         pieces.unpack(isa, parents, block);
-        if let Some(fold) = fold {
-            pieces.reflect(isa, &fold.looking, block, parents.len(), &mut fold.block);
-            for ((weight, key), image) in
-                fold.weights.iter_mut().zip(parents).zip(fold.block.keys.iter())
-            {
+        if let Some(Fold { looking, block: images, weights, .. }) = fold {
+            pieces.reflect(isa, looking, block, parents.len(), images);
+            for ((weight, key), image) in weights.iter_mut().zip(parents).zip(images.keys.iter()) {
                 *weight = 1 + u8::from(key != image);
             }
         }
     }
 
-    /// Returns the number of successors.
+    /// Appends the successors of the kind whose `turn` it is.
     #[inline(always)]
-    fn generate(&mut self, isa: impl Isa, parents: &[K]) -> usize {
+    fn generate(&mut self, isa: impl Isa, len: usize, turn: usize) {
         let Self { metric, pieces, block, scratch, fold, .. } = self;
-        let mut total = 0;
-        for (index, kind) in pieces.kinds.iter().enumerate() {
-            let slides = kind.mover.slides(
-                &block.corners[index],
-                &block.empty,
-                parents.len(),
-                *metric,
-                scratch,
-            );
-            let (start, end) = (total, total + slides.len());
-            let successors = &mut room(&mut self.successors, end, K::ZERO)[start..];
-            pieces.play(isa, index, block, slides, successors);
-            for (source, slide) in room(&mut self.sources, end, 0)[start..].iter_mut().zip(slides) {
-                *source = slide.parent;
-            }
+        let index = self.order[turn];
+        let moves = pieces.kinds[index].mover.moves(
+            &block.corners[index],
+            &block.empty,
+            len,
+            *metric,
+            scratch,
+        );
+        let (start, count) = (self.starts[turn], moves.count());
+        self.starts[turn + 1] = start + count;
+        let successors = room(&mut self.successors, start + count + SLACK, K::ZERO);
+        let sources = &mut room(&mut self.sources, start + count + SLACK, 0)[start..];
+        let slides = room(&mut self.slides, count + SLACK, Slide::default());
+        fold.iter_mut().for_each(|fold| _ = room(&mut fold.successors, start + count, K::ZERO));
+
+        if pieces.is_flip(index) && (fold.is_none() || pieces.filler.is_some()) {
+            pieces.flip(isa, index, block, moves, &mut successors[start..], sources);
             if let Some(fold) = fold {
-                let (twin, turned) = &fold.looking.kinds[index];
-                let images = room(&mut fold.slides, slides.len(), Slide::default());
-                for (image, &Slide { parent, from, to }) in images.iter_mut().zip(slides) {
-                    *image = Slide {
-                        parent,
-                        from: turned[usize::from(from)],
-                        to: turned[usize::from(to)],
-                    };
-                }
-                let folded = &mut room(&mut fold.successors, end, K::ZERO)[start..];
-                pieces.play(isa, *twin, &fold.block, images, folded);
-                for (folded, &successor) in folded.iter_mut().zip(successors.iter()) {
-                    *folded = successor.min(*folded);
-                }
+                fold_squares(
+                    isa,
+                    pieces,
+                    (block, fold),
+                    moves,
+                    slides,
+                    &successors[..start + count],
+                    start,
+                );
             }
-            total = end;
+        } else {
+            moves.write_slides(slides, sources);
+            pieces.play(isa, index, block, &slides[..count], &mut successors[start..]);
+            if let Some(fold) = fold {
+                fold.play(isa, pieces, index, &mut slides[..count], successors, start);
+            }
         }
-        total
     }
 
-    /// Unpacks the keys and their mirror images, and goes on to their successors if asked.
-    fn run_on(&mut self, isa: impl Isa, keys: &[K], expand: bool) -> usize {
+    /// Unpacks the keys and their mirror images, and takes so many `turns` at their successors.
+    fn run_on(&mut self, isa: impl Isa, keys: &[K], turns: usize) {
         isa.run(
             #[inline(always)]
-            || {
-                self.unpack(isa, keys);
-                if expand { self.generate(isa, keys) } else { 0 }
-            },
-        )
+            || self.unpack(isa, keys),
+        );
+        for turn in 0..turns {
+            isa.run(
+                #[inline(always)]
+                || self.generate(isa, keys.len(), turn),
+            );
+        }
     }
 
-    fn run(&mut self, keys: &[K], expand: bool) -> usize {
+    fn run(&mut self, keys: &[K], turns: usize) {
         match self.cpu {
             // Boards of several words gain little from vectors, and would double a lot of code.
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(isa) if const { B::WORDS == 1 } => self.run_on(isa, keys, expand),
-            _ => self.run_on(Portable, keys, expand),
+            Cpu::Avx2(isa) if const { B::WORDS == 1 } => self.run_on(isa, keys, turns),
+            _ => self.run_on(Portable, keys, turns),
         }
+    }
+}
+
+/// Folds the filler's successors, which are those from `start` on. The filler is the lowest field,
+/// so where a skeleton is less than its image, no move of a square can make the image the lesser.
+#[inline(always)]
+fn fold_squares<B: Bits, K: Bits>(
+    isa: impl Isa,
+    pieces: &Pieces<B, K>,
+    (block, fold): (&Block<B, K>, &mut Fold<B, K>),
+    moves: Moves<B>,
+    slides: &mut [Slide],
+    successors: &[K],
+    mut start: usize,
+) {
+    let Some(index) = pieces.filler else { return };
+    fold.successors[start..successors.len()].copy_from_slice(&successors[start..]);
+    for ((&parent, piece), reach) in moves.parents.iter().zip(moves.pieces).zip(moves.reach) {
+        let (parent, count) = (usize::from(parent), reach.count_ones() as usize);
+        if pieces.skeleton(fold.block.keys[parent]) <= block.keys[parent] {
+            for (slide, to) in slides.iter_mut().zip(reach.indices()) {
+                *slide = Slide::new(parent, piece.trailing_zeros()).ending(to);
+            }
+            fold.play(isa, pieces, index, &mut slides[..count], successors, start);
+        }
+        start += count;
     }
 }
 
 impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
-        let total = self.run(parents, true);
+        let turns = self.order.len();
+        self.run(parents, turns);
+        let total = self.starts[turns];
         let (unfolded, fold) = (&self.successors[..total], self.fold.as_ref());
+        let ends_with_filler = self.pieces.filler == Some(self.order[turns - 1]);
         Expansion {
             parents,
             successors: fold.map_or(unfolded, |fold| &fold.successors[..total]),
             unfolded,
             sources: &self.sources[..total],
+            decisive: self.starts[self.wanted],
+            structural: self.starts[turns - usize::from(ends_with_filler)],
             weights: fold.map(|fold| &fold.weights),
         }
     }
 
     fn fold(&mut self, keys: &mut [K]) {
-        self.run(keys, false);
+        self.run(keys, 0);
         let images = self.fold.iter().flat_map(|fold| fold.block.keys.iter());
         keys.iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
     }

@@ -45,12 +45,13 @@ impl<K: Bits> Goal<K> {
         keys.iter().fold(false, |any, &key| any | (key & self.mask == self.value))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_met(&self, key: K, packing: &Packing<K>) -> bool {
         key & self.mask == self.value && (self.unseen == 0 || fills_every_place(key, packing))
     }
 }
 
+#[inline(never)]
 fn fills_every_place<K: Bits>(key: K, packing: &Packing<K>) -> bool {
     let kinds = &packing.plan.family.kinds;
     let mut missing: usize = kinds.iter().map(|kind| kind.wanted.len()).sum();

@@ -6,6 +6,7 @@ mod expander;
 mod goal;
 mod lanes;
 mod mover;
+mod moves;
 mod packing;
 mod plan;
 
@@ -83,7 +84,13 @@ impl<K: Bits> Engine<K> {
     }
 
     pub fn layout(&self, key: K) -> Layout {
-        self.packing.layout(key)
+        let mut corners = vec![Cell(0); self.family().kinds.iter().map(|kind| kind.count).sum()];
+        self.write_layout(key, &mut corners);
+        Layout(corners)
+    }
+
+    pub fn write_layout(&self, key: K, corners: &mut [Cell]) {
+        self.packing.write_layout(key, corners);
     }
 
     /// The lesser of a layout's key and that of the image that it is folded with.

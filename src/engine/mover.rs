@@ -7,9 +7,9 @@
 //! 1. Which pieces can take a first step? A few shifts of the empty cells tell, for all at once.
 //! 2. List those pieces.
 //! 3. Flood each one's corner through the places where it fits.
-//! 4. List the corners reached.
 
 use super::lanes::{LANES, Lanes, groups, groups_mut};
+use super::moves::Moves;
 use crate::bits::Bits;
 use crate::puzzle::{Cell, Direction, Family, Kind, Metric};
 use crate::search::BLOCK;
@@ -29,15 +29,8 @@ pub struct Mover<B> {
     fronts: [Vec<u32>; 4],
     /// The shift from one row to the next.
     row: u32,
-}
-
-/// One piece of the layout `parent` goes from one corner to another.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(8))]
-pub struct Slide {
-    pub parent: u8,
-    pub from: u16,
-    pub to: u16,
+    /// A piece seldom has more moves than this.
+    burst: usize,
 }
 
 /// The lists between the passes. They only grow, and hold stale entries past their ends.
@@ -48,19 +41,12 @@ pub struct Scratch<B> {
     pieces: Vec<B>,
     /// The empty cells around each piece, and then the corners that it reaches.
     reach: Vec<B>,
-    slides: Vec<Slide>,
 }
 
 impl<B: Bits> Scratch<B> {
     pub fn new() -> Self {
         let movable = bytemuck::zeroed_box();
-        Self {
-            movable,
-            parents: Vec::new(),
-            pieces: Vec::new(),
-            reach: Vec::new(),
-            slides: Vec::new(),
-        }
+        Self { movable, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new() }
     }
 }
 
@@ -93,6 +79,7 @@ impl<B: Bits> Mover<B> {
         Self {
             offsets: offsets.iter().map(|&offset| offset.into()).collect(),
             count: kind.count,
+            burst: if family.empty_cells() > 2 * offsets.len() { 4 } else { 2 },
             may_step: Direction::ALL.map(may_step),
             fronts: Direction::ALL.map(front),
             // A single row may be as wide as the word, and has no next row to shift to.
@@ -102,21 +89,28 @@ impl<B: Bits> Mover<B> {
 
     /// Every move of this kind's pieces, at `corners`, in the first `len` layouts.
     #[inline(always)]
-    pub fn slides<'a>(
+    pub fn moves<'a>(
         &self,
         corners: &Column<B>,
         empty: &Column<B>,
         len: usize,
         metric: Metric,
         scratch: &'a mut Scratch<B>,
-    ) -> &'a [Slide] {
+    ) -> Moves<'a, B> {
         self.find_movable(corners, empty, len, &mut scratch.movable);
         let pieces = self.list_pieces(empty, len, scratch);
         let reach = groups_mut(&mut scratch.reach, pieces);
         for (reach, &from) in reach.iter_mut().zip(groups(&scratch.pieces, pieces)) {
             *reach = self.destinations(Lanes(from), Lanes(*reach), metric).0;
         }
-        list_slides(pieces, scratch)
+        let Scratch { parents, pieces: from, reach, .. } = scratch;
+        let burst = if metric == Metric::Steps { 2 } else { self.burst };
+        Moves {
+            parents: &parents[..pieces],
+            pieces: &from[..pieces],
+            reach: &reach[..pieces],
+            burst,
+        }
     }
 
     #[inline(always)]
@@ -163,16 +157,16 @@ impl<B: Bits> Mover<B> {
             end += usize::from(movable != B::ZERO);
         }
         // An entry with several pieces keeps the first, and the rest go to the back of the queue.
-        let mut at = 0;
+        let mut at = if self.count > 1 { 0 } else { end };
         while at < end {
-            around[at] = empty[usize::from(parents[at])];
-            if self.count > 1 {
-                let rest = pieces[at].without_lowest();
-                pieces[at] = pieces[at] ^ rest;
-                (parents[end], pieces[end]) = (parents[at], rest);
-                end += usize::from(rest != B::ZERO);
-            }
+            let (parent, rest) = (parents[at], pieces[at].without_lowest());
+            pieces[at] = pieces[at] ^ rest;
+            (parents[end], pieces[end]) = (parent, rest);
+            end += usize::from(rest != B::ZERO);
             at += 1;
+        }
+        for (around, &parent) in around.iter_mut().zip(&parents[..end]) {
+            *around = empty[usize::from(parent)];
         }
         pieces[end..end + LANES].fill(B::ZERO);
         end
@@ -223,29 +217,4 @@ impl<B: Bits> Mover<B> {
             }
         }
     }
-}
-
-/// One slide for each corner that each of the listed pieces reaches.
-#[inline(always)]
-fn list_slides<B: Bits>(pieces: usize, scratch: &mut Scratch<B>) -> &[Slide] {
-    let mut total = 0;
-    for reach in &scratch.reach[..pieces] {
-        total += reach.count_ones() as usize;
-    }
-    let slides = room(&mut scratch.slides, total + 1, Slide::default());
-    let reach = room(&mut scratch.reach, total + 1, B::ZERO);
-    for ((slide, &parent), piece) in
-        slides.iter_mut().zip(&scratch.parents).zip(&scratch.pieces[..pieces])
-    {
-        *slide = Slide { parent, from: piece.trailing_zeros() as u16, to: 0 };
-    }
-    // The same queue again: take the first corner, and send the rest to the back.
-    let mut end = pieces;
-    for at in 0..total {
-        let rest = reach[at].without_lowest();
-        let slide = Slide { to: reach[at].trailing_zeros() as u16, ..slides[at] };
-        (slides[at], slides[end], reach[end]) = (slide, slide, rest);
-        end += usize::from(rest != B::ZERO);
-    }
-    &slides[..total]
 }

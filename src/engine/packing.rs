@@ -2,7 +2,7 @@
 
 use super::plan::{Field, Form, Plan};
 use crate::bits::Bits;
-use crate::puzzle::{Cell, Layout, MAX_CELLS};
+use crate::puzzle::{Cell, MAX_CELLS};
 
 /// A [`Plan`] with its tables.
 pub struct Packing<K> {
@@ -28,8 +28,10 @@ impl Field {
 
 impl<K: Bits> Packing<K> {
     pub fn new(plan: Plan) -> Self {
+        // As long as any board type that the expander may choose has bits.
+        let corners = if K::WORDS <= 4 && plan.family.size.area() <= 128 { 128 } else { MAX_CELLS };
         let codes = |field: &Field| {
-            let mut codes = vec![K::ZERO; plan.family.size.area()];
+            let mut codes = vec![K::ZERO; corners];
             for (number, corner) in (0..).zip(&field.places) {
                 codes[corner.index()] = match field.form {
                     Form::Bitmap => K::bit(field.shift + u32::from(corner.0 - field.places[0].0)),
@@ -92,16 +94,17 @@ impl<K: Bits> Packing<K> {
         }
     }
 
-    pub fn layout(&self, key: K) -> Layout {
-        let kinds = &self.plan.family.kinds;
-        let mut corners = Vec::with_capacity(kinds.iter().map(|kind| kind.count).sum());
-        self.unpack(key, |_, corner| corners.push(corner));
+    pub fn write_layout(&self, key: K, corners: &mut [Cell]) {
+        let (kinds, mut at) = (&self.plan.family.kinds, 0);
+        self.unpack(key, |_, corner| {
+            corners[at] = corner;
+            at += 1;
+        });
         // The filler came last.
         if let Some(filler) = self.plan.filler() {
             let before = kinds[..filler].iter().map(|kind| kind.count).sum::<usize>();
             corners[before..].rotate_right(kinds[filler].count);
         }
-        Layout(corners)
     }
 }
 

@@ -159,19 +159,30 @@ impl Family {
     }
 
     /// Every layout that a sequence of the family's own `mirrors` makes of this one, itself first.
-    pub fn images(&self, mirrors: &[Mirror], layout: &Layout) -> Vec<Layout> {
-        let mut images = vec![layout.clone()];
-        let mut next = 0;
+    /// They are written to `images`, so that a caller with many layouts allocates once.
+    pub fn images<'a>(
+        &self,
+        mirrors: &[Mirror],
+        layout: &[Cell],
+        images: &'a mut Vec<Cell>,
+    ) -> impl Iterator<Item = &'a [Cell]> + use<'a> {
+        let (len, mut next) = (layout.len(), 0);
+        images.clear();
+        images.extend_from_slice(layout);
         while next < images.len() {
             for mirror in mirrors {
-                let image = mirror.image(self, &images[next].0);
-                if !images.contains(&image) {
-                    images.push(image);
+                let known = images.len();
+                images.resize(known + len, Cell(0));
+                let (earlier, image) = images.split_at_mut(known);
+                mirror.write_image(self, &earlier[next..next + len], image);
+                if earlier.chunks(len).any(|other| other == image) {
+                    images.truncate(known);
                 }
             }
-            next += 1;
+            // A single mirror only leads back.
+            next = if mirrors.len() > 1 { next + len } else { images.len() };
         }
-        images
+        images.chunks(len)
     }
 
     /// A description that is the same for equal families in every release.
@@ -203,14 +214,19 @@ pub struct Mirror {
 
 impl Mirror {
     pub fn image(&self, family: &Family, layout: &[Cell]) -> Layout {
-        let kinds: Vec<_> = family.by_kind(layout).collect();
-        let mut corners = Vec::with_capacity(layout.len());
+        let mut image = layout.to_vec();
+        self.write_image(family, layout, &mut image);
+        Layout(image)
+    }
+
+    fn write_image(&self, family: &Family, layout: &[Cell], mut image: &mut [Cell]) {
         for &source in &self.sources {
-            let ((kind, own), at) = (kinds[source], corners.len());
-            let turn = |&cell| self.reflection.corner(cell, kind.shape.size, family.size);
-            corners.extend(own.iter().map(turn));
-            corners[at..].sort_unstable();
+            let (kind, own) = family.by_kind(layout).nth(source).expect("the family has that kind");
+            let turned = image.split_off_mut(..own.len()).expect("both layouts are as long");
+            for (turned, &corner) in turned.iter_mut().zip(own) {
+                *turned = self.reflection.corner(corner, kind.shape.size, family.size);
+            }
+            turned.sort_unstable();
         }
-        Layout(corners)
     }
 }

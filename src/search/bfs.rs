@@ -102,6 +102,14 @@ impl<'a, K: Bits> Bfs<'a, K> {
         })
     }
 
+    /// Before the first step: marks states in an empty `set` of the caller's, in place of a window.
+    pub fn mark_in(&mut self, set: &'a dyn Claim<K>) -> Result<(), Stop> {
+        let mut seeds = self.frontier().to_vec(&self.store)?;
+        set.claim(&seeds.clone(), &mut seeds);
+        self.dense = Some(set);
+        Ok(())
+    }
+
     pub(super) fn resume(
         space: &'a dyn Space<K>,
         levels: Vec<Level<K>>,

@@ -7,6 +7,7 @@ use bitvec::vec::BitVec;
 use dashmap::DashSet;
 use rustc_hash::FxBuildHasher;
 
+use super::space::Expansion;
 use crate::bits::Bits;
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
@@ -16,6 +17,11 @@ pub trait Claim<K>: Sync {
     /// Copies the keys that nobody had claimed to the start of `fresh`, which has room for all.
     /// Returns their number.
     fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize;
+
+    /// The same for a block's successors, where knowing their parents may help.
+    fn claim_successors(&self, expansion: &Expansion<K>, fresh: &mut [K]) -> usize {
+        self.claim(expansion.successors, fresh)
+    }
 }
 
 /// One bit for each state, where states have a dense index.
@@ -30,33 +36,29 @@ impl BitSet {
         Ok(Self { bits: BitVec::repeat(false, len), _lease: lease })
     }
 
-    /// As [`Claim::claim`], for keys that `index` numbers.
+    /// Copies to `unseen` the keys whose bits are clear, and returns their number. Most keys are
+    /// old, and reading first drops them with no branch and no write to a shared line.
     #[inline(always)]
-    pub fn claim_by<K: Copy>(
-        &self,
-        keys: &[K],
-        fresh: &mut [K],
-        index: impl Fn(K) -> usize,
-    ) -> usize {
-        // `BitSlice` has no atomic test-and-set, hence the raw words.
-        let words = self.bits.as_raw_slice();
-        let locate = |key| {
-            let index = index(key);
-            (&words[index / 64], 1 << (index % 64))
-        };
-        // Most keys are old. Reading first drops them with no branch and no write to a shared line.
-        let mut unseen = 0;
-        for &key in keys {
-            let (word, bit) = locate(key);
-            fresh[unseen] = key;
-            unseen += usize::from(word.load(Relaxed) & bit == 0);
+    pub fn filter<K>(&self, keys: impl Iterator<Item = (K, usize)>, unseen: &mut [K]) -> usize {
+        let (words, mut count) = (self.bits.as_raw_slice(), 0);
+        for (key, index) in keys {
+            unseen[count] = key;
+            count += (!words[index / 64].load(Relaxed) >> (index % 64) & 1) as usize;
         }
-        // Only the atomic result picks the winner. Relaxed suffices: a bit publishes no other data.
-        let mut won = 0;
-        for at in 0..unseen {
-            let (word, bit) = locate(fresh[at]);
-            fresh[won] = fresh[at];
-            won += usize::from(word.fetch_or(bit, Relaxed) & bit == 0);
+        count
+    }
+
+    /// Sets the keys' bits, moves those that were clear to the front, and returns their number.
+    #[inline(always)]
+    pub fn settle<K: Copy>(&self, keys: &mut [K], index: impl Fn(K) -> usize) -> usize {
+        // `BitSlice` has no atomic test-and-set, hence the raw words.
+        let (words, mut won) = (self.bits.as_raw_slice(), 0);
+        for at in 0..keys.len() {
+            let index = index(keys[at]);
+            let bit = 1 << (index % 64);
+            keys[won] = keys[at];
+            // Relaxed suffices: a bit publishes no other data.
+            won += usize::from(words[index / 64].fetch_or(bit, Relaxed) & bit == 0);
         }
         won
     }
@@ -64,7 +66,8 @@ impl BitSet {
 
 impl Claim<u64> for BitSet {
     fn claim(&self, keys: &[u64], fresh: &mut [u64]) -> usize {
-        self.claim_by(keys, fresh, |key| key as usize)
+        let unseen = self.filter(keys.iter().map(|&key| (key, key as usize)), fresh);
+        self.settle(&mut fresh[..unseen], |key| key as usize)
     }
 }
 

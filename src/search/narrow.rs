@@ -34,10 +34,11 @@ impl Narrow {
         next.clear();
         for part in &step.frontier.parts {
             for block in step.store.read(part, reader)?.chunks(scout.block_len) {
-                let successors = scout.successors(block, step.watch);
+                let expansion = scout.expand(block, step.watch);
+                let successors = expansion.successors;
                 let most = successors.len();
                 if let Some(set) = step.claim {
-                    next.append(most, |fresh| set.claim(successors, fresh))?;
+                    next.append(most, |fresh| set.claim_successors(&expansion, fresh))?;
                     continue;
                 }
                 let held = match self.held {

@@ -48,9 +48,10 @@ impl<K: Bits> Run<K> {
         }
         counts_to_starts(next);
         for &key in keys {
-            let at = &mut next[scrambler.partition(key, bits)];
-            sorted[*at as usize] = key;
-            *at += 1;
+            let next = &mut next[scrambler.partition(key, bits)];
+            let at = *next;
+            *next = at + 1;
+            sorted[at as usize] = key;
         }
     }
 

@@ -38,6 +38,10 @@ pub struct Expansion<'a, K> {
     pub unfolded: &'a [K],
     /// The index in `parents` that each successor came from.
     pub sources: &'a [u8],
+    /// Only so many successors, the first, come from moves that could leave or reach the goal.
+    pub decisive: usize,
+    /// The successors after so many keep their parent's skeleton, if the parent is a folded key.
+    pub structural: usize,
     /// The states that each parent stands for, if the space folds.
     pub weights: Option<&'a [u8; BLOCK]>,
 }
@@ -121,6 +125,14 @@ impl<F: Fn(u64, &mut Vec<u64>) + Sync> Expand<u64> for Lister<'_, F> {
             neighbours(parent, successors);
             sources.resize(successors.len(), source as u8);
         }
-        Expansion { parents, successors, unfolded: successors, sources, weights: None }
+        Expansion {
+            parents,
+            successors,
+            unfolded: successors,
+            sources,
+            decisive: sources.len(),
+            structural: sources.len(),
+            weights: None,
+        }
     }
 }

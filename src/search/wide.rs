@@ -247,12 +247,13 @@ impl<K: Bits> Shared<'_, K> {
                     break 'slices;
                 }
                 slice.keys.start += block.len();
-                let successors = scout.successors(block, watch);
+                let expansion = scout.expand(block, watch);
+                let successors = expansion.successors;
                 self.make_room(successors.len(), buffer, pile)?;
                 match (claim, peers) {
-                    (Some(set), _) => {
-                        buffer.append(successors.len(), |fresh| set.claim(successors, fresh))?
-                    }
+                    (Some(set), _) => buffer.append(successors.len(), |fresh| {
+                        set.claim_successors(&expansion, fresh)
+                    })?,
                     (None, Some(_)) => {
                         unsent += successors.len();
                         address(successors, &mut pile.outboxes);

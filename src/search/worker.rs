@@ -3,7 +3,7 @@
 use super::claim::Claim;
 use super::context::Context;
 use super::level::{Level, Reader, Store};
-use super::space::{Expand, Space, Tally, Watch};
+use super::space::{Expand, Expansion, Space, Tally, Watch};
 use super::table::Table;
 use crate::bits::Bits;
 use crate::error::Limit;
@@ -68,11 +68,11 @@ pub struct Scout<'a, K> {
 
 impl<K> Scout<'_, K> {
     #[inline]
-    pub fn successors<'a>(&'a mut self, block: &'a [K], watch: Watch<K>) -> &'a [K] {
+    pub fn expand<'a>(&'a mut self, block: &'a [K], watch: Watch<K>) -> Expansion<'a, K> {
         let expansion = self.expander.expand(block);
         self.tally.count(&expansion);
         watch(&expansion, &mut self.tally);
-        expansion.successors
+        expansion
     }
 }
 

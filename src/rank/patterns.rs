@@ -43,12 +43,16 @@ impl Patterns {
         binomial(self.cells as usize, self.squares as usize) as usize
     }
 
-    /// Bits above the cells are ignored.
+    /// Gives a pattern's rank, ignoring any bits above the cells.
     #[inline(always)]
-    pub fn rank(&self, pattern: u64) -> usize {
-        let low = pattern as usize & (self.low.len() - 1);
-        let high = (pattern >> (self.cells / 2)) as usize & (self.high.len() - 1);
-        (self.low[low] + self.high[high]) as usize
+    pub fn ranker(&self) -> impl Fn(u64) -> usize {
+        let (low, high, split) = (&self.low[..], &self.high[..], self.cells / 2);
+        // Which also shows the compiler that the masks keep within the tables.
+        assert!(!low.is_empty() && !high.is_empty());
+        move |pattern| {
+            let (below, above) = (pattern as usize, (pattern >> split) as usize);
+            (low[below & (low.len() - 1)] + high[above & (high.len() - 1)]) as usize
+        }
     }
 
     /// Every pattern, by Gosper's step to the next word with as many bits set.
@@ -72,7 +76,7 @@ mod tests {
         for (cells, squares) in [(0, 0), (1, 1), (6, 0), (6, 4), (7, 7), (13, 5), (32, 2), (32, 31)]
         {
             let patterns = Patterns::new(cells, squares);
-            assert!(patterns.iter().map(|pattern| patterns.rank(pattern)).eq(0..patterns.len()));
+            assert!(patterns.iter().map(patterns.ranker()).eq(0..patterns.len()));
         }
     }
 }

@@ -1,0 +1,107 @@
+//! The moves of one kind in a block of layouts, and how they are written out.
+
+use crate::bits::Bits;
+use crate::search::BLOCK;
+
+/// Room that an output needs past its last entry.
+pub const SLACK: usize = 8;
+
+/// The pieces that can move: for each, its layout, its corner as a bit, and the corners it reaches.
+#[derive(Clone, Copy)]
+pub struct Moves<'a, B> {
+    pub parents: &'a [u8],
+    pub pieces: &'a [B],
+    pub reach: &'a [B],
+    /// How many entries [`write`](Self::write) makes for a piece before it asks whether to go on.
+    pub burst: usize,
+}
+
+impl<B: Bits> Moves<'_, B> {
+    #[inline(always)]
+    pub fn count(self) -> usize {
+        let mut count = 0;
+        for reach in self.reach {
+            count += reach.count_ones() as usize;
+        }
+        count
+    }
+
+    /// Writes one entry for each move, piece by piece, and its parent to `sources`. `prepare` turns
+    /// a piece into a bit for each of its moves and a base; `entry` is given the base and the bits
+    /// that are left, and makes the entry for the lowest.
+    ///
+    /// A loop over each piece's bits would end unpredictably. So a whole burst is written whether
+    /// or not the piece has that many moves, and the next piece overwrites the excess.
+    #[inline(always)]
+    pub fn write<T: Copy, M: Bits>(
+        self,
+        out: &mut [T],
+        sources: &mut [u8],
+        prepare: impl Fn(usize, B, B) -> (T, M),
+        entry: impl Fn(T, M) -> T,
+    ) {
+        let mut at = 0;
+        for ((&parent, &piece), &reach) in self.parents.iter().zip(self.pieces).zip(self.reach) {
+            let (base, mut bits) = prepare(parent.into(), piece, reach);
+            let mut written = at;
+            loop {
+                let (pair, second) = (&mut out[written..written + 2], bits.without_lowest());
+                (pair[0], pair[1]) = (entry(base, bits), entry(base, second));
+                let from = &mut sources[written..written + 2];
+                (from[0], from[1]) = (parent, parent);
+                (bits, written) = (second.without_lowest(), written + 2);
+                // As one test: the first is predictable, and then the second nearly always holds.
+                if (written >= at + self.burst) & (bits == M::ZERO) {
+                    break;
+                }
+            }
+            at += reach.count_ones() as usize;
+        }
+    }
+
+    /// The moves one by one, for kinds whose keys take more than an XOR.
+    #[inline(always)]
+    pub fn write_slides(self, slides: &mut [Slide], sources: &mut [u8]) {
+        self.write(
+            slides,
+            sources,
+            #[inline(always)]
+            |parent, piece, reach| (Slide::new(parent, piece.trailing_zeros()), reach),
+            #[inline(always)]
+            |start, corners| start.ending(corners.trailing_zeros()),
+        );
+    }
+}
+
+/// One piece of one layout goes from one corner to another. A single word, to be copied whole.
+#[derive(Clone, Copy, Default)]
+pub struct Slide(u32);
+
+impl Slide {
+    #[inline(always)]
+    pub fn new(parent: usize, from: u32) -> Self {
+        Self(parent as u32 | from << 8)
+    }
+
+    #[inline(always)]
+    pub fn ending(self, to: u32) -> Self {
+        Self(self.0 | to << 20)
+    }
+
+    /// The layout's index in its block.
+    #[inline(always)]
+    pub fn parent(self) -> usize {
+        self.0 as usize % BLOCK
+    }
+
+    /// Visibly less than `B::BITS`, which spares a table of that length its bounds checks.
+    #[inline(always)]
+    pub fn from<B: Bits>(self) -> u32 {
+        (self.0 >> 8) % B::BITS
+    }
+
+    #[inline(always)]
+    pub fn to<B: Bits>(self) -> u32 {
+        (self.0 >> 20) % B::BITS
+    }
+}

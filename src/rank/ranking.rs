@@ -1,0 +1,173 @@
+//! Counts a family, and ranks its layouts.
+
+use super::numbering::Numbering;
+use super::patterns::{Patterns, binomial};
+use super::tiler::{Root, Tiler};
+use crate::bits::Bits;
+use crate::engine::{Engine, Plan, Style};
+use crate::error::Limit;
+use crate::memory::{Budget, Lease};
+use crate::puzzle::{Family, Floor};
+use crate::search::{BLOCK, BitSet, Claim, Expansion};
+
+/// A family that has been counted.
+#[derive(Clone, Debug)]
+pub struct Extent {
+    pub plan: Plan,
+    root: Root,
+    pub skeletons: u128,
+    pub layouts: u128,
+}
+
+/// The free cells of a skeleton, and the squares among them.
+fn cells_and_squares(plan: &Plan) -> (u32, u32) {
+    plan.filler()
+        .map_or((0, 0), |kind| (plan.fields[kind].width, plan.family.kinds[kind].count as u32))
+}
+
+impl Extent {
+    pub fn new(family: &Family, tiler: &mut Tiler) -> Result<Self, Limit> {
+        let plan = Plan::new(family, None, Style::Ranked);
+        let (root, skeletons) = tiler.count(family, plan.filler())?;
+        let (cells, squares) = cells_and_squares(&plan);
+        let layouts = skeletons.saturating_mul(binomial(cells as usize, squares as usize));
+        Ok(Self { plan, root, skeletons, layouts })
+    }
+
+    /// The family counted, if searching a graph of it by rank is likely to beat hashing. That takes
+    /// room to move, so that the graph is most of the family, many layouts to a skeleton, so that
+    /// listing those is cheap, and few enough layouts for their bits to stay in cache.
+    pub fn worth_ranking(family: &Family, budget: &Budget) -> Option<(Self, Tiler)> {
+        let (squares, empty) =
+            (family.kinds.iter().find(|kind| kind.is_square())?.count, family.empty_cells());
+        if empty < 3
+            || binomial(squares + empty, squares) < 32
+            || family.floor.contains(&Floor::Gate)
+        {
+            return None;
+        }
+        let mut tiler = Tiler::new(&[family], 1 << 12, budget);
+        let extent = Self::new(family, &mut tiler).ok()?;
+        let is_small = extent.skeletons <= 1 << 16 && extent.layouts <= 1 << 26;
+        (is_small && extent.plan.filler().is_some() && extent.layouts <= budget.free() as u128)
+            .then_some((extent, tiler))
+    }
+
+    /// Roughly what a census of the family needs. Most of it is the widest levels, which hold up
+    /// to about a third of the layouts.
+    pub fn bytes(&self) -> u128 {
+        let key = u128::from(self.plan.width / 64 + 1) * 8;
+        if self.skeletons >= u32::MAX.into() {
+            return self.layouts.saturating_mul(key + 64);
+        }
+        self.skeletons * (key + 48) + self.layouts * key * 3 / 8
+    }
+}
+
+pub struct Ranking<K> {
+    pub engine: Engine<K>,
+    /// Each skeleton's key, with no square in it.
+    pub skeletons: Vec<K>,
+    pub patterns: Patterns,
+    numbering: Numbering,
+    skeleton_mask: K,
+    per_skeleton: usize,
+    _lease: Lease,
+}
+
+/// One bit for each layout.
+pub struct Visited<'a, K> {
+    ranking: &'a Ranking<K>,
+    bits: BitSet,
+}
+
+impl<'a, K: Bits> Visited<'a, K> {
+    pub fn new(ranking: &'a Ranking<K>, budget: &Budget) -> Result<Self, Limit> {
+        Ok(Self { ranking, bits: BitSet::new(ranking.layouts(), budget)? })
+    }
+}
+
+impl<K: Bits> Claim<K> for Visited<'_, K> {
+    fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize {
+        fresh[..keys.len()].copy_from_slice(keys);
+        self.bits.settle(&mut fresh[..keys.len()], |key| self.ranking.rank(key))
+    }
+
+    fn claim_successors(&self, expansion: &Expansion<K>, fresh: &mut [K]) -> usize {
+        let Self { ranking, bits } = self;
+        let (others, squares) = expansion.successors.split_at(expansion.structural);
+        let mut unseen = bits.filter(
+            others.iter().map(
+                #[inline(always)]
+                |&key| (key, ranking.rank(key)),
+            ),
+            fresh,
+        );
+        if !squares.is_empty() {
+            // Most moves are a square's, and the skeleton that they keep is looked up only once.
+            let mut firsts = [0; BLOCK];
+            for (first, &parent) in firsts.iter_mut().zip(expansion.parents) {
+                *first = ranking.skeleton(parent) * ranking.per_skeleton;
+            }
+            let squares = squares.iter().zip(&expansion.sources[expansion.structural..]);
+            let pattern = ranking.patterns.ranker();
+            let ranked = squares.map(
+                #[inline(always)]
+                |(&key, &source)| (key, firsts[usize::from(source)] + pattern(key.word(0))),
+            );
+            unseen += bits.filter(ranked, &mut fresh[unseen..]);
+        }
+        bits.settle(
+            &mut fresh[..unseen],
+            #[inline(always)]
+            |key| ranking.rank(key),
+        )
+    }
+}
+
+impl<K: Bits> Ranking<K> {
+    /// The engine must follow the extent's plan.
+    pub fn new(
+        engine: Engine<K>,
+        extent: &Extent,
+        tiler: &Tiler,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let count = u32::try_from(extent.skeletons).map_err(|_| Limit::Memory)? as usize;
+        let (lease, _building) =
+            (budget.lease(count * (size_of::<K>() + 7))?, budget.lease(count * 32)?);
+        let mut skeletons = Vec::with_capacity(count);
+        tiler.list(extent.root, engine.family(), &mut |layout| skeletons.push(engine.key(layout)));
+        let (cells, squares) = cells_and_squares(&extent.plan);
+        let (numbering, patterns) = (Numbering::new(&skeletons), Patterns::new(cells, squares));
+        let (skeleton_mask, per_skeleton) = (!K::below(cells), patterns.len());
+        Ok(Self {
+            engine,
+            skeletons,
+            patterns,
+            numbering,
+            skeleton_mask,
+            per_skeleton,
+            _lease: lease,
+        })
+    }
+
+    pub fn layouts(&self) -> usize {
+        self.skeletons.len() * self.per_skeleton
+    }
+
+    #[inline(always)]
+    pub fn skeleton(&self, key: K) -> usize {
+        self.numbering.index(key & self.skeleton_mask)
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, key: K) -> usize {
+        self.skeleton(key) * self.per_skeleton + self.patterns.ranker()(key.word(0))
+    }
+
+    /// The keys of every layout with this skeleton, in order of rank.
+    pub fn layouts_of(&self, skeleton: K) -> impl Iterator<Item = K> + use<K> {
+        self.patterns.iter().map(move |pattern| skeleton | K::from_word(pattern))
+    }
+}
