@@ -1,7 +1,10 @@
 //! How a caller asks for a search.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::analysis::Query;
 use crate::engine::Cpu;
@@ -96,7 +99,15 @@ impl Options {
         if self.threads == 0 {
             return Ok(rayon::scope(|_| work()));
         }
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build();
-        Ok(pool.map_err(|error| Error::Threads(error.to_string()))?.install(work))
+        // Starting threads takes as long as a small search, so the last pool is kept for the next.
+        static SPARE: Mutex<Option<ThreadPool>> = Mutex::new(None);
+        let spare = || SPARE.lock().expect("no panic");
+        let kept = spare().take_if(|pool| pool.current_num_threads() == self.threads);
+        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build();
+        let pool =
+            kept.map_or_else(start, Ok).map_err(|error| Error::Threads(error.to_string()))?;
+        let result = pool.install(work);
+        *spare() = Some(pool);
+        Ok(result)
     }
 }

@@ -7,24 +7,16 @@ use std::time::{Duration, Instant};
 
 use super::handshake;
 use super::hosts::Hosts;
-use super::link::Ended;
-use super::post::{Event, Message, Post};
+use super::post::{Mail, Message, Post};
 use crate::error::{Error, Stop};
 use crate::search::{Context, Peers};
 use crate::store::Job;
 
-/// What is known of one other process.
-#[derive(Default)]
-struct Peer {
-    /// It may be a round ahead.
-    messages: VecDeque<Message>,
-    ended: Vec<Ended>,
-}
-
 struct Office {
     post: Post,
-    inbox: Receiver<Event>,
-    peers: Vec<Peer>,
+    inbox: Receiver<Mail>,
+    /// From each process, which may be a round ahead.
+    queues: Vec<VecDeque<Message>>,
     has_aborted: bool,
 }
 
@@ -33,15 +25,6 @@ pub struct Cluster {
     hosts: Hosts,
     timeout: Duration,
     office: Mutex<Office>,
-}
-
-impl Office {
-    fn file(&mut self, event: Event) {
-        match event {
-            Event::Message(rank, message) => self.peers[rank].messages.push_back(message),
-            Event::Ended(rank, direction) => self.peers[rank].ended.push(direction),
-        }
-    }
 }
 
 impl Cluster {
@@ -53,14 +36,14 @@ impl Cluster {
         context: &Context,
     ) -> Result<Self, Stop> {
         let streams = handshake::connect(&hosts, job, timeout, context)?;
-        let peers = streams.iter().map(|_| Peer::default()).collect();
+        let queues = vec![VecDeque::new(); streams.len()];
         let opened = Post::open(streams, hosts.rank, timeout);
         let (post, inbox) = opened
             .map_err(|error| Error::Cluster(format!("cannot start the dataflow: {error}")))?;
         Ok(Self {
             hosts,
             timeout,
-            office: Mutex::new(Office { post, inbox, peers, has_aborted: false }),
+            office: Mutex::new(Office { post, inbox, queues, has_aborted: false }),
         })
     }
 
@@ -72,41 +55,33 @@ impl Cluster {
         (0..self.count()).filter(|&rank| rank != self.rank())
     }
 
-    /// Waits until the others have hung up too. To exit sooner could lose the last messages.
+    /// Waits until the others need nothing more. To exit sooner could lose the last messages.
     pub fn leave(&self) {
         let (office, began) = (&mut *self.office(), Instant::now());
-        office.post.close();
-        while self.others().any(|rank| !office.peers[rank].ended.contains(&Ended::Reading)) {
-            match office.inbox.recv_timeout(self.timeout.saturating_sub(began.elapsed())) {
-                Ok(event) => office.file(event),
-                Err(_) => return,
-            }
-        }
-        // What is still being written has a live reader, or none that will ever read it.
-        while self.others().any(|rank| !office.peers[rank].ended.contains(&Ended::Writing)) {
-            let Ok(event) = office.inbox.recv_timeout(Duration::from_secs(1)) else { return };
-            office.file(event);
+        office.post.send(self.others().map(|rank| (rank, Message::Gone)));
+        while self.others().any(|rank| !matches!(office.queues[rank].back(), Some(Message::Gone))) {
+            let Ok((rank, message)) =
+                office.inbox.recv_timeout(self.timeout.saturating_sub(began.elapsed()))
+            else {
+                return;
+            };
+            office.queues[rank].push_back(message);
         }
     }
 
     /// Why this round cannot be completed, if that is known.
     fn obstacle(&self, office: &Office) -> Option<Stop> {
         self.others().find_map(|rank| {
-            let (Peer { messages, ended }, name) = (&office.peers[rank], || self.hosts.name(rank));
-            match messages.front() {
-                Some(Message::Limit(limit)) => Some((*limit).into()),
-                Some(Message::Failure(cause)) => {
-                    Some(Error::Cluster(format!("{} stopped: {cause}", name())).into())
-                }
-                None if ended.contains(&Ended::Reading) => Some(
-                    Error::Cluster(format!(
-                        "lost contact with {}; with --work-dir, a new run resumes",
-                        name()
-                    ))
-                    .into(),
+            let cause = match office.queues[rank].front()? {
+                Message::Data(_) => return None,
+                Message::Limit(limit) => return Some((*limit).into()),
+                Message::Failure(cause) => format!("{} stopped: {cause}", self.hosts.name(rank)),
+                Message::Gone => format!(
+                    "lost contact with {}; with --work-dir, a new run resumes",
+                    self.hosts.name(rank)
                 ),
-                _ => None,
-            }
+            };
+            Some(Error::Cluster(cause).into())
         })
     }
 }
@@ -129,17 +104,17 @@ impl Peers for Cluster {
             if let Some(stop) = self.obstacle(office) {
                 return Err(stop);
             }
-            if self.others().all(|rank| !office.peers[rank].messages.is_empty()) {
+            if self.others().all(|rank| !office.queues[rank].is_empty()) {
                 break;
             }
-            let event = office
+            let (rank, message) = office
                 .inbox
                 .recv()
                 .map_err(|_| Error::Cluster("the dataflow has stopped".into()))?;
-            office.file(event);
+            office.queues[rank].push_back(message);
         }
         for rank in self.others() {
-            if let Some(Message::Data(bytes)) = office.peers[rank].messages.pop_front() {
+            if let Some(Message::Data(bytes)) = office.queues[rank].pop_front() {
                 messages[rank] = bytes;
             }
         }

@@ -6,50 +6,39 @@ use std::sync::Arc;
 
 use timely::communication::allocator::zero_copy::stream::Stream;
 
-/// What became of one direction of a link.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ended {
-    /// Nothing more will arrive: the peer has left, died or gone silent.
-    Reading,
-    /// Nothing more will be sent.
-    Writing,
-}
-
 pub struct Link {
     pub stream: TcpStream,
-    pub report: Arc<dyn Fn(Ended) + Send + Sync>,
+    /// Called when nothing more will arrive: the peer has left, died or gone silent.
+    pub on_end: Arc<dyn Fn() + Send + Sync>,
 }
 
-impl Link {
-    /// Timely's I/O threads panic on any error, so theirs ends here, asleep until the process exits.
-    fn guard(
-        &self,
-        direction: Ended,
-        mut transfer: impl FnMut(&TcpStream) -> io::Result<usize>,
-    ) -> io::Result<usize> {
-        loop {
-            match transfer(&self.stream) {
-                Ok(bytes @ 1..) => return Ok(bytes),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                _ => break,
-            }
+/// Timely's I/O threads panic on any error, so one that meets an error sleeps until the process ends.
+fn or_sleep(
+    mut transfer: impl FnMut() -> io::Result<usize>,
+    on_end: impl Fn(),
+) -> io::Result<usize> {
+    loop {
+        match transfer() {
+            Ok(bytes @ 1..) => return Ok(bytes),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            _ => break on_end(),
         }
-        (self.report)(direction);
-        loop {
-            std::thread::park();
-        }
+    }
+    loop {
+        std::thread::park();
     }
 }
 
 impl Read for Link {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.guard(Ended::Reading, |mut stream| stream.read(buffer))
+        or_sleep(|| self.stream.read(buffer), &*self.on_end)
     }
 }
 
 impl Write for Link {
+    /// The reader reports the end, since it may still have messages to deliver.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.guard(Ended::Writing, |mut stream| stream.write(bytes))
+        or_sleep(|| self.stream.write(bytes), || {})
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -59,7 +48,7 @@ impl Write for Link {
 
 impl Stream for Link {
     fn try_clone(&self) -> io::Result<Self> {
-        Ok(Self { stream: self.stream.try_clone()?, report: self.report.clone() })
+        Ok(Self { stream: self.stream.try_clone()?, on_end: self.on_end.clone() })
     }
 
     fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {
@@ -67,8 +56,6 @@ impl Stream for Link {
     }
 
     fn shutdown(&self, how: Shutdown) -> io::Result<()> {
-        self.stream.shutdown(how).ok();
-        (self.report)(Ended::Writing);
-        Ok(())
+        self.stream.shutdown(how)
     }
 }

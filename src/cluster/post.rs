@@ -3,7 +3,7 @@
 use std::io;
 use std::net::TcpStream;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 
@@ -17,7 +17,7 @@ use timely::dataflow::operators::Operator;
 use timely::dataflow::operators::core::input::Handle;
 use timely::worker::Worker;
 
-use super::link::{Ended, Link};
+use super::link::Link;
 use crate::error::Limit;
 
 /// A process that is alive is never silent for longer than this.
@@ -28,6 +28,8 @@ pub enum Message {
     Data(#[serde(with = "serde_bytes")] Vec<u8>),
     Limit(Limit),
     Failure(String),
+    /// The sender needs nothing more, or its link has ended.
+    Gone,
 }
 
 /// Without a message, a heartbeat.
@@ -38,27 +40,24 @@ struct Letter {
     message: Option<Message>,
 }
 
-/// Something from the process with this rank.
-pub enum Event {
-    Message(usize, Message),
-    /// Comes after every message that was read from it.
-    Ended(usize, Ended),
-}
+/// The rank of a process, and a message from or for it.
+pub type Mail = (usize, Message);
 
-/// The sending end.
+/// The sending end. The worker behind it lasts as long as the process: timely's own shutdown waits
+/// for every peer, and panics at a lost one.
 pub struct Post {
-    outgoing: Option<Sender<(usize, Message)>>,
+    outgoing: Sender<Mail>,
     worker: Thread,
 }
 
 impl Post {
-    /// Starts a timely worker on the streams. A peer that is silent for `timeout` counts as lost.
+    /// Starts a timely worker on the streams. A peer that is silent for `timeout` counts as gone.
     pub fn open(
         streams: Vec<Option<TcpStream>>,
         rank: usize,
         timeout: Duration,
-    ) -> io::Result<(Self, Receiver<Event>)> {
-        let (events, inbox) = channel();
+    ) -> io::Result<(Self, Receiver<Mail>)> {
+        let (incoming, inbox) = channel();
         let (outgoing, outbox) = channel();
         let (ended, endings) = channel();
         let processes = streams.len();
@@ -68,40 +67,30 @@ impl Post {
                 .iter()
                 .try_for_each(|stream| stream.set_read_timeout(Some(timeout.max(4 * HEARTBEAT))))?;
             let ended = ended.clone();
-            let report = Arc::new(move |direction| _ = ended.send(Event::Ended(peer, direction)));
-            links.push(stream.map(|stream| Link { stream, report }));
+            let on_end = Arc::new(move || _ = ended.send(peer));
+            links.push(stream.map(|stream| Link { stream, on_end }));
         }
         let hooks = Hooks::default();
         let local = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), hooks.spill.clone());
         let (mut builders, threads) =
             initialize_networking_from_sockets(local, links, rank, 1, hooks)?;
-        // Dropping it would join the I/O threads, which never return.
+        // Dropping it would join the I/O threads.
         std::mem::forget(threads);
         let builder = builders.remove(0);
         let work = move || {
-            carry(
-                Worker::new(Default::default(), Allocator::Tcp(builder.build()), None),
-                (rank, processes),
-                &outbox,
-                &endings,
-                &events,
+            let worker = Worker::new(
+                Default::default(),
+                Allocator::Tcp(builder.build()),
+                Some(Instant::now()),
             );
-            endings.iter().try_for_each(|ending| events.send(ending)).ok();
+            carry(worker, (rank, processes), &outbox, &endings, &incoming);
         };
         let worker = thread::Builder::new().name("timely".into()).spawn(work)?.thread().clone();
-        Ok((Self { outgoing: Some(outgoing), worker }, inbox))
+        Ok((Self { outgoing, worker }, inbox))
     }
 
-    pub fn send(&self, messages: impl Iterator<Item = (usize, Message)>) {
-        if let Some(outgoing) = &self.outgoing {
-            messages.for_each(|message| _ = outgoing.send(message));
-            self.worker.unpark();
-        }
-    }
-
-    /// Sends what is queued, and then closes the links.
-    pub fn close(&mut self) {
-        self.outgoing = None;
+    pub fn send(&self, mail: impl Iterator<Item = Mail>) {
+        mail.for_each(|mail| _ = self.outgoing.send(mail));
         self.worker.unpark();
     }
 }
@@ -109,44 +98,41 @@ impl Post {
 fn carry(
     mut worker: Worker,
     (rank, processes): (usize, usize),
-    outbox: &Receiver<(usize, Message)>,
-    endings: &Receiver<Event>,
-    events: &Sender<Event>,
+    outbox: &Receiver<Mail>,
+    endings: &Receiver<usize>,
+    incoming: &Sender<Mail>,
 ) {
     let mut input = Handle::<u64, CapacityContainerBuilder<Vec<Letter>>>::new();
-    let delivered = events.clone();
+    let delivered = incoming.clone();
     worker.dataflow(|scope| {
-        input.to_stream(scope).sink(
-            Exchange::new(|letter: &Letter| letter.to as u64),
-            "deliver",
-            move |(letters, _)| {
-                letters.for_each(|_, letters| {
-                    let messages = letters
-                        .drain(..)
-                        .filter_map(|letter| Some(Event::Message(letter.from, letter.message?)));
-                    messages.for_each(|event| _ = delivered.send(event));
-                });
-            },
-        );
+        let by_address = Exchange::new(|letter: &Letter| letter.to as u64);
+        input.to_stream(scope).sink(by_address, "deliver", move |(letters, _)| {
+            letters.for_each(|_, letters| {
+                let mail =
+                    letters.drain(..).filter_map(|letter| Some((letter.from, letter.message?)));
+                mail.for_each(|mail| _ = delivered.send(mail));
+            });
+        });
     });
 
-    let (mut last_beat, mut open) = (Instant::now(), true);
-    while open {
-        worker.step_or_park(Some(HEARTBEAT));
+    let mut last_beat = Instant::now();
+    loop {
         // Taken before the step that delivers whatever arrived ahead of them.
         let ended: Vec<_> = endings.try_iter().collect();
-        loop {
-            match outbox.try_recv() {
-                Ok((to, message)) => input.send(Letter { from: rank, to, message: Some(message) }),
-                Err(error) => break open = error == TryRecvError::Empty,
-            }
-        }
+        let letter = |(to, message)| Letter { from: rank, to, message };
+        let mut letters: Vec<_> =
+            outbox.try_iter().map(|(to, message)| letter((to, Some(message)))).collect();
         if last_beat.elapsed() >= HEARTBEAT {
-            (0..processes).for_each(|to| input.send(Letter { from: rank, to, message: None }));
+            letters.extend((0..processes).map(|to| letter((to, None))));
             last_beat = Instant::now();
         }
-        input.flush();
+        if !letters.is_empty() {
+            input.send_batch(&mut letters);
+            // Timely holds letters back until their epoch closes.
+            input.advance_to(input.time() + 1);
+        }
         worker.step();
-        ended.into_iter().for_each(|ending| _ = events.send(ending));
+        ended.into_iter().for_each(|peer| _ = incoming.send((peer, Message::Gone)));
+        worker.step_or_park(Some(HEARTBEAT));
     }
 }

@@ -7,7 +7,7 @@ use super::moves::{Moves, Slide};
 use super::packing::Packing;
 use super::plan::Form;
 use crate::bits::Bits;
-use crate::puzzle::{Cell, Floor, MAX_CELLS, Mirror};
+use crate::puzzle::{Cell, Floor, Mirror};
 
 /// One kind, with its field of the key in the forms that the hot loops want.
 pub struct Piece<'a, B, K> {
@@ -42,25 +42,54 @@ pub struct Block<B, K> {
     pub empty: Box<Column<B>>,
 }
 
-/// A [`Mirror`] as tables.
-pub struct Looking {
-    /// For each kind, the kind that it turns into, and where each corner goes.
-    pub kinds: Vec<(usize, Vec<u16>)>,
+/// What a [`Mirror`] does to one kind.
+pub struct Image<B> {
+    /// The kind that it turns into.
+    pub twin: usize,
+    /// Where each corner goes.
+    pub corners: Vec<u16>,
+    /// The same for a whole bitboard: these corners go so far down or up. Left to right, that is
+    /// one entry for each column.
+    shifts: Vec<(B, u32, u32)>,
 }
 
-impl Looking {
-    pub fn new<K>(mirror: &Mirror, packing: &Packing<K>) -> Self {
+impl<B: Bits> Image<B> {
+    /// One for each kind.
+    pub fn all<K>(mirror: &Mirror, packing: &Packing<K>) -> Vec<Self> {
         let family = &packing.plan.family;
         // The family is its own image, so `sources` is its own inverse.
-        let kind = |(index, &image): (usize, &usize)| {
-            let mut corners = vec![0; MAX_CELLS];
-            for &corner in &packing.plan.fields[index].places {
-                let size = family.kinds[index].shape.size;
-                corners[corner.index()] = mirror.reflection.corner(corner, size, family.size).0;
+        let turn = |(index, &twin): (usize, &usize)| {
+            let (mut corners, mut shifts) =
+                (vec![0; B::BITS as usize], Vec::<(B, u32, u32)>::new());
+            for &Cell(from) in &packing.plan.fields[index].places {
+                let Cell(to) = mirror.reflection.corner(
+                    Cell(from),
+                    family.kinds[index].shape.size,
+                    family.size,
+                );
+                corners[usize::from(from)] = to;
+                let (bit, down, up) = (
+                    B::bit(from.into()),
+                    from.saturating_sub(to).into(),
+                    to.saturating_sub(from).into(),
+                );
+                match shifts.iter_mut().find(|shift| (shift.1, shift.2) == (down, up)) {
+                    Some((moved, ..)) => *moved = *moved | bit,
+                    None => shifts.push((bit, down, up)),
+                }
             }
-            (image, corners)
+            Self { twin, corners, shifts }
         };
-        Self { kinds: mirror.sources.iter().enumerate().map(kind).collect() }
+        mirror.sources.iter().enumerate().map(turn).collect()
+    }
+
+    #[inline(always)]
+    fn reflect(&self, corners: Lanes<B>) -> Lanes<B> {
+        let mut image = Lanes::splat(B::ZERO);
+        for &(moved, down, up) in &self.shifts {
+            image = image | (corners & Lanes::splat(moved)) >> down << up;
+        }
+        image
     }
 }
 
@@ -141,23 +170,19 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
     pub fn reflect(
         &self,
         isa: impl Isa,
-        looking: &Looking,
+        kinds: &[Image<B>],
         block: &Block<B, K>,
         len: usize,
         image: &mut Block<B, K>,
     ) {
         let keys = &mut image.keys[..len];
         keys.fill(K::ZERO);
-        for (corners, (twin, turned)) in block.corners.iter().zip(&looking.kinds) {
-            let (kind, images) = (&self.kinds[*twin], &mut image.corners[*twin]);
-            for ((&corners, image), key) in corners.iter().zip(images).zip(keys.iter_mut()) {
-                let (mut rest, mut reflected) = (corners, B::ZERO);
-                for _ in 0..kind.count {
-                    reflected = reflected | B::bit(turned[rest.trailing_zeros() as usize].into());
-                    rest = rest.without_lowest();
-                }
-                (*image, *key) = (reflected, *key | kind.pack(reflected));
+        for (corners, kind) in block.corners.iter().zip(kinds) {
+            let images = &mut image.corners[kind.twin];
+            for (image, &corners) in groups_mut(images, len).iter_mut().zip(groups(corners, len)) {
+                *image = kind.reflect(Lanes(corners)).0;
             }
+            self.kinds[kind.twin].pack(images, keys);
         }
         // Only a filler's field depends on the empty cells.
         if let Some(index) = self.filler {
@@ -322,21 +347,28 @@ impl<B: Bits, K: Bits> Piece<'_, B, K> {
         }
     }
 
-    /// This kind's field for these corners; zero for a filler.
+    /// Adds this kind's field to each key. A filler waits for the other kinds.
     #[inline(always)]
-    fn pack(&self, mut corners: B) -> K {
+    fn pack(&self, corners: &Column<B>, keys: &mut [K]) {
+        let (first, shift, count) = (self.all_places.trailing_zeros(), self.shift, self.count);
         match self.form {
-            Form::Bitmap => (corners >> self.all_places.trailing_zeros()).cast::<K>() << self.shift,
-            Form::List(stride) => {
-                let mut field = K::ZERO;
-                for entry in 0..self.count {
-                    field =
-                        field | self.codes[corners.trailing_zeros() as usize] << (entry * stride);
-                    corners = corners.without_lowest();
+            Form::Bitmap => {
+                for (key, &corners) in keys.iter_mut().zip(corners) {
+                    *key = *key | (corners >> first).cast::<K>() << shift;
                 }
-                field
             }
-            Form::Filler => K::ZERO,
+            Form::List(stride) => {
+                let codes = &self.codes[..B::BITS as usize];
+                for (key, &(mut corners)) in keys.iter_mut().zip(corners) {
+                    for entry in 0..count {
+                        *key = *key
+                            | codes[(corners.trailing_zeros() % B::BITS) as usize]
+                                << (entry * stride);
+                        corners = corners.without_lowest();
+                    }
+                }
+            }
+            Form::Filler => {}
         }
     }
 

@@ -1,7 +1,7 @@
 //! Keys in, successors out: unpack, find the moves of each kind, and play them.
 
 use super::Engine;
-use super::block::{Block, Looking, Pieces};
+use super::block::{Block, Image, Pieces};
 use super::cpu::{Cpu, Isa, Portable};
 use super::mover::{Column, Scratch, room};
 use super::moves::{Moves, SLACK, Slide};
@@ -30,7 +30,7 @@ pub struct Expander<'a, B, K> {
 /// The mirror image of the block. Each move is played there too, which is far cheaper than
 /// reflecting each successor.
 struct Fold<B, K> {
-    looking: Looking,
+    kinds: Vec<Image<B>>,
     block: Block<B, K>,
     /// The lesser of each successor and its image.
     successors: Vec<K>,
@@ -49,8 +49,8 @@ impl<B: Bits, K: Bits> Fold<B, K> {
         successors: &[K],
         start: usize,
     ) {
-        let (twin, turned) = &self.looking.kinds[index];
-        let turned = &turned[..B::BITS as usize];
+        let Image { twin, corners, .. } = &self.kinds[index];
+        let turned = &corners[..B::BITS as usize];
         for slide in slides.iter_mut() {
             let (from, to) = (turned[slide.from::<B>() as usize], turned[slide.to::<B>() as usize]);
             *slide = Slide::new(slide.parent(), from.into()).ending(to.into());
@@ -81,7 +81,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
             sources: Vec::new(),
             starts: vec![0; kinds.len() + 1],
             fold: engine.mirror.as_ref().map(|mirror| Fold {
-                looking: Looking::new(mirror, &engine.packing),
+                kinds: Image::all(mirror, &engine.packing),
                 block: Block::new(kinds.len()),
                 successors: Vec::new(),
                 weights: [0; _],
@@ -93,8 +93,8 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
     fn unpack(&mut self, isa: impl Isa, parents: &[K]) {
         let Self { pieces, block, fold, .. } = self;
         pieces.unpack(isa, parents, block);
-        if let Some(Fold { looking, block: images, weights, .. }) = fold {
-            pieces.reflect(isa, looking, block, parents.len(), images);
+        if let Some(Fold { kinds, block: images, weights, .. }) = fold {
+            pieces.reflect(isa, kinds, block, parents.len(), images);
             for ((weight, key), image) in weights.iter_mut().zip(parents).zip(images.keys.iter()) {
                 *weight = 1 + u8::from(key != image);
             }
@@ -142,13 +142,13 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         }
     }
 
-    /// Unpacks the keys and their mirror images, and takes so many `turns` at their successors.
-    fn run_on(&mut self, isa: impl Isa, keys: &[K], turns: usize) {
+    /// Unpacks the keys and their mirror images, and makes the successors of so many `kinds`.
+    fn run_on(&mut self, isa: impl Isa, keys: &[K], kinds: usize) {
         isa.run(
             #[inline(always)]
             || self.unpack(isa, keys),
         );
-        for turn in 0..turns {
+        for turn in 0..kinds {
             isa.run(
                 #[inline(always)]
                 || self.generate(isa, keys.len(), turn),
@@ -156,12 +156,12 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         }
     }
 
-    fn run(&mut self, keys: &[K], turns: usize) {
+    fn run(&mut self, keys: &[K], kinds: usize) {
         match self.cpu {
             // Boards of several words gain little from vectors, and would double a lot of code.
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(isa) if const { B::WORDS == 1 } => self.run_on(isa, keys, turns),
-            _ => self.run_on(Portable, keys, turns),
+            Cpu::Avx2(isa) if const { B::WORDS == 1 } => self.run_on(isa, keys, kinds),
+            _ => self.run_on(Portable, keys, kinds),
         }
     }
 }
@@ -194,18 +194,18 @@ fn fold_squares<B: Bits, K: Bits>(
 
 impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
-        let turns = self.order.len();
-        self.run(parents, turns);
-        let total = self.starts[turns];
+        let kinds = self.order.len();
+        self.run(parents, kinds);
+        let total = self.starts[kinds];
         let (unfolded, fold) = (&self.successors[..total], self.fold.as_ref());
-        let ends_with_filler = self.pieces.filler == Some(self.order[turns - 1]);
+        let ends_with_filler = self.pieces.filler == Some(self.order[kinds - 1]);
         Expansion {
             parents,
             successors: fold.map_or(unfolded, |fold| &fold.successors[..total]),
             unfolded,
             sources: &self.sources[..total],
             decisive: self.starts[self.wanted],
-            structural: self.starts[turns - usize::from(ends_with_filler)],
+            structural: self.starts[kinds - usize::from(ends_with_filler)],
             weights: fold.map(|fold| &fold.weights),
         }
     }

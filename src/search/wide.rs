@@ -46,7 +46,7 @@ struct Pile<K> {
     /// The rest of a slice that was broken off.
     unfinished: Option<Slice>,
     /// For each process, the successors that it owns.
-    outboxes: Vec<Vec<u8>>,
+    outboxes: Vec<Vec<K>>,
 }
 
 #[derive(Clone)]
@@ -175,7 +175,7 @@ impl<K: Bits> Wide<K> {
     ) -> Result<bool, Stop> {
         let message = |rank: usize| {
             let mut boxes: Vec<&[u8]> =
-                self.piles.iter().map(|pile| &pile.outboxes[rank][..]).collect();
+                self.piles.iter().map(|pile| bytemuck::cast_slice(&pile.outboxes[rank])).collect();
             let flag = [u8::from(done)];
             boxes.push(&flag);
             boxes.concat()
@@ -242,7 +242,7 @@ impl<K: Bits> Shared<'_, K> {
             context.check()?;
             let keys = &store.read(&frontier.parts[slice.part], reader)?[slice.keys.clone()];
             for block in keys.chunks(scout.block_len) {
-                if self.runs_left.load(Relaxed) == 0 || unsent >= 2 * self.run_len {
+                if self.runs_left.load(Relaxed) == 0 || unsent >= self.run_len {
                     pile.unfinished = Some(slice);
                     break 'slices;
                 }
@@ -336,8 +336,9 @@ impl<K: Bits> Shared<'_, K> {
 }
 
 /// Puts each key in its owner's outbox.
-fn address<K: Bits>(keys: &[K], outboxes: &mut [Vec<u8>]) {
-    for key in keys {
-        outboxes[hash::owner(*key, outboxes.len())].extend_from_slice(bytemuck::bytes_of(key));
+fn address<K: Bits>(keys: &[K], outboxes: &mut [Vec<K>]) {
+    let processes = outboxes.len();
+    for &key in keys {
+        outboxes[hash::owner(key, processes)].push(key);
     }
 }
