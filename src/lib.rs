@@ -28,6 +28,7 @@ mod cluster;
 mod engine;
 mod error;
 mod formats;
+mod heap;
 mod histogram;
 mod maze;
 mod memory;
@@ -89,7 +90,8 @@ pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error>
 /// neither moves nor exits.
 ///
 /// ```
-/// let tiles = klotski::count(&"123/45.".parse()?, &klotski::Options::new())?;
+/// let tiles = "123\n45.\ngoal:\n123\n45.".parse()?;
+/// let tiles = klotski::count(&tiles, &klotski::Options::new())?;
 /// assert_eq!((tiles.states(), tiles.layers().len()), (360, 22));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -11,11 +11,13 @@ use crate::error::Limit;
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Account {
     limit: usize,
     used: AtomicUsize,
     peak: AtomicUsize,
+    /// The bytes given back since the heap was last trimmed, which may still be resident.
+    stale: AtomicUsize,
     parent: Option<Budget>,
 }
 
@@ -25,17 +27,12 @@ pub struct Budget(Arc<Account>);
 
 impl Budget {
     pub fn new(limit: usize) -> Self {
-        Self(Arc::new(Account { limit, used: 0.into(), peak: 0.into(), parent: None }))
+        Self(Arc::new(Account { limit, ..Account::default() }))
     }
 
     /// A lower ceiling for one purpose, whose leases also count against `self`.
     pub fn portion(&self, limit: usize) -> Self {
-        Self(Arc::new(Account {
-            limit,
-            used: 0.into(),
-            peak: 0.into(),
-            parent: Some(self.clone()),
-        }))
+        Self(Arc::new(Account { limit, parent: Some(self.clone()), ..Account::default() }))
     }
 
     pub fn limit(&self) -> usize {
@@ -65,7 +62,7 @@ impl Budget {
     }
 
     fn take(&self, bytes: usize) -> Result<(), Limit> {
-        let Account { limit, used, peak, parent } = &*self.0;
+        let Account { limit, used, peak, stale, parent } = &*self.0;
         let add = |used: usize| used.checked_add(bytes).filter(|total| total <= limit);
         let before = used.fetch_update(Relaxed, Relaxed, add).map_err(|_| Limit::Memory)?;
         if let Some(Err(refusal)) = parent.as_ref().map(|parent| parent.take(bytes)) {
@@ -75,13 +72,21 @@ impl Budget {
         if before + bytes > peak.load(Relaxed) {
             peak.fetch_max(before + bytes, Relaxed);
         }
+        if parent.is_none() {
+            let stale = stale.load(Relaxed);
+            if stale > limit / 32 && before + bytes > limit.saturating_sub(stale) {
+                self.0.stale.store(0, Relaxed);
+                crate::heap::trim();
+            }
+        }
         Ok(())
     }
 
     fn give_back(&self, bytes: usize) {
         self.0.used.fetch_sub(bytes, Relaxed);
-        if let Some(parent) = &self.0.parent {
-            parent.give_back(bytes);
+        match &self.0.parent {
+            Some(parent) => parent.give_back(bytes),
+            None => _ = self.0.stale.fetch_add(bytes, Relaxed),
         }
     }
 }
@@ -124,8 +129,8 @@ impl Drop for Lease {
 /// What may be leased under a ceiling on resident memory. The rest is for the program itself, the
 /// threads' stacks and the allocator's waste.
 pub fn leasable(ceiling: usize, threads: usize) -> usize {
-    let fixed = 5 * MIB + threads * 64 * KIB;
-    (ceiling.saturating_sub(fixed) / 16 * 15).max(ceiling / 3)
+    let fixed = 7 * MIB + threads * 96 * KIB;
+    (ceiling.saturating_sub(fixed) / 16 * 15).max(ceiling / 4)
 }
 
 /// The default ceiling: four fifths of what the machine, container or batch job has free.

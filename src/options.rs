@@ -21,7 +21,7 @@ use crate::search::{Context, Storage, Visited};
 /// let options = Options::new().metric(Metric::Steps).threads(2).max_states(1000);
 /// let solution = klotski::solve(&Puzzle::bundled("classic").unwrap(), &options)?;
 /// assert_eq!(solution.limit(), Some(Limit::States));
-/// assert_eq!(solution.no_solution_within(), Some(27));
+/// assert_eq!(solution.no_solution_within(), Some(30));
 /// # Ok::<(), klotski::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -84,8 +84,11 @@ impl Options {
     /// Runs `work` on the chosen threads.
     pub(crate) fn run<T: Send>(&self, work: impl FnOnce(Query) -> T + Send) -> Result<T, Error> {
         let work = || {
-            let budget =
-                Budget::new(memory::leasable(self.ceiling(), rayon::current_num_threads()));
+            // Under a ceiling too low even for the program, a work folder still gets its buffers.
+            let least = if self.work_dir.is_some() { 2 * memory::MIB } else { 0 };
+            let budget = Budget::new(
+                memory::leasable(self.ceiling(), rayon::current_num_threads()).max(least),
+            );
             let context = Context {
                 visited: self.visited,
                 max_states: self.max_states,

@@ -7,7 +7,7 @@
 
 #[path = "../../src/formats/mod.rs"]
 mod formats;
-#[path = "../../src/maze.rs"]
+#[path = "../../src/maze/grid.rs"]
 mod maze;
 #[path = "../../src/puzzle/mod.rs"]
 mod puzzle;

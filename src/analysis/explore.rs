@@ -156,9 +156,13 @@ fn explore_with<K: Bits>(
 ) -> Result<Exploration, Stop> {
     let (context, history) =
         (&query.context, if scope == Scope::Counts { History::Drop } else { History::Keep });
-    let mut journal =
-        Journal::open(|| query.job(scope.command(), puzzle), engine.plan().width, context)?;
-    let mut state = journal.begin(engine, &[&[engine.key(&puzzle.start.0)]], history)?;
+    let mut journal = Journal::open(
+        || query.job(scope.command(), puzzle),
+        engine.plan().width,
+        history,
+        context,
+    )?;
+    let mut state = journal.begin(engine, &[&[engine.key(&puzzle.start.0)]])?;
     dense.into_iter().try_for_each(|set| state.searches[0].mark_in(set))?;
     let store = journal.store.clone();
 
@@ -181,7 +185,13 @@ fn explore_with<K: Bits>(
         Err(stop) => {
             let cleared = notes.optimal.unwrap_or(notes.layers.len() as u32).checked_sub(1);
             let cleared = cleared.filter(|_| puzzle.family.has_goal());
-            (Solution::stopped(context.give_up(stop)?, cleared), None)
+            (
+                Solution {
+                    goal_at: notes.optimal,
+                    ..Solution::stopped(context.give_up(stop)?, cleared)
+                },
+                None,
+            )
         }
     };
     let Notes { layers, states, arcs, goal_states, .. } = state.notes;
@@ -200,10 +210,10 @@ fn advance<K: Bits>(
 ) -> Result<Option<()>, Stop> {
     let State { searches, findings, notes } = state;
     let (depth, search) = (searches[0].depth() as u32, &mut searches[0]);
-    context.check_states(notes.states)?;
     if search.is_exhausted() {
         return Ok(Some(()));
     }
+    context.check_states(notes.states)?;
     let watch = |expansion: &Expansion<K>, tally: &mut Tally<K>| {
         if engine.may_hold_goal(expansion.parents) {
             tally_goals(engine, expansion, tally, history == History::Keep);

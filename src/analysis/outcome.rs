@@ -30,6 +30,8 @@ pub struct Solution {
     pub(crate) openings: Vec<Move>,
     pub(crate) limit: Option<Limit>,
     pub(crate) no_solution_within: Option<u32>,
+    /// The optimum, if an exploration had passed it when it stopped.
+    pub(crate) goal_at: Option<u32>,
     /// The layouts at each distance from the start, as far as the search counted them.
     pub(crate) layers: Vec<u64>,
     /// The layouts expanded, from either end.
@@ -46,6 +48,7 @@ impl Solution {
             openings: Vec::new(),
             limit: None,
             no_solution_within: None,
+            goal_at: None,
             layers: Vec::new(),
             effort: 0,
             disk_bytes: 0,

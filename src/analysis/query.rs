@@ -18,8 +18,10 @@ pub struct Query {
 
 impl Query {
     pub(super) fn plan(&self, puzzle: &Puzzle) -> Plan {
-        let style = if self.context.storage.is_some() { Style::Tight } else { Style::Fast };
-        Plan::new(&puzzle.family, Some(&puzzle.start), style)
+        let Context { storage, tuning, .. } = &self.context;
+        let style = if storage.is_some() || tuning.tight { Style::Tight } else { Style::Fast };
+        let plan = Plan::new(&puzzle.family, Some(&puzzle.start), style);
+        Plan { key_bits: plan.key_bits.max(tuning.key_bits), ..plan }
     }
 
     /// Folds mirror images together if the board, the goal *and the start* are symmetric. Only then

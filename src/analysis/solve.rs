@@ -39,10 +39,11 @@ fn solve_with<K: Bits>(
     query: &Query,
 ) -> Result<Solution, Stop> {
     let context = &query.context;
-    let mut journal = Journal::open(|| query.job("solve", puzzle), engine.plan().width, context)?;
+    let mut journal =
+        Journal::open(|| query.job("solve", puzzle), engine.plan().width, History::Keep, context)?;
     let (start, goal) = ([engine.key(&puzzle.start.0)], whole_goal(engine).map(|key| [key]));
     let seeds: Vec<&[K]> = std::iter::once(&start).chain(&goal).map(|keys| &keys[..]).collect();
-    let mut ends: Ends<K> = journal.begin(engine, &seeds, History::Keep)?;
+    let mut ends: Ends<K> = journal.begin(engine, &seeds)?;
 
     let arrivals = journal.drive(&mut ends, |ends| advance(ends, engine, context));
     ends.searches.iter_mut().for_each(|search| search.rest());

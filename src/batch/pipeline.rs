@@ -16,7 +16,7 @@ use crate::analysis::Query;
 use crate::error::{Limit, Stop};
 use crate::formats::{self, Record};
 use crate::memory::KIB;
-use crate::search::Context;
+use crate::search::{Context, Storage};
 use crate::store::{Job, Ledger, job};
 
 /// How long to wait for more records before solving those at hand.
@@ -40,10 +40,32 @@ pub struct Extent {
     pub digest: u64,
 }
 
+/// What a checkpoint keeps beside the entries.
+#[derive(Serialize, Deserialize)]
+struct Note {
+    extent: Extent,
+    limits: Vec<(Limit, String)>,
+}
+
 /// An entry, its turn to be written, and the input up to and including it.
 type Finished = (u64, Entry, Extent);
 
 impl Request {
+    /// Each limit, with the option that sets it.
+    fn limits(&self, query: &Query) -> Vec<(Limit, String)> {
+        let option = |name, value: Option<u128>, unit| {
+            value.map_or(format!("no {name}"), |value| format!("{name} {value}{unit}"))
+        };
+        vec![
+            (Limit::Memory, option("--memory", self.memory.map(|bytes| bytes as u128), "")),
+            (Limit::States, option("--max-states", query.context.max_states.map(u128::from), "")),
+            (
+                Limit::Time,
+                option("--timeout", self.timeout.map(|timeout| timeout.as_millis()), "ms"),
+            ),
+        ]
+    }
+
     /// What the shards of one batch have in common, beside their input.
     pub fn job(&self, query: &Query) -> Job {
         let flags = [(self.solutions, " --solutions"), (self.explore, " --explore")];
@@ -145,21 +167,11 @@ pub fn run<S: Sink>(
         context,
     };
 
-    let mut ledger = None;
-    if let Some(storage) = &context.storage {
-        let mut job = request.job(query);
-        job.insert("shard".into(), request.shard.to_string());
-        let (opened, done) = Ledger::open(storage.open(job)?)?;
-        if !intake.skip(done.unwrap_or_default(), chunk)? {
-            let cause = "the work folder is another job's: its input differs; use an empty one";
-            return Err(Stop::work_folder(&storage.folder, cause).into());
-        }
-        opened.replay(|entry| sink.push(entry))?;
-        ledger = Some(opened);
-    }
+    let resume = |storage| resume(storage, request, query, &mut intake, chunk, sink);
+    let ledger = context.storage.as_ref().map(resume).transpose()?;
 
     let (send, receive) = sync_channel(chunk);
-    let done = intake.extent;
+    let done = Note { extent: intake.extent, limits: request.limits(query) };
     std::thread::scope(|scope| {
         let writer = scope.spawn(move || write(receive, done, ledger, sink));
         let solved = solve(
@@ -173,6 +185,39 @@ pub fn run<S: Sink>(
         solved?;
         Ok(intake.extent)
     })
+}
+
+/// Opens the ledger, and hands its entries to `sink` once they are known to answer this input.
+fn resume<S: Sink>(
+    storage: &Storage,
+    request: Request,
+    query: &Query,
+    intake: &mut Intake,
+    chunk: usize,
+    sink: &mut S,
+) -> Result<Ledger, S::Error> {
+    let refuse =
+        |cause: &str| Stop::work_folder(&storage.folder, format!("{cause} use an empty folder"));
+    let mut job = request.job(query);
+    job.remove("--max-states");
+    job.insert("shard".into(), request.shard.to_string());
+    let (ledger, note) = Ledger::open::<Note>(storage.open(job)?)?;
+    if let Some(Note { extent, limits }) = note {
+        if !intake.skip(extent, chunk)? {
+            return Err(refuse("the work folder is another job's: its input differs;").into());
+        }
+        // A row that met a limit would be out of date under another.
+        let changed: Vec<_> =
+            limits.into_iter().filter(|old| !request.limits(query).contains(old)).collect();
+        if !changed.is_empty() {
+            ledger.replay(|Entry { row, .. }| match changed.iter().find(|(limit, _)| row.limit == Some(*limit)) {
+                Some((_, old)) => Err(refuse(&format!("row {} stopped at a limit that has changed since; give {old} again, or else", row.row))),
+                None => Ok(()),
+            })?;
+        }
+    }
+    ledger.replay(|entry| sink.push(entry))?;
+    Ok(ledger)
 }
 
 fn solve(
@@ -198,7 +243,7 @@ fn solve(
 
 fn write<S: Sink>(
     finished: Receiver<Finished>,
-    mut done: Extent,
+    mut done: Note,
     mut ledger: Option<Ledger>,
     sink: &mut S,
 ) -> Result<(), S::Error> {
@@ -216,7 +261,7 @@ fn write<S: Sink>(
         }
         while let Some((entry, extent)) = early.remove(&turn) {
             ledger.as_mut().map_or(Ok(()), |ledger| ledger.push(&entry))?;
-            (turn, done) = (turn + 1, extent);
+            (turn, done.extent) = (turn + 1, extent);
             sink.push(entry)?;
         }
         if let Some(ledger) = ledger.as_mut().filter(|ledger| ledger.is_due()) {

@@ -25,6 +25,8 @@ pub struct Request {
     pub explore: bool,
     /// For each puzzle.
     pub timeout: Option<Duration>,
+    /// As the user gave it.
+    pub memory: Option<usize>,
     pub shard: Shard,
 }
 
@@ -70,7 +72,11 @@ impl Solver<'_> {
                 return Ok(Attempt::Done);
             };
             self.cache.clear();
-            let company = if unanswered.len() == 1 { Company::Alone } else { company };
+            let company = if unanswered.len() == 1 || rayon::current_num_threads() == 1 {
+                Company::Alone
+            } else {
+                company
+            };
             match self.search(task, puzzle, &Share::new(&puzzle.family), context, company)? {
                 Some(entry) => deliver(index, entry).map(|()| Attempt::Done),
                 None => Ok(Attempt::Later),
@@ -133,6 +139,12 @@ impl Solver<'_> {
             temporary: true,
             ..storage.within(&format!("row-{}", task.row))
         };
+        if company == Company::Shared
+            && context.storage.as_ref().is_some_and(|storage| own_folder(storage).folder.exists())
+        {
+            // An earlier run had begun to spill it.
+            return Ok(None);
+        }
         let context = Context {
             deadline: self.request.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             storage: context.storage.as_ref().filter(|_| company == Company::Alone).map(own_folder),

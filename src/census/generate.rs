@@ -11,14 +11,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::run::Survey;
-use super::sets::{Counts, PieceCounts, PieceSet};
+use super::sets::{Counts, PieceCounts};
 use super::spread;
 use crate::analysis::{Query, Rated};
 use crate::bits::Bits;
 use crate::engine::{Engine, with_key};
 use crate::error::Stop;
 use crate::puzzle::{Layout, Mirror, Reflection};
-use crate::rank::Extent;
 
 /// What to draw.
 pub struct Draw {
@@ -70,13 +69,11 @@ pub fn generate(
         .collect();
     let depth =
         draw.pools.iter().flat_map(|pool| &pool.0).map(|range| *range.end()).max().unwrap_or(0);
-    let each = |(set, extent): &(PieceSet, Extent)| {
-        let bytes = 512 + 2 * set.family.size.area() + 48 * usize::from(set.family.size.height);
-        (extent.layouts as usize)
-            .min(draw.count.saturating_mul(winners.len()))
-            .saturating_mul(bytes)
-    };
-    let _lease = query.context.budget.lease(survey.sets.iter().map(each).max().unwrap_or(0))?;
+    let size = survey.sets.first().map_or(0, |(set, _)| {
+        2 * set.family.size.area() + 56 * usize::from(set.family.size.height)
+    });
+    let most = (survey.layouts() as usize).min(draw.count.saturating_mul(winners.len()));
+    let _lease = query.context.budget.lease(most.saturating_mul(384 + size))?;
 
     survey.each(query, |set, extent, query| {
         // On a square board, a diagonal can turn one set into another.
@@ -96,7 +93,7 @@ pub fn generate(
                         continue;
                     }
                     let layout = ranking.engine.layout(*key);
-                    if is_least(&ranking.engine, &mirrors, *key, &layout) {
+                    if !set.family.hides_gate(&layout.0) && is_least(&ranking.engine, &mirrors, *key, &layout) {
                         let drawn = Rated { distance: distance as u32, board: set.draw(&layout.0) };
                         winners[pool].offer((ticket, set.counts, layout), drawn, draw.count);
                     }

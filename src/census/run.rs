@@ -10,7 +10,7 @@ use super::sets::{PieceCounts, PieceSet};
 use super::survey::survey;
 use crate::analysis::Query;
 use crate::error::{Error, Limit, Stop};
-use crate::memory::Budget;
+use crate::memory::{Budget, Lease};
 use crate::rank::{Extent, Tiler};
 use crate::schedule::{Attempt, Company, run_all};
 use crate::shard::Shard;
@@ -42,6 +42,7 @@ pub struct Survey {
     pub(super) sets: Vec<(PieceSet, Extent)>,
     /// Tells this choice of sets from any other.
     digest: u128,
+    _lease: Lease,
 }
 
 impl Survey {
@@ -53,10 +54,15 @@ impl Survey {
         let families: Vec<_> = sets.iter().map(|set| &set.family).collect();
         let mut tiler = Tiler::new(&families, MOST_NODES, budget);
         let (mut counted, mut layouts, mut digest) = (Vec::new(), 0u128, Xxh3::new());
+        let mut lease = budget.empty_lease();
         for set in sets {
             let extent =
                 Extent::new(&set.family, &mut tiler).map_err(|_| Refusal::Uncountable(layouts))?;
-            layouts = layouts.saturating_add(extent.layouts);
+            let bytes = 1024 + 16 * set.family.size.area();
+            if extent.layouts > u64::MAX.into() || lease.grow(bytes).is_err() {
+                return Err(Refusal::Uncountable(layouts.max(extent.layouts.min(u64::MAX.into()))));
+            }
+            layouts += extent.layouts;
             digest.update(
                 format!("{} {}\n", set.family.signature(), String::from_iter(&set.marks))
                     .as_bytes(),
@@ -97,7 +103,7 @@ impl Survey {
                 fitting_empty,
             });
         }
-        Ok(Self { tiler, sets: counted, digest: digest.digest128() })
+        Ok(Self { tiler, sets: counted, digest: digest.digest128(), _lease: lease })
     }
 
     pub fn layouts(&self) -> u64 {

@@ -51,7 +51,10 @@ impl ResultArgs {
         inputs: &[impl AsRef<Path>],
         shard: Option<Shard>,
     ) -> Result<Results, Failure> {
-        if shard.is_some() && (self.report.is_some() || self.format == Some(RowFormat::Csv)) {
+        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        let format =
+            self.format.or(ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok()));
+        if shard.is_some() && (self.report.is_some() || format == Some(RowFormat::Csv)) {
             return Err(Failure::Message(
                 "a shard is always JSON Lines; give --format and --report to `klotski merge`"
                     .into(),
@@ -60,10 +63,8 @@ impl ResultArgs {
         if self.report.is_some() && self.report == self.output {
             return Err(Failure::Message("--output and --report name the same file".into()));
         }
-        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let by_name = ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok());
         Ok(Results {
-            format: self.format.or(by_name).unwrap_or(RowFormat::Table),
+            format: format.unwrap_or(RowFormat::Table),
             output: Output::check(self.output.as_deref(), inputs)?,
             report: self
                 .report
@@ -117,6 +118,8 @@ pub struct Desk<'a> {
     /// Opened by the first row, so that a run that fails to start destroys nothing.
     writer: Option<Writer>,
     audit: Audit,
+    /// Whether a finding fails the command.
+    strict: bool,
     report: Option<CollectionReport>,
     /// The rows of the whole input that are done with.
     position: u64,
@@ -142,7 +145,12 @@ impl Meter {
 }
 
 impl<'a> Desk<'a> {
-    pub fn new(results: &'a Results, style: Option<RowStyle>, budget: &Budget) -> Self {
+    pub fn new(
+        results: &'a Results,
+        style: Option<RowStyle>,
+        strict: bool,
+        budget: &Budget,
+    ) -> Self {
         let report =
             results.report.as_ref().and(style).map(|style| CollectionReport::new(style.metric));
         Self {
@@ -150,6 +158,7 @@ impl<'a> Desk<'a> {
             style,
             writer: None,
             audit: Audit::new(budget),
+            strict,
             report,
             position: 0,
             progress: None,
@@ -157,12 +166,15 @@ impl<'a> Desk<'a> {
     }
 
     fn writer(&mut self) -> std::io::Result<&mut Writer> {
+        let more_to_do = self.strict || self.report.is_some();
         let writer = match (self.writer.take(), self.style) {
             (Some(writer), _) => writer,
             (None, Some(style)) => {
-                Writer::Rows(RowWriter::new(self.results.output.stream()?, style)?)
+                Writer::Rows(RowWriter::new(self.results.output.stream(more_to_do)?, style)?)
             }
-            (None, None) => Writer::Shard(ShardWriter::new(self.results.output.stream()?)),
+            (None, None) => {
+                Writer::Shard(ShardWriter::new(self.results.output.stream(more_to_do)?))
+            }
         };
         Ok(self.writer.insert(writer))
     }
@@ -180,7 +192,7 @@ impl<'a> Desk<'a> {
         Ok(())
     }
 
-    pub fn finish(mut self, strict: bool) -> Outcome {
+    pub fn finish(mut self) -> Outcome {
         self.close()?;
         let summary = &self.audit.summary;
         if let Some((file, report)) = self.results.report.as_ref().zip(self.report.as_ref()) {
@@ -188,7 +200,7 @@ impl<'a> Desk<'a> {
         }
         Ok(if summary.count(RowStatus::Invalid) > 0 {
             Ending::BadInput
-        } else if strict && summary.findings.iter().any(|&count| count > 0) {
+        } else if self.strict && summary.findings.iter().any(|&count| count > 0) {
             Ending::Negative
         } else if summary.count(RowStatus::Limit) > 0 || summary.forgetful_from.is_some() {
             Ending::Limited
@@ -252,6 +264,7 @@ impl Batch {
             solutions,
             explore,
             timeout: options.timeout,
+            memory: options.memory,
             shard: self.shard.unwrap_or(Shard::WHOLE),
         };
 
@@ -271,7 +284,7 @@ impl Batch {
                 solutions,
                 explore,
             });
-            let mut desk = Desk::new(&results, style, &whole.portion(third));
+            let mut desk = Desk::new(&results, style, self.strict, &whole.portion(third));
 
             let (bytes, records_read) = (collection.bytes, Arc::<AtomicU64>::default());
             let (bar, bytes_read) =
@@ -297,7 +310,7 @@ impl Batch {
                 });
                 sealed.map_err(|error| results.output.failure(error))?;
             }
-            desk.finish(self.strict)
+            desk.finish()
         })
     }
 }

@@ -149,13 +149,21 @@ pub struct CensusCommand {
 impl CensusCommand {
     pub fn run(self) -> Outcome {
         let results = self.results.check(self.sets.puzzle.as_slice(), self.shard)?;
+        if self.components && results.format == RowFormat::Csv {
+            return Err(Failure::Message(
+                "CSV has a row for each piece set; list --components as a table or as JSON".into(),
+            ));
+        }
         let (sets, model) = self.sets.sets(Goal::Optional)?;
         session::run(
             &Options { work_dir: self.work_dir.clone(), ..self.search.options() },
             |session| {
                 let (query, shard) = (&session.query, self.shard.unwrap_or(Shard::WHOLE));
                 let title = CensusTitle {
-                    name: model.name.clone(),
+                    name: model
+                        .name
+                        .clone()
+                        .or_else(|| self.sets.puzzle.as_ref().map(|_| model.board().join("/"))),
                     size: model.family.size,
                     metric: query.metric,
                     heroes: model.heroes(),
@@ -197,10 +205,10 @@ impl CensusCommand {
                                 grouped(survey.layouts())
                             )),
                         }
-                        return Ok(Ending::at(
-                            limit,
-                            session.has_folder() || limit == Limit::Memory,
-                        ));
+                        if limit == Limit::Memory {
+                            return Err(Failure::Stopped(limit));
+                        }
+                        return Ok(Ending::at(limit, session.has_folder()));
                     }
                 }
                 Ok(Ending::Finished)

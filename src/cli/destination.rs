@@ -13,14 +13,34 @@ use crate::error::{Error, Limit};
 const BUFFER: usize = 1 << 16;
 const STDOUT: &str = "<stdout>";
 
+/// A reader that has had enough is no failure, and changes nothing else that the command does.
 fn print_to(
     stream: impl Write,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(BUFFER, stream);
-    write(&mut out)
-        .and_then(|()| out.flush())
-        .map_err(|error| Failure::writing(STDOUT.as_ref(), error))
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::writing(STDOUT.as_ref(), error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Standard output for a command that goes on when nobody reads it.
+struct Unheeded;
+
+impl Write for Unheeded {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+            _ => Ok(bytes.len()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 pub fn print_plain(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
@@ -63,6 +83,12 @@ impl Destination {
     /// Leaves an existing file as it is. It must not be one of the `inputs`.
     pub fn check(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<Self, Failure> {
         let this = Self { path: path.into() };
+        if path == "-" {
+            return Err(Failure::at(
+                path,
+                "this must be a file, since standard output has the result",
+            ));
+        }
         if path.is_dir() {
             return Err(Failure::at(path, "this is a folder; name a file in it"));
         }
@@ -150,9 +176,11 @@ impl Output {
     }
 
     /// For rows that should be seen, and kept, as they come. This is what empties the file.
-    pub fn stream(&self) -> io::Result<Box<dyn Write + Send>> {
+    /// A closed pipe ends the command, unless it has `more_to_do`.
+    pub fn stream(&self, more_to_do: bool) -> io::Result<Box<dyn Write + Send>> {
         Ok(match &self.0 {
             Some(file) => Box::new(BufWriter::with_capacity(BUFFER, File::create(&file.path)?)),
+            None if more_to_do => Box::new(BufWriter::with_capacity(BUFFER, Unheeded)),
             None => Box::new(BufWriter::with_capacity(BUFFER, io::stdout())),
         })
     }

@@ -27,7 +27,7 @@ pub type Outcome = Result<Ending, Failure>;
 pub enum Failure {
     Input(InputError),
     Message(String),
-    /// Refused before it began, for want of memory.
+    /// Refused for want of memory.
     TooLarge(String),
     Stopped(Limit),
     /// Whoever read the output has had enough.

@@ -11,7 +11,7 @@ use super::input::Goal;
 use super::session::{self, Session};
 use super::solve::PuzzleArgs;
 use crate::analysis::{self, Arrivals, Exploration, Graph, GraphCounts, Scope, Statistics};
-use crate::error::Stop;
+use crate::error::{Limit, Stop};
 use crate::puzzle::Puzzle;
 use crate::report::graph_file::GraphFile;
 use crate::report::json::{self, Answer};
@@ -85,9 +85,19 @@ impl GraphDestination {
     }
 }
 
+fn too_large(stop: Stop) -> Failure {
+    match stop {
+        Stop::Limit(Limit::Memory) => Failure::TooLarge("--stats, --report and --graph need the whole graph in this process's memory; raise --memory".into()),
+        other => other.into(),
+    }
+}
+
 impl Explore {
     pub fn run(self) -> Outcome {
         let (puzzle, input) = (&self.args.read(Goal::Optional)?, &self.args.puzzle);
+        if self.report.is_some() && self.report == self.graph {
+            return Err(Failure::Message("--report and --graph name the same file".into()));
+        }
         let speaks = self.cluster.speaks();
         let report = self
             .report
@@ -123,7 +133,7 @@ impl Explore {
             // written even if nobody reads the print.
             let statistics = graph.as_ref().ok().and_then(|graph| graph.as_ref()?.1.as_ref());
             let printed = self.print(puzzle, found, statistics.filter(|_| self.stats), &session);
-            if let Some((graph, statistics)) = &graph? {
+            if let Some((graph, statistics)) = &graph.map_err(too_large)? {
                 let metric = session.query.metric;
                 if let Some((file, statistics)) = report.as_ref().zip(statistics.as_ref()) {
                     file.write(|out| html::puzzle(out, puzzle, metric, found, graph, statistics))?;

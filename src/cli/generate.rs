@@ -13,7 +13,7 @@ use super::{progress, session};
 use crate::analysis::{Query, Rated};
 use crate::census::{self, Counts, Draw, Survey};
 use crate::formats;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Metric, Puzzle};
 use crate::shard::Shard;
 use crate::text::counted;
 
@@ -60,13 +60,13 @@ impl Generate {
             let bar = progress::bar(Some(survey.layouts()), "layouts");
             let done = |layouts| bar.inc(layouts);
             let layouts = if self.hardest {
-                hardest(&survey, &session.query, &done)
+                hardest(&survey, &model, &session.query, &done)
             } else {
                 self.draw(&survey, &session.query, &done)
             }?;
             drop(bar);
             if layouts.is_empty() {
-                return Err(Failure::Message("no layout lies at that distance from the goal; `klotski census` shows those that do".into()));
+                return Err(Failure::Message("no layout to draw lies at that distance from the goal; `klotski census` shows those that do".into()));
             }
             let mut puzzles = layouts.into_iter().map(|(name, Rated { distance, board })| Puzzle {
                 name: Some(name),
@@ -88,6 +88,12 @@ impl Generate {
                     })
                 }
             })?;
+            if session.query.metric != Metric::Moves {
+                note(format_args!(
+                    "the pars are in {0}: check them with --metric {0}",
+                    session.query.metric
+                ));
+            }
             Ok(Ending::Finished)
         })
     }
@@ -100,6 +106,17 @@ impl Generate {
     ) -> Result<Vec<(String, Rated)>, Failure> {
         let items = self.distance.0.iter().map(|range| Counts(vec![range.clone()]));
         let pools = if self.each { items.collect() } else { vec![self.distance.clone()] };
+        let ranges = &self.distance.0;
+        let overlaps = |at: usize| {
+            ranges[..at]
+                .iter()
+                .any(|other| other.start() <= ranges[at].end() && ranges[at].start() <= other.end())
+        };
+        if self.each && (0..ranges.len()).any(overlaps) {
+            return Err(Failure::Message(
+                "with --each, the items of --distance must not overlap".into(),
+            ));
+        }
         let draw = Draw { seed: self.seed, count: self.count as usize, pools };
         let drawn = census::generate(survey, &draw, query, done)?;
         if (1..draw.count * draw.pools.len()).contains(&drawn.len()) {
@@ -114,13 +131,16 @@ impl Generate {
 
 fn hardest(
     survey: &Survey,
+    model: &Puzzle,
     query: &Query,
     done: &(dyn Fn(u64) + Sync),
 ) -> Result<Vec<(String, Rated)>, Failure> {
     let (census, limit) = survey.run(false, None, query, done)?;
     limit.map_or(Ok(()), |limit| Err(Failure::Stopped(limit)))?;
+    let gates = |rows: &[String]| rows.concat().matches('-').count();
+    let shows_gates = |layout: &Rated| gates(&layout.board) == gates(&model.board());
     let first = |set: census::SetResult| {
-        Some((set.pieces.to_string(), set.totals.hardest.into_iter().next()?))
+        Some((set.pieces.to_string(), set.totals.hardest.into_iter().find(shows_gates)?))
     };
     Ok(census.sets.into_iter().filter_map(first).collect())
 }

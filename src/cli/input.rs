@@ -109,7 +109,7 @@ pub fn puzzle(
 
 enum Source {
     File(PathBuf),
-    /// As native text.
+    /// The argument, and its puzzle as JSON.
     Argument(String, String),
 }
 

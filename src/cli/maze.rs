@@ -8,6 +8,7 @@ use super::args::{Format, SearchArgs};
 use super::destination::print_plain;
 use super::ending::{Ending, Failure, Outcome};
 use super::{input, progress, session, units};
+use crate::error::Stop;
 use crate::formats::{self, ReadOptions};
 use crate::maze::Square;
 use crate::report::{json, maze_text};
@@ -18,7 +19,7 @@ The file has the numbers of rows and columns, then 0 for each open cell and 1 fo
 A maze is always counted in steps.
 
 Example:
-  klotski maze data/maze.txt --to 0,4")]
+  klotski maze data/maze.txt --to 0,8")]
 pub struct MazeCommand {
     /// The maze, or - for standard input
     file: PathBuf,
@@ -56,8 +57,17 @@ impl MazeCommand {
         }
         session::run(&self.search.options(), |mut session| {
             let spinner = progress::levels(&mut session.query.context);
-            let flood = maze.flood(from, &session.query.context)?;
+            let flood = maze.flood(from, &session.query.context);
             drop(spinner);
+            if let (Err(Stop::Limit(limit)), Format::Json) = (&flood, self.format) {
+                print_plain(|out| {
+                    json::write(
+                        out,
+                        &serde_json::json!({"status": "limit", "optimal": null, "limit": limit}),
+                    )
+                })?;
+            }
+            let flood = flood?;
             let trail = flood.trail(to);
             print_plain(|out| match self.format {
                 Format::Text => maze_text::write(out, &flood, (from, to), trail.as_ref()),

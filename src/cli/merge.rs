@@ -98,10 +98,11 @@ impl Merge {
                     let mut desk = Desk::new(
                         &results,
                         Some(RowStyle { format: results.format, metric, solutions, explore }),
+                        self.strict,
                         &budget,
                     );
                     self.interleave(rows, &mut desk)?;
-                    return desk.finish(self.strict);
+                    return desk.finish();
                 }
                 Contents::Census { title: own, sets } => {
                     title.get_or_insert(own);

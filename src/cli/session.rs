@@ -5,6 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
+
 use super::args::ClusterArgs;
 use super::ending::{Ending, Failure};
 use super::progress;
@@ -31,13 +34,16 @@ pub fn run<T: Send>(
     options: &Options,
     work: impl FnOnce(Session) -> Result<T, Failure> + Send,
 ) -> Result<T, Failure> {
-    let on_signal = || {
-        if INTERRUPT.swap(true, Relaxed) {
-            std::process::exit(Ending::Interrupted as i32);
-        }
-    };
-    // Without the handler, a signal simply ends the process.
-    ctrlc::set_handler(on_signal).ok();
+    // Not SIGHUP, which `nohup` has ignored. Without a handler, a signal simply ends the process.
+    for signal in [SIGINT, SIGTERM] {
+        flag::register_conditional_shutdown(signal, Ending::Interrupted as i32, INTERRUPT.clone())
+            .ok();
+        flag::register(signal, INTERRUPT.clone()).ok();
+    }
+    // So that a limit on file size is an error like a full disk, and not sudden death.
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
+    crate::heap::fit(options.ceiling());
     options.run(|mut query| {
         query.context.interrupt = Some(INTERRUPT.clone());
         work(Session { query, began: Instant::now() })

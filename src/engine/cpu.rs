@@ -1,6 +1,6 @@
 //! Picks the instruction set at run time, so that one plain build is fast on every machine.
 //!
-//! This is the crate's only `unsafe`. `docs/benchmarks.md` has what it gains.
+//! `docs/benchmarks.md` has what the `unsafe` here gains.
 #![allow(unsafe_code)]
 
 use crate::bits::Bits;

@@ -158,9 +158,11 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
 
     fn run(&mut self, keys: &[K], kinds: usize) {
         match self.cpu {
-            // Boards of several words gain little from vectors, and would double a lot of code.
+            // The widest boards and keys gain little, and would double a lot of code.
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(isa) if const { B::WORDS == 1 } => self.run_on(isa, keys, kinds),
+            Cpu::Avx2(isa) if const { B::WORDS <= 2 && K::WORDS <= 2 } => {
+                self.run_on(isa, keys, kinds)
+            }
             _ => self.run_on(Portable, keys, kinds),
         }
     }

@@ -50,15 +50,32 @@ macro_rules! lane_by_lane {
             type Output = Self;
 
             #[inline(always)]
-            fn $method(mut self, $other: $operand) -> Self {
-                for lane in 0..LANES {
-                    let $lane = lane;
-                    self.0[lane] = self.0[lane].$method($value);
+            fn $method(self, $other: $operand) -> Self {
+                #[inline(always)]
+                fn each<B: Bits>(mut lanes: Lanes<B>, operand: impl Fn(B, usize) -> B) -> Lanes<B> {
+                    for lane in 0..LANES {
+                        lanes.0[lane] = operand(lanes.0[lane], lane);
+                    }
+                    lanes
                 }
-                self
+                inline_if_narrow::<B, _>(
+                    #[inline(always)]
+                    || each(self, #[inline(always)] |board, $lane| board.$method($value)),
+                )
             }
         }
     )*};
+}
+
+/// Boards of several words do not stay in registers anyway, and inlining their lanes takes the
+/// compiler minutes.
+#[inline(always)]
+fn inline_if_narrow<B: Bits, R>(work: impl FnOnce() -> R) -> R {
+    #[inline(never)]
+    fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+    if const { B::WORDS == 1 } { work() } else { apart(work) }
 }
 
 lane_by_lane! {

@@ -59,9 +59,10 @@ fn is_number(word: &str) -> bool {
 }
 
 fn from_text(text: &str) -> Result<Vec<Move>, Fault> {
-    // Around a numbered list there may be a title and boards.
+    // Around a numbered list there may be a title and boards. After `solve`'s, it may be empty.
     let is_item = |line: &&str| line.split_whitespace().next().is_some_and(is_number);
-    let is_list = text.lines().any(|line| is_item(&line));
+    let is_list =
+        text.lines().any(|line| is_item(&line) || line.trim_start().starts_with("optimum"));
     let words =
         text.lines().filter(|line| !is_list || is_item(line)).flat_map(str::split_whitespace);
     // A comma parts moves, unless it stands alone as a piece's mark.

@@ -120,6 +120,13 @@ impl Family {
         !(self.axis && along == 1 && across > 1)
     }
 
+    /// Whether a drawing of the layout would hide a gate, and so be of another puzzle.
+    pub fn hides_gate(&self, corners: &[Cell]) -> bool {
+        let mut cells =
+            self.pieces().zip(corners).flat_map(|(kind, &corner)| kind.shape.cells(corner));
+        cells.any(|cell| self.floor[cell.index()] == Floor::Gate)
+    }
+
     /// The cells that are neither walls nor covered, the same number in every layout.
     pub fn empty_cells(&self) -> usize {
         let covered: usize = self.pieces().map(|kind| kind.shape.offsets.len()).sum();

@@ -55,6 +55,8 @@ pub struct Answer<'a> {
     limit: Option<Limit>,
     #[serde(skip_serializing_if = "Option::is_none")]
     no_solution_within: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal_reached_at: Option<u32>,
 }
 
 impl<'a> Answer<'a> {
@@ -67,6 +69,7 @@ impl<'a> Answer<'a> {
             optimal: solution.and_then(Solution::optimal),
             limit: solution.and_then(Solution::limit),
             no_solution_within: solution.and_then(Solution::no_solution_within),
+            goal_reached_at: solution.and_then(|solution| solution.goal_at),
         }
     }
 }

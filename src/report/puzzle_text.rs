@@ -20,7 +20,7 @@ pub struct Page<'a> {
 
 /// What is known about the goal, as a phrase.
 pub fn outcome(solution: &Solution, metric: Metric) -> String {
-    match (solution.status, solution.optimal, solution.no_solution_within) {
+    match (solution.status, solution.optimal.or(solution.goal_at), solution.no_solution_within) {
         (_, Some(optimal), _) => counted(optimal, metric.name()),
         (Status::Unsolvable, ..) => "unsolvable".into(),
         (Status::NoGoal, ..) => "no goal".into(),

@@ -13,7 +13,7 @@ use super::wide::{Plan, Wide};
 use super::worker::{Step, Worker};
 use crate::bits::Bits;
 use crate::error::Stop;
-use crate::memory::KIB;
+use crate::memory::{Budget, KIB};
 
 /// A worker's buffers and table come to about this many partitions.
 const WORKER_PARTITIONS: usize = 24;
@@ -47,14 +47,17 @@ pub struct Bfs<'a, K> {
     pub(super) levels: Vec<Level<K>>,
     pub(super) bookmark: Bookmark,
     history: History,
-    /// The levels before this one are on disk.
+    /// The levels before this one are on disk, and closed.
     evicted: usize,
     dense: Option<&'a dyn Claim<K>>,
     shared: Option<SharedSet<K>>,
     workers: Vec<Worker<'a, K>>,
+    /// What the workers lease.
+    equipment: Budget,
     /// How many workers the budget can equip, and their partition size in bytes.
     most_workers: usize,
     partition: usize,
+    block_len: usize,
     narrow: Narrow,
     wide: Wide<K>,
 }
@@ -112,12 +115,15 @@ impl<'a, K: Bits> Bfs<'a, K> {
 
     pub(super) fn resume(
         space: &'a dyn Space<K>,
-        levels: Vec<Level<K>>,
+        mut levels: Vec<Level<K>>,
         bookmark: Bookmark,
         history: History,
         store: &Store,
         context: &'a Context,
     ) -> Result<Self, Stop> {
+        for level in levels.iter_mut().rev().take(2) {
+            level.reopened(store)?.into_iter().for_each(|open| *level = open);
+        }
         // A quarter of the budget equips the workers: with smaller partitions first, then fewer.
         let partitions = context.budget.limit() / 4 / WORKER_PARTITIONS;
         let most_workers = rayon::current_num_threads().min(partitions / (32 * KIB)).max(1);
@@ -133,8 +139,10 @@ impl<'a, K: Bits> Bfs<'a, K> {
             dense: None,
             shared: None,
             workers: Vec::new(),
+            equipment: context.budget.portion(usize::MAX),
             most_workers,
             partition: partition.max(16 * size_of::<K>()),
+            block_len: space.block_len(),
             narrow: Narrow::default(),
             wide: Wide::new(),
         };
@@ -219,7 +227,10 @@ impl<'a, K: Bits> Bfs<'a, K> {
         accept: impl FnOnce(&Tally<K>) -> Result<(), Stop>,
     ) -> Result<Tally<K>, Stop> {
         self.context.check()?;
-        if self.store.shelf.is_some() && self.store.room.used() > self.store.room.limit() / 2 {
+        if self.store.shelf.is_some()
+            && (self.store.room.used() > self.store.room.limit() / 2
+                || self.window()[0].has_spilled())
+        {
             self.evict(self.levels.len().saturating_sub(2))?;
         }
         self.grow_shared_set();
@@ -245,14 +256,18 @@ impl<'a, K: Bits> Bfs<'a, K> {
     }
 
     fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
-        let Context { budget, tuning, visited, peers, spare_threads, .. } = self.context;
+        let Context { tuning, visited, peers, spare_threads, .. } = self.context;
         let successors = self.frontier().len() * self.bookmark.branching as usize;
         let partition_len = self.partition / size_of::<K>();
         let free = spare_threads.as_ref().map_or(usize::MAX, |spare| 1 + spare.load(Relaxed));
         let workers = (successors / tuning.grain).clamp(1, self.most_workers.min(free));
         while self.workers.len() < workers {
-            self.workers.push(Worker::new(self.space, budget, 4 * self.partition)?);
+            self.workers.push(Worker::new(self.space, &self.equipment, 6 * self.partition)?);
         }
+        // So that the expander's own lists stay within what is leased for them.
+        let block_len =
+            (partition_len / self.bookmark.branching.max(1) as usize).clamp(1, self.block_len);
+        self.workers[..workers].iter_mut().for_each(|worker| worker.scout.block_len = block_len);
         let step = Step {
             frontier: self.levels.last().expect("there is always a frontier"),
             window: &self.levels[self.levels.len().saturating_sub(2)..],
@@ -269,8 +284,14 @@ impl<'a, K: Bits> Bfs<'a, K> {
                 self.narrow.step(&step, &mut self.workers[0])?
             } else {
                 self.narrow.forget();
-                let plan =
-                    Plan { successors, partition_len, run_len: RUN_PARTITIONS * partition_len };
+                let reserve = (workers * WORKER_PARTITIONS * self.partition)
+                    .saturating_sub(self.equipment.used());
+                let plan = Plan {
+                    successors,
+                    partition_len,
+                    run_len: RUN_PARTITIONS * partition_len,
+                    reserve,
+                };
                 self.wide.step(&step, &mut self.workers[..workers], &plan)?
             };
         let tallies =
@@ -290,7 +311,9 @@ impl<'a, K: Bits> Bfs<'a, K> {
     /// Moves the levels before `end` to disk.
     pub(super) fn evict(&mut self, end: usize) -> Result<(), Stop> {
         self.store.evict(&mut self.levels[self.evicted.min(end)..end])?;
-        self.evicted = self.evicted.max(end);
+        let old = end.min(self.levels.len().saturating_sub(2));
+        self.levels[self.evicted.min(old)..old].iter_mut().for_each(Level::close);
+        self.evicted = self.evicted.max(old);
         Ok(())
     }
 }

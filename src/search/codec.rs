@@ -140,7 +140,7 @@ mod tests {
         for count in [0, 1, 2, 3, 64, 1000] {
             (0..64).for_each(|width| _ = round_trip::<u64>(width, count));
             (60..128).for_each(|width| _ = round_trip::<u128>(width, count));
-            [5, 128, 129, 192, 255].map(|width| round_trip::<Wide<4>>(width, count));
+            _ = [5, 128, 129, 192, 255].map(|width| round_trip::<Wide<4>>(width, count));
         }
     }
 

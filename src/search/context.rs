@@ -68,11 +68,15 @@ pub struct Tuning {
     pub partition: usize,
     /// The least bytes of successors to gather before sifting them.
     pub wave: usize,
+    /// The least size of a key, in bits.
+    pub key_bits: u32,
+    /// Whether keys are tight even without a work folder.
+    pub tight: bool,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { grain: 2048, partition: 256 * KIB, wave: 256 * KIB * KIB }
+        Self { grain: 2048, partition: 256 * KIB, wave: 256 * KIB * KIB, key_bits: 0, tight: false }
     }
 }
 

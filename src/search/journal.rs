@@ -5,20 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use super::bfs::{Bfs, Bookmark, History};
 use super::context::Context;
-use super::level::{Level, Part, Store};
+use super::level::{Level, Store};
 use super::space::Space;
 use crate::bits::Bits;
 use crate::error::{Limit, Stop};
 use crate::store::{Job, WorkFolder};
 
-/// The number of keys in each part of each level. The blobs follow in the same order.
-type Outline = Vec<Vec<usize>>;
-
+/// The blobs are the indexes of the levels: each search's, and then the findings'.
 #[derive(Serialize, Deserialize)]
 struct Snapshot<N> {
     notes: N,
-    searches: Vec<(Bookmark, Outline)>,
-    findings: Outline,
+    /// Each with its number of levels.
+    searches: Vec<(Bookmark, usize)>,
 }
 
 /// All that a job needs to go on.
@@ -34,6 +32,7 @@ pub struct State<'a, K, N> {
 pub struct Journal<'a> {
     context: &'a Context,
     folder: Option<WorkFolder>,
+    history: History,
     pub store: Store,
 }
 
@@ -41,6 +40,7 @@ impl<'a> Journal<'a> {
     pub fn open(
         job: impl FnOnce() -> Job,
         key_width: u32,
+        history: History,
         context: &'a Context,
     ) -> Result<Self, Stop> {
         let open = |storage: &super::Storage| {
@@ -53,7 +53,7 @@ impl<'a> Journal<'a> {
         };
         let folder = context.storage.as_ref().map(open).transpose()?;
         let shelf = folder.as_ref().map(|folder| folder.shelf().clone());
-        Ok(Self { context, folder, store: Store::new(key_width, &context.budget, shelf) })
+        Ok(Self { context, folder, history, store: Store::new(key_width, &context.budget, shelf) })
     }
 
     /// The latest state that every process saved, or else a new search from each list of seeds.
@@ -61,9 +61,8 @@ impl<'a> Journal<'a> {
         &mut self,
         space: &'a dyn Space<K>,
         seeds: &[&[K]],
-        history: History,
     ) -> Result<State<'a, K, N>, Stop> {
-        let (store, context) = (&self.store, self.context);
+        let (store, context, history) = (&self.store, self.context, self.history);
         let mut saved = None;
         if let Some(folder) = &mut self.folder {
             let processes = context.peers.as_ref().map_or(1, |peers| peers.count());
@@ -77,20 +76,13 @@ impl<'a> Journal<'a> {
             let searches = seeds.iter().map(search).collect::<Result<_, _>>()?;
             return Ok(State { searches, findings: Vec::new(), notes: N::default() });
         };
-        let mut blobs = blobs.into_iter();
-        let mut levels = |outline: Outline| -> Result<Vec<Level<K>>, Stop> {
-            let level = |lens: Vec<usize>| {
-                let parts =
-                    lens.into_iter().zip(&mut blobs).map(|(len, blob)| store.shelved(len, blob));
-                Ok(Level { parts: parts.collect::<Result<_, Stop>>()? })
-            };
-            outline.into_iter().map(level).collect()
-        };
-        let search = |(bookmark, outline)| {
-            Bfs::resume(space, levels(outline)?, bookmark, history, store, context)
+        let mut levels = blobs.into_iter().map(|index| store.recover(index));
+        let search = |(bookmark, count)| {
+            let levels = levels.by_ref().take(count).collect::<Result<_, _>>()?;
+            Bfs::resume(space, levels, bookmark, history, store, context)
         };
         let searches = snapshot.searches.into_iter().map(search).collect::<Result<_, _>>()?;
-        Ok(State { searches, findings: levels(snapshot.findings)?, notes: snapshot.notes })
+        Ok(State { searches, findings: levels.collect::<Result<_, _>>()?, notes: snapshot.notes })
     }
 
     /// Calls `advance` until it returns a value, saving now and then, and also when a limit stops it.
@@ -127,21 +119,24 @@ impl<'a> Journal<'a> {
 
     fn save<K: Bits, N: Serialize>(&mut self, state: &mut State<K, N>) -> Result<(), Stop> {
         let Some(folder) = &mut self.folder else { return Ok(()) };
-        let mut blobs = Vec::new();
-        let mut outline = |levels: &[Level<K>]| -> Outline {
-            blobs.extend(levels.iter().flat_map(Level::blobs));
-            levels.iter().map(|level| level.parts.iter().map(Part::len).collect()).collect()
-        };
-        let mut searches = Vec::new();
-        for search in &mut state.searches {
-            search.evict(search.levels.len())?;
-            searches.push((search.bookmark, outline(&search.levels)));
+        let State { searches, findings, notes } = state;
+        searches.iter_mut().try_for_each(|search| search.evict(search.levels.len()))?;
+        self.store.evict(findings)?;
+        let levels = searches.iter().flat_map(|search| &search.levels).chain(&*findings);
+        let blobs = levels.map(|level| level.index().expect("it was evicted")).collect();
+        let generation = searches.iter().map(|search| search.depth() as u64).sum();
+        let searches =
+            searches.iter().map(|search| (search.bookmark, search.levels.len())).collect();
+        folder.commit(
+            generation,
+            &Snapshot { notes: &*notes, searches },
+            blobs,
+            self.context.peers.is_some(),
+        )?;
+        if self.history == History::Drop {
+            self.store.shelf.iter().for_each(|shelf| shelf.begin_segment());
         }
-        self.store.evict(&mut state.findings)?;
-        let snapshot =
-            Snapshot { notes: &state.notes, searches, findings: outline(&state.findings) };
-        let generation = state.searches.iter().map(|search| search.depth() as u64).sum();
-        folder.commit(generation, &snapshot, blobs, self.context.peers.is_some())
+        Ok(())
     }
 
     /// The most bytes that the work folder has held.

@@ -13,9 +13,10 @@ use crate::error::Stop;
 use crate::memory::{Budget, Lease};
 use crate::store::{Blob, Life, Shelf};
 
-/// What a part costs beside its keys, counting its entries in a manifest.
-const PART_OVERHEAD: usize = 128;
-const SHELVED_OVERHEAD: usize = 384;
+/// What a part costs beside its keys.
+const PART_OVERHEAD: usize = 80;
+/// What a level on disk costs, counting its entries in a manifest.
+const LEVEL_OVERHEAD: usize = 512;
 
 enum Place<K> {
     /// `size_of::<K>()` bytes a key.
@@ -82,8 +83,8 @@ impl Store {
         self.shelved(keys.len(), shelf.put(bytemuck::cast_slice(&words), life)?)
     }
 
-    pub(super) fn shelved<K>(&self, len: usize, blob: Blob) -> Result<Part<K>, Stop> {
-        Ok(Part { len, place: Place::Disk(blob), _lease: self.budget.lease(SHELVED_OVERHEAD)? })
+    fn shelved<K>(&self, len: usize, blob: Blob) -> Result<Part<K>, Stop> {
+        Ok(Part { len, place: Place::Disk(blob), _lease: self.budget.lease(PART_OVERHEAD)? })
     }
 
     pub(super) fn read<'a, K: Bits>(
@@ -105,25 +106,78 @@ impl Store {
     /// Moves the levels to disk, if there is one.
     pub(super) fn evict<K: Bits>(&self, levels: &mut [Level<K>]) -> Result<(), Stop> {
         let Some(shelf) = &self.shelf else { return Ok(()) };
-        levels.par_iter_mut().flat_map(|level| &mut level.parts).try_for_each(|part| {
-            if let Place::Memory(keys) = &part.place {
-                *part = self.shelve(keys, shelf, Life::Lasting)?;
-            }
+        levels.par_iter_mut().filter(|level| level.index.is_none()).try_for_each(|level| {
+            let blob = |part: &mut Part<K>| {
+                if let Place::Memory(keys) = &part.place {
+                    *part = self.shelve(keys, shelf, Life::Lasting)?;
+                }
+                let Place::Disk(blob) = part.place else { unreachable!("it was shelved above") };
+                Ok::<_, Stop>((part.len, blob))
+            };
+            let index: Vec<_> = level.parts.par_iter_mut().map(blob).collect::<Result<_, _>>()?;
+            let index =
+                shelf.put(&serde_json::to_vec(&index).expect("it has no keys"), Life::Lasting)?;
+            level.index = Some((index, self.budget.lease(LEVEL_OVERHEAD)?));
             Ok(())
         })
+    }
+
+    /// A level that was evicted, from its index.
+    pub(super) fn load<K: Bits>(&self, index: Blob) -> Result<Level<K>, Stop> {
+        let (shelf, mut bytes) = (self.shelf.as_ref().expect("a shelf made the blob"), Vec::new());
+        shelf.get(&index, &mut bytes)?;
+        let parts: Vec<(usize, Blob)> = serde_json::from_slice(&bytes).expect("its checksum holds");
+        let parts = parts
+            .into_iter()
+            .map(|(len, blob)| self.shelved(len, blob))
+            .collect::<Result<_, _>>()?;
+        Ok(Level { parts, index: Some((index, self.budget.lease(LEVEL_OVERHEAD)?)) })
+    }
+
+    /// The same, after reading every part to see that it is sound, and then closed.
+    pub(super) fn recover<K: Bits>(&self, index: Blob) -> Result<Level<K>, Stop> {
+        let (shelf, mut level) =
+            (self.shelf.as_ref().expect("a shelf made the blob"), self.load(index)?);
+        level.parts.par_iter().with_min_len(16).try_for_each_init(Vec::new, |bytes, part| {
+            match &part.place {
+                Place::Disk(blob) => shelf.get(blob, bytes),
+                Place::Memory(_) => Ok(()),
+            }
+        })?;
+        level.close();
+        Ok(level)
     }
 }
 
 /// A set of keys: this process's share, in a cluster.
 pub struct Level<K> {
     /// A power of two of them. Part `i` holds the keys whose hash starts with `i`.
+    /// There are none while the level is closed.
     pub(super) parts: Vec<Part<K>>,
+    /// Once it is evicted: the list of its parts, on disk too.
+    index: Option<(Blob, Lease)>,
 }
 
 impl<K: Bits> Level<K> {
     /// A level of one part.
     pub fn new(keys: &[K], store: &Store) -> Result<Self, Stop> {
-        Ok(Self { parts: vec![store.keep(keys, Life::Lasting)?] })
+        Ok(Self::from_parts(vec![store.keep(keys, Life::Lasting)?]))
+    }
+
+    pub(super) fn from_parts(parts: Vec<Part<K>>) -> Self {
+        Self { parts, index: None }
+    }
+
+    /// Forgets the parts of an evicted level, so that memory does not grow with what is on disk.
+    pub(super) fn close(&mut self) {
+        if self.index.is_some() {
+            self.parts = Vec::new();
+        }
+    }
+
+    /// The level with its parts listed again, if it is closed.
+    pub(super) fn reopened(&self, store: &Store) -> Result<Option<Self>, Stop> {
+        self.index().filter(|_| self.parts.is_empty()).map(|index| store.load(index)).transpose()
     }
 
     pub fn len(&self) -> usize {
@@ -141,12 +195,12 @@ impl<K: Bits> Level<K> {
         &self.parts[first..first + (self.parts.len() >> bits).max(1)]
     }
 
-    /// The blobs of a level that was evicted.
-    pub(super) fn blobs(&self) -> impl Iterator<Item = Blob> {
-        self.parts.iter().map(|part| match part.place {
-            Place::Disk(blob) => blob,
-            Place::Memory(_) => unreachable!("the level was evicted"),
-        })
+    pub(super) fn has_spilled(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part.place, Place::Disk(_)))
+    }
+
+    pub(super) fn index(&self) -> Option<Blob> {
+        self.index.as_ref().map(|&(blob, _)| blob)
     }
 
     /// Hands each part to `pick`, in parallel, and joins what that appends.
@@ -155,6 +209,9 @@ impl<K: Bits> Level<K> {
         store: &Store,
         pick: &(dyn Fn(&[K], &mut Vec<K>) + Sync),
     ) -> Result<Vec<K>, Stop> {
+        if let Some(open) = self.reopened(store)? {
+            return open.pick(store, pick);
+        }
         self.pick_by_part(|index, reader, picked| {
             pick(store.read(&self.parts[index], reader)?, picked);
             Ok(())
@@ -185,6 +242,9 @@ impl<K: Bits> Level<K> {
 
     /// Those of `keys` that the level holds, once each. Only the parts that could hold one are read.
     pub(super) fn find(&self, keys: &[K], store: &Store) -> Result<Vec<K>, Stop> {
+        if let Some(open) = self.reopened(store)? {
+            return open.find(keys, store);
+        }
         let _lease = store.budget.lease(Run::<K>::bytes(keys.len(), self.bits()))?;
         let mut wanted = Run::new();
         wanted.fill(keys, store.scrambler, self.bits());

@@ -26,6 +26,10 @@ use crate::store::Life;
 
 /// More partitions than `1 << MAX_BITS` would leave too few keys of each in a run.
 const MAX_BITS: u32 = 14;
+/// The lists of parts are in memory, so there is one partition at most for this much of the budget...
+const BUDGET_A_PARTITION: usize = 6 << 10;
+/// ...and early sifts are merged once there is a part for every this much of it.
+const BUDGET_A_SPILL: usize = 1 << 10;
 
 /// The sizes for one level.
 pub struct Plan {
@@ -35,6 +39,8 @@ pub struct Plan {
     pub partition_len: usize,
     /// The keys in a run.
     pub run_len: usize,
+    /// The bytes by which the workers' own buffers may yet grow.
+    pub reserve: usize,
 }
 
 /// A worker's runs, and its place in the frontier.
@@ -99,7 +105,9 @@ impl<K: Bits> Wide<K> {
         let window: usize = step.window.iter().map(Level::len).sum();
         let tasks = if workers.len() > 1 { 4 * workers.len() } else { 1 };
         let partitions = ((window + plan.successors) / plan.partition_len).max(tasks);
-        let bits = partitions.next_power_of_two().ilog2().min(MAX_BITS).min(plan.run_len.ilog2());
+        let affordable = (step.store.budget.limit() / BUDGET_A_PARTITION).min(plan.run_len).max(1);
+        let bits = partitions.next_power_of_two().min(affordable).ilog2().min(MAX_BITS);
+        let _lists = step.store.budget.lease(64 << bits)?;
         let shared = Shared {
             step,
             bits,
@@ -111,7 +119,7 @@ impl<K: Bits> Wide<K> {
         };
 
         loop {
-            shared.runs_left.store(self.allowance(&shared, window)?, Relaxed);
+            shared.runs_left.store(self.allowance(&shared, window, plan.reserve)?, Relaxed);
             let mut done = false;
             while !done && shared.runs_left.load(Relaxed) > 0 {
                 self.each(workers, |worker, pile| shared.scatter(worker, pile))?;
@@ -131,7 +139,7 @@ impl<K: Bits> Wide<K> {
         step.store.shelf.as_ref().map_or(Ok(()), |shelf| shelf.clear_scratch())?;
         let parts =
             shared.sifted.into_iter().flat_map(|parts| parts.into_inner().expect("no panic"));
-        Ok(Level { parts: parts.collect() })
+        Ok(Level::from_parts(parts.collect()))
     }
 
     fn each(
@@ -144,13 +152,18 @@ impl<K: Bits> Wide<K> {
     }
 
     /// How many runs to fill before the next sift. Any beyond that number are freed.
-    fn allowance(&mut self, shared: &Shared<K>, window: usize) -> Result<usize, Limit> {
+    fn allowance(
+        &mut self,
+        shared: &Shared<K>,
+        window: usize,
+        reserve: usize,
+    ) -> Result<usize, Limit> {
         let Step { store, context, .. } = shared.step;
         let held = self.piles.iter().flat_map(|pile| &pile.runs).map(|(_, lease)| lease.bytes());
-        let free = store.budget.free() + held.sum::<usize>();
+        let free = (store.budget.free() + held.sum::<usize>()).saturating_sub(reserve);
         let window_bytes = window * size_of::<K>();
         let bytes = match store.shelf {
-            Some(_) => free.saturating_sub(store.room.free()) / 8 * 7,
+            Some(_) => free.saturating_sub(store.room.free() + (256 << shared.bits)) / 8 * 7,
             // Every sift reads the window again, so a sliver of memory would take for ever.
             None if free < window_bytes / 8 => return Err(Limit::Memory),
             // The other half is for what the sift keeps.
@@ -306,8 +319,9 @@ impl<K: Bits> Shared<'_, K> {
         let Worker { table, buffer: fresh, reader, .. } = worker;
         context.check()?;
         let sifted = &mut *self.sifted[index].lock().expect("no panic");
-        // Reading the disk again at each early sift would be quadratic, so it waits for the last.
-        let thorough = last || store.shelf.is_none();
+        // Reading the disk again at each early sift would be quadratic, so that is put off.
+        let is_crowded = sifted.len() >= (store.budget.limit() / BUDGET_A_SPILL) >> self.bits;
+        let thorough = last || store.shelf.is_none() || is_crowded;
         let earlier = if thorough { std::mem::take(sifted) } else { Vec::new() };
         let window = if thorough && claim.is_none() { window } else { &[] };
         let known = window.iter().flat_map(|level| level.covering(index, self.bits));
@@ -329,6 +343,7 @@ impl<K: Bits> Shared<'_, K> {
             admit(store.read(&part, reader)?)?;
         }
         found.into_iter().try_for_each(admit)?;
+        sifted.reserve_exact(1);
         sifted.push(store.keep(fresh.keys(), if last { Life::Lasting } else { Life::Scratch })?);
         fresh.clear();
         Ok(())

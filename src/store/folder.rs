@@ -107,13 +107,13 @@ impl WorkFolder {
         let began = Instant::now();
         let state = serde_json::value::to_raw_value(state).expect("the keys are strings");
         checkpoints.drain(..checkpoints.len().saturating_sub(keep_last.into()));
-        checkpoints.push(Checkpoint { generation, state, blobs: blobs.clone() });
+        checkpoints.push(Checkpoint { generation, state, blobs });
         write_manifest(&self.path, &self.disk, &self.manifest)?;
         self.due = Instant::now() + self.interval.max(began.elapsed() * PATIENCE);
         if self.interval.is_zero() {
             self.due = began;
         }
-        self.shelf.keep_only(&self.manifest.blobs(), &blobs)
+        self.shelf.keep_only(&self.manifest.blobs())
     }
 
     /// Deletes what the job wrote, and the folder if that leaves it empty.
@@ -121,7 +121,7 @@ impl WorkFolder {
         // In this order, a crash at any point leaves a folder that opens.
         self.manifest.checkpoints.clear();
         write_manifest(&self.path, &self.disk, &self.manifest)?;
-        self.shelf.keep_only(&[], &[])?;
+        self.shelf.keep_only(&[])?;
         self.disk.remove(&self.path.join(MANIFEST))?;
         self.disk.remove(&self.path.join(LOCK))?;
         fs::remove_dir(&self.path).ok();

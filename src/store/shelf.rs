@@ -111,7 +111,7 @@ impl Shelf {
             shelf.disk.truncate(&shelf.path(number), &segment.file, end)?;
             segment.length = end;
         }
-        shelf.keep_only(live, live)?;
+        shelf.keep_only(live)?;
         Ok(shelf)
     }
 
@@ -198,16 +198,15 @@ impl Shelf {
         Ok(())
     }
 
-    /// Deletes the segments that hold no `live` blob. If `latest` no longer fills the current one,
-    /// a new one is begun, so that the old can go in its turn. A search that keeps every level thus
-    /// has a single file.
-    pub(super) fn keep_only(&self, live: &[Blob], latest: &[Blob]) -> Result<(), Stop> {
-        let Segments { open, current, .. } = &mut *self.lock();
-        let own = latest.iter().filter(|blob| blob.segment == *current);
-        let needed = self.header.len() as u64 + own.map(|blob| blob.length).sum::<u64>();
-        if open.get(current).is_some_and(|segment| segment.length > needed) {
-            *current += 1;
-        }
+    /// Sends lasting blobs to a new file, so that the old one can go once no checkpoint needs it.
+    pub fn begin_segment(&self) {
+        self.lock().current += 1;
+    }
+
+    /// Deletes the segments that hold no `live` blob. A live blob may list others, but only earlier
+    /// ones of its own segment.
+    pub(super) fn keep_only(&self, live: &[Blob]) -> Result<(), Stop> {
+        let open = &mut self.lock().open;
         let dead = open.extract_if(.., |&number, _| live.iter().all(|blob| blob.segment != number));
         let dead: Vec<_> = dead.map(|(number, _)| self.path(number)).collect();
         dead.iter().try_for_each(|path| self.disk.remove(path))

@@ -1,0 +1,26 @@
+//! Makes the allocator give freed memory back, so that a budget bounds resident memory too.
+//!
+//! Left alone, glibc keeps what is freed for reuse, which took runs 20% past their ceiling. Other
+//! allocators are left as they are.
+#![allow(unsafe_code)]
+
+/// Sizes the allocator's hoards to suit a ceiling. It affects the whole process.
+pub fn fit(ceiling: usize) {
+    let large = (ceiling / 512).clamp(32 << 10, 16 << 20) as i32;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: these only set two of the allocator's thresholds, within their documented range.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, large);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * large);
+    }
+    _ = large;
+}
+
+/// Returns the pages between live allocations to the system.
+pub fn trim() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches only memory that is free, under the allocator's own locks.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

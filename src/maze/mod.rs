@@ -1,0 +1,7 @@
+//! A grid maze: a second, tiny state space for the same level loop.
+
+mod flood;
+mod grid;
+
+pub use flood::{Flood, Square, Trail};
+pub use grid::Maze;

@@ -1,0 +1,22 @@
+//! The fast searches against a slow, obvious one, on seeded random puzzles. These tests are inside
+//! the crate because they shrink its thresholds and fail its writes.
+
+mod batch;
+mod census;
+mod random;
+mod search;
+mod slow;
+mod stats;
+mod work_folder;
+
+use crate::analysis::Query;
+use crate::options::Options;
+use crate::puzzle::Metric;
+use crate::search::Tuning;
+
+/// Every level goes down the wide path, in many partitions and several rounds.
+const TINY: Tuning = Tuning { grain: 1, partition: 128, wave: 1, key_bits: 0, tight: false };
+
+fn with_query<T: Send>(metric: Metric, threads: usize, work: impl FnOnce(Query) -> T + Send) -> T {
+    Options::new().metric(metric).threads(threads).memory(1 << 30).run(work).unwrap()
+}

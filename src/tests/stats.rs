@@ -1,0 +1,85 @@
+use super::slow::Slow;
+use super::{random, with_query};
+use crate::analysis::{Graph, Scope, Statistics, explore};
+use crate::histogram::Histogram;
+use crate::puzzle::Metric;
+
+/// The nodes that `from` reaches along the arcs that `keep` allows.
+fn reached(neighbours: &[Vec<usize>], from: usize, keep: impl Fn(usize, usize) -> bool) -> usize {
+    let (mut seen, mut waiting) = (vec![false; neighbours.len()], vec![from]);
+    while let Some(node) = waiting.pop() {
+        if !std::mem::replace(&mut seen[node], true) {
+            waiting.extend(neighbours[node].iter().filter(|&&next| keep(node, next)));
+        }
+    }
+    seen.iter().filter(|&&seen| seen).count()
+}
+
+#[test]
+fn each_measure_matches_its_definition() {
+    let mut bridges_seen = 0;
+    for ((draft, puzzle), metric) in
+        random::puzzles(10).take(150).zip(Metric::ALL.into_iter().cycle())
+    {
+        let slow = Slow::new(&draft, metric);
+        let Some(graph) = slow.graph(vec![slow.start()], 120) else { continue };
+        let (nodes, neighbours) = (graph.states.len(), &graph.neighbours);
+        let stats = with_query(metric, 2, |query| {
+            let found = explore(&puzzle, Scope::Everything, &query).unwrap();
+            let fast = Graph::new(&puzzle, &query).unwrap();
+            let last = fast.nodes().end - 1;
+            assert_eq!(
+                slow.replay(&fast.route(&puzzle, last)),
+                slow.read(&puzzle.draw(&fast.layout(last).0))
+            );
+            Statistics::new(&puzzle, &fast, found.solution.moves(), &query.context).unwrap()
+        });
+
+        let edges = (0..nodes)
+            .flat_map(|a| neighbours[a].iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
+        let bridges = edges
+            .filter(|&edge| reached(neighbours, 0, |a, b| (a.min(b), a.max(b)) != edge) < nodes)
+            .count();
+        let is_cut = |&cut: &usize| {
+            nodes > 1 && reached(neighbours, (cut + 1) % nodes, |_, next| next != cut) < nodes - 1
+        };
+        assert_eq!(
+            (stats.bridges, stats.cut_states),
+            (bridges as u64, (0..nodes).filter(is_cut).count() as u64)
+        );
+        assert_eq!(stats.branching, neighbours.iter().map(Vec::len).collect());
+        let fixed = graph.states[0]
+            .iter()
+            .filter(|piece| graph.states.iter().all(|state| state.contains(piece)));
+        assert_eq!(stats.fixed_pieces.len(), fixed.count());
+        bridges_seen += bridges;
+
+        let goals: Vec<_> =
+            graph.states.iter().filter(|state| slow.is_goal(state)).cloned().collect();
+        let back = slow.graph(goals, nodes).unwrap();
+        let Some(&farthest) = back.distances.last() else {
+            assert_eq!((stats.goal_distances, stats.hardest_start), (None, None));
+            continue;
+        };
+        let to_goal = |state: &_| {
+            back.distances[back.states.iter().position(|other| other == state).unwrap()]
+        };
+        assert_eq!(
+            stats.goal_distances,
+            Some(back.distances.iter().copied().collect::<Histogram>())
+        );
+        assert_eq!(to_goal(&slow.read(&stats.hardest_start.unwrap().board)), farthest);
+        let on_paths = (0..nodes).filter(|&node| {
+            graph.distances[node] + to_goal(&graph.states[node]) == to_goal(&graph.states[0])
+        });
+        assert_eq!(stats.states_on_optimal_paths, Some(on_paths.count() as u64));
+        let closer = neighbours[0]
+            .iter()
+            .filter(|&&next| to_goal(&graph.states[next]) < to_goal(&graph.states[0]));
+        assert_eq!(
+            stats.choices.unwrap().first().map_or(0, |choice| choice.closer),
+            closer.count()
+        );
+    }
+    assert!(bridges_seen > 50);
+}

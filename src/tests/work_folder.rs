@@ -1,0 +1,172 @@
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use tempfile::tempdir;
+
+use super::{TINY, with_query};
+use crate::analysis::{Query, Scope, Solution, explore, solve};
+use crate::census::{Filter, PieceSet, Survey};
+use crate::error::{Error, Limit, Stop};
+use crate::memory::Budget;
+use crate::puzzle::{Cell, Metric, Puzzle, Size};
+use crate::search::Storage;
+use crate::shard::Shard;
+use crate::store::{Disk, Ledger};
+
+/// A job's result as text, or nothing if it met a limit.
+type Job = fn(&Query) -> Result<Option<String>, Error>;
+
+fn shown(solution: &Solution, rest: impl std::fmt::Debug) -> Option<String> {
+    solution.limit.is_none().then(|| format!("{:?} {:?} {rest:?}", solution.status, solution.moves))
+}
+
+fn explored(text: &str, scope: Scope, query: &Query) -> Result<Option<String>, Error> {
+    let found = explore(&text.parse().unwrap(), scope, query)?;
+    Ok(shown(&found.solution, (found.layers(), found.edges(), &found.details)))
+}
+
+const SMALL: &str = "BAAC/DAAE/....";
+const EXPLORE: Job = |query| explored(SMALL, Scope::Everything, query);
+const COUNT: Job = |query| explored(SMALL, Scope::Counts, query);
+const FROM_BOTH_ENDS: Job =
+    |query| Ok(shown(&solve(&"412\n.53\ngoal:\n123\n45.".parse().unwrap(), query)?, ()));
+const BATCH: Job = |query| match super::batch::rows("BAAC/DAAE/....\n.AA./.AA./B...\nAB/C\n", query)
+{
+    Err(stop) => stop.into_limit().map(|_| None),
+    Ok(rows) => Ok(Some(format!("{rows:?}"))),
+};
+const CENSUS: Job = |query| {
+    let sets = PieceSet::standard(Size { width: 4, height: 2 }, Cell(1), &Filter::default());
+    let survey = Survey::new(sets, Shard::WHOLE, &query.context.budget).unwrap();
+    let open = |storage: &Storage| {
+        Ok::<_, Stop>(Ledger::open::<()>(storage.open(survey.job(false, query))?)?.0)
+    };
+    let ledger = match query.context.storage.as_ref().map(open).transpose() {
+        Ok(ledger) => ledger,
+        Err(stop) => return stop.into_limit().map(|_| None),
+    };
+    let (census, limit) = survey.run(false, ledger, query, &|_| {})?;
+    Ok(limit.is_none().then(|| format!("{census:?}")))
+};
+
+/// With a checkpoint after every level, on a disk that fills after so many `writes`.
+fn run(
+    job: Job,
+    folder: Option<&Path>,
+    threads: usize,
+    writes: &Arc<AtomicI64>,
+) -> Result<Option<String>, Error> {
+    with_query(Metric::Moves, threads, |mut query| {
+        let storage = |folder: &Path| Storage {
+            disk: Disk { fuse: Some(writes.clone()) },
+            interval: Duration::ZERO,
+            ..Storage::new(folder.into())
+        };
+        query.context.storage = folder.map(storage);
+        job(&query)
+    })
+}
+
+fn sound(job: Job, folder: Option<&Path>) -> Result<Option<String>, Error> {
+    run(job, folder, 2, &Arc::new(i64::MAX.into()))
+}
+
+#[test]
+fn a_run_resumes_whichever_write_failed() {
+    for job in [EXPLORE, COUNT, FROM_BOTH_ENDS, BATCH, CENSUS] {
+        let expected = sound(job, None).unwrap();
+        for allowed in 0.. {
+            let (folder, writes) = (tempdir().unwrap(), Arc::new(AtomicI64::new(allowed)));
+            let first = run(job, Some(folder.path()), 1, &writes).unwrap();
+            assert!(first.is_none() || first == expected, "after {allowed} writes");
+            assert_eq!(
+                sound(job, Some(folder.path())).unwrap(),
+                expected,
+                "after {allowed} writes"
+            );
+            if writes.load(Relaxed) >= 0 {
+                assert!(allowed > 8 && first.is_some());
+                break;
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_is_refused_with_its_cause() {
+    let folder = tempdir().unwrap();
+    let expected = sound(EXPLORE, Some(folder.path())).unwrap();
+    let files: Vec<_> =
+        fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    for file in files.iter().filter(|file| file.metadata().unwrap().len() > 0) {
+        let bytes = fs::read(file).unwrap();
+        let flipped = |at: usize| [&bytes[..at], &[bytes[at] ^ 4], &bytes[at + 1..]].concat();
+        for damaged in
+            (0..bytes.len()).step_by(7).flat_map(|at| [flipped(at), bytes[..at].to_vec()])
+        {
+            fs::write(file, damaged).unwrap();
+            let refusal = sound(EXPLORE, Some(folder.path())).unwrap_err().to_string();
+            assert!(refusal.contains("damaged") || refusal.contains("later klotski"), "{refusal}");
+        }
+        fs::remove_file(file).unwrap();
+        assert!(sound(EXPLORE, Some(folder.path())).unwrap_err().to_string().contains("missing"));
+        fs::write(file, bytes).unwrap();
+    }
+    assert_eq!(sound(EXPLORE, Some(folder.path())).unwrap(), expected);
+}
+
+#[test]
+fn a_folder_that_is_not_ours_is_left_alone() {
+    let folder = tempdir().unwrap();
+    let refusal = |job| sound(job, Some(folder.path())).unwrap_err().to_string();
+    let notes = folder.path().join("notes.txt");
+    fs::write(&notes, "mine").unwrap();
+    assert!(refusal(COUNT).contains("not a work folder"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+
+    fs::remove_file(&notes).unwrap();
+    sound(COUNT, Some(folder.path())).unwrap();
+    fs::write(&notes, "mine").unwrap();
+    assert!(refusal(EXPLORE).contains("its command is explore --count-only, not explore"));
+    assert!(sound(COUNT, Some(folder.path())).is_ok() && notes.exists());
+
+    let lock = fs::File::open(folder.path().join("klotski.lock")).unwrap();
+    lock.lock().unwrap();
+    assert!(refusal(COUNT).contains("in use"));
+}
+
+#[test]
+fn spilling_gives_the_same_result_under_any_budget() {
+    let puzzle: Puzzle = "1234\n567.\ngoal:\n1234\n567.".parse().unwrap();
+    let roomy: Puzzle = "A.B../..C../.....".parse().unwrap();
+    for puzzle in [&puzzle, &roomy, &Puzzle::bundled("classic").unwrap()] {
+        let whole = with_query(Metric::Moves, 1, |query| {
+            explore(puzzle, Scope::Everything, &query).unwrap()
+        });
+        for (kilobytes, threads, tuning) in [
+            (256, 1, Default::default()),
+            (300, 8, Default::default()),
+            (400, 2, TINY),
+            (7000, 8, TINY),
+        ] {
+            let folder = tempdir().unwrap();
+            let mut found = with_query(Metric::Moves, threads, |mut query| {
+                (query.context.budget, query.context.tuning) =
+                    (Budget::new(kilobytes << 10), tuning);
+                query.context.storage = Some(Storage::new(folder.path().into()));
+                explore(puzzle, Scope::Everything, &query).unwrap()
+            });
+            assert_ne!(
+                found.solution.limit,
+                Some(Limit::Memory),
+                "{kilobytes} KB on {threads} threads"
+            );
+            found.solution.disk_bytes = 0;
+            assert_eq!(found, whole);
+        }
+    }
+}

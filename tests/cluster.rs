@@ -1,0 +1,117 @@
+//! Real processes, on the loopback address only.
+#![cfg(all(feature = "cluster", unix))]
+
+mod common;
+
+use std::net::TcpListener;
+use std::process::Child;
+use std::sync::atomic::{AtomicU16, Ordering};
+
+use common::{Ran, Shell, finish, signal};
+
+/// A shell with a hosts file. Its ports lie below those that the system hands to connections.
+fn shell_for(processes: usize) -> Shell {
+    static NEXT: AtomicU16 = AtomicU16::new(0);
+    let ports = std::iter::repeat_with(|| {
+        20_000 + (std::process::id() % 120) as u16 * 100 + NEXT.fetch_add(1, Ordering::Relaxed)
+    });
+    let free = ports
+        .map(|port| format!("127.0.0.1:{port}"))
+        .filter(|address| TcpListener::bind(address).is_ok());
+    let shell = Shell::new();
+    shell.write("hosts", free.take(processes).collect::<Vec<_>>().join("\n"));
+    shell
+}
+
+fn start(shell: &Shell, command: &str, processes: usize) -> Vec<Child> {
+    (0..processes)
+        .map(|rank| {
+            shell.start(&format!("{command} -j {} --hosts hosts --rank {rank}", 1 + rank % 2))
+        })
+        .collect()
+}
+
+fn run(shell: &Shell, command: &str, processes: usize) -> Vec<Ran> {
+    start(shell, command, processes).into_iter().map(finish).collect()
+}
+
+#[test]
+fn rank_0_prints_what_one_process_prints() {
+    for processes in [2, 3] {
+        let shell = shell_for(processes);
+        shell.write("tiles.txt", ".721\n4365\ngoal:\n1234\n567.");
+        let commands = [
+            "explore classic --stats",
+            "solve pennant -m steps",
+            "solve tiles.txt",
+            "solve no-way-out",
+            "solve classic --max-states 900",
+            "explore tiles-2x5 --count-only --memory 40M",
+        ];
+        for command in commands {
+            let (alone, together) = (shell.run(command), run(&shell, command, processes));
+            assert_eq!(together[0], alone, "{command}");
+            assert!(
+                together[1..].iter().all(|ran| ran.out.is_empty() && ran.status == alone.status)
+            );
+        }
+    }
+}
+
+#[test]
+fn slurm_gives_the_rank() {
+    let shell = shell_for(2);
+    let ranks = ["0", "1"].map(|rank| {
+        shell.command("solve classic --hosts hosts").env("SLURM_PROCID", rank).spawn().unwrap()
+    });
+    assert_eq!(ranks.map(|child| finish(child).out.contains("81 moves")), [true, false]);
+    shell.run("solve classic --hosts hosts").refuses(2, "--rank");
+}
+
+#[test]
+fn processes_that_disagree_refuse_to_start() {
+    for (other, cause) in
+        [("solve pennant", "its puzzle is"), ("solve classic -m steps", "its metric is")]
+    {
+        let shell = shell_for(3);
+        let mut children = start(&shell, "solve classic", 2);
+        children.push(shell.start(&format!("{other} --hosts hosts --rank 2")));
+        children.into_iter().for_each(|child| finish(child).refuses(2, cause));
+    }
+}
+
+#[test]
+fn a_process_that_never_appears_is_named() {
+    let shell = shell_for(3);
+    run(&shell, "solve classic --peer-timeout 1s", 2)
+        .iter()
+        .for_each(|ran| ran.refuses(2, "rank 2 (127.0.0.1:"));
+}
+
+#[test]
+fn a_lost_or_silent_peer_ends_the_others() {
+    for name in ["KILL", "STOP"] {
+        let shell = shell_for(3);
+        let mut children =
+            start(&shell, "explore tiles-3x4 --count-only --work-dir work --peer-timeout 3s", 3);
+        shell.wait_for("work/rank-1/klotski.manifest", "job");
+        let mut victim = children.remove(1);
+        signal(&victim, name);
+        children.into_iter().for_each(|child| finish(child).refuses(2, "lost contact with rank 1"));
+        victim.kill().and_then(|()| victim.wait()).unwrap();
+    }
+}
+
+#[test]
+fn a_restart_resumes_from_the_last_checkpoint_that_all_reached() {
+    let shell = shell_for(2);
+    let command = "explore classic --work-dir work";
+    assert_eq!(run(&shell, &format!("{command} --max-states 5000"), 2)[0].status, Some(3));
+    // As if rank 1 had died just before the second checkpoint.
+    let behind = shell.read("work/rank-1/klotski.manifest");
+    assert_eq!(run(&shell, &format!("{command} --max-states 22000"), 2)[0].status, Some(3));
+    shell.write("work/rank-1/klotski.manifest", behind);
+    let stopped = run(&shell, &format!("{command} --max-states 0 -f json"), 2);
+    assert!((5000..22_000).contains(&stopped[0].json()["states"].as_u64().unwrap()));
+    assert_eq!(run(&shell, command, 2)[0], shell.run("explore classic"));
+}

@@ -1,0 +1,108 @@
+//! Runs the binary in a scratch folder, as a user would.
+#![allow(dead_code, reason = "each test crate uses its own part")]
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+
+pub struct Shell(tempfile::TempDir);
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Ran {
+    /// Nothing if a signal ended it.
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Shell {
+    pub fn new() -> Self {
+        let shell = Self(tempfile::tempdir().unwrap());
+        shell.write("traditional.txt", include_str!("../../data/traditional.txt"));
+        shell
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), text).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The arguments are parted by spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_klotski"));
+        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("SLURM_PROCID");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+    }
+
+    pub fn start(&self, arguments: &str) -> Child {
+        self.command(arguments).spawn().unwrap()
+    }
+
+    pub fn pipe(&self, input: &str, arguments: &str) -> Ran {
+        let mut child = self.start(arguments);
+        child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
+        finish(child)
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.pipe("", arguments)
+    }
+
+    /// The result of a run that must finish.
+    pub fn json(&self, arguments: &str) -> Value {
+        let ran = self.run(&format!("{arguments} --format json"));
+        assert_eq!(ran.status, Some(0), "{}", ran.err);
+        ran.json()
+    }
+
+    /// Waits until a file holds some text.
+    pub fn wait_for(&self, name: &str, text: &str) {
+        for _ in 0..30_000 {
+            if std::fs::read_to_string(self.path(name)).is_ok_and(|found| found.contains(text)) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(2));
+        }
+        panic!("{name} never held {text}");
+    }
+}
+
+pub fn finish(child: Child) -> Ran {
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let ran =
+        Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) };
+    assert!(!ran.err.contains("panicked"), "{}", ran.err);
+    ran
+}
+
+pub fn signal(child: &Child, name: &str) {
+    Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
+}
+
+impl Ran {
+    /// Without `run`, which differs every time.
+    pub fn json(&self) -> Value {
+        let mut value: Value =
+            serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"));
+        value.as_object_mut().map(|fields| fields.remove("run"));
+        value
+    }
+
+    #[track_caller]
+    pub fn refuses(&self, status: i32, cause: &str) {
+        assert!(self.status == Some(status) && self.err.contains(cause), "{self:?}");
+    }
+}

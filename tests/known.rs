@@ -1,0 +1,73 @@
+//! Counts that others have published, kept as data. A new regression is a new row.
+
+mod common;
+
+use common::Shell;
+use klotski::{Metric, Options, Puzzle};
+use serde_json::json;
+
+#[derive(serde::Deserialize)]
+struct Known {
+    puzzle: String,
+    metric: Metric,
+    states: u64,
+    edges: Option<u64>,
+    goal_states: Option<u64>,
+    optimal: Option<u32>,
+}
+
+#[test]
+fn graphs_have_their_known_sizes() {
+    for known in csv::Reader::from_reader(&include_bytes!("known.csv")[..]).deserialize() {
+        let Known { puzzle: name, metric, states, edges, goal_states, optimal } = known.unwrap();
+        let puzzle = Puzzle::bundled(&name).unwrap_or_else(|| name.parse().unwrap());
+        let graph = klotski::count(&puzzle, &Options::new().metric(metric)).unwrap();
+        assert_eq!(graph.states(), states, "{name}");
+        assert!(edges.is_none() || graph.edges() == edges, "{name}");
+        assert!(goal_states.is_none_or(|goals| goals == graph.goal_states()), "{name}");
+        assert!(optimal.is_none() || graph.solution().optimal() == optimal, "{name}");
+    }
+}
+
+#[test]
+fn every_par_in_the_data_is_the_optimum() {
+    let shell = Shell::new();
+    shell.write("modern.txt", include_str!("../data/modern.txt"));
+    shell.write("graded.txt", include_str!("../data/graded.txt"));
+    shell.write("hardest.txt", include_str!("../data/hardest.txt"));
+    let rows = shell.json("batch traditional.txt modern.txt graded.txt hardest.txt");
+    let with_par: Vec<_> =
+        rows.as_array().unwrap().iter().filter(|row| !row["par"].is_null()).collect();
+    assert!(with_par.len() > 250 && with_par.iter().all(|row| row["par"] == row["optimal"]));
+}
+
+#[test]
+fn the_classic_has_its_known_statistics_and_census() {
+    let shell = Shell::new();
+    let stats = shell.json("explore classic --stats");
+    let measures =
+        ["states_on_optimal_paths", "dead_ends", "bridges", "cut_states", "exit_classes"]
+            .map(|key| &stats[key]);
+    assert_eq!(
+        json!([stats["hardest_start"]["distance"], measures]),
+        json!([93, [191, 516, 1078, 1393, 15]])
+    );
+    let census = shell.json("census classic");
+    let figures = ["layouts", "components", "solvable"].map(|key| &census[key]);
+    assert_eq!(
+        json!([census["hardest"][0]["distance"], figures]),
+        json!([93, [65_880, 898, 53_954]])
+    );
+}
+
+#[test]
+fn the_4x5_board_has_its_known_census() {
+    let census = Shell::new().json("census --board 4x5 --metric steps");
+    let figures =
+        ["layouts", "components", "largest_component", "solvable"].map(|key| &census[key]);
+    assert_eq!(json!(figures), json!([29_334_498, 25_422, 964_656, 28_913_089]));
+    assert_eq!(
+        (census["sets"].as_array().unwrap().len(), &census["hardest"][0]["distance"]),
+        (203, &json!(179))
+    );
+}
