@@ -137,15 +137,16 @@ fn rows(folder: &Path) -> Vec<Row<'_>> {
             25_955
         );
     };
+    // From inside a pool of one thread, since py-klotski hands nothing to another thread either.
+    let classic = move || {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread");
+        pool.install(|| (0..200).map(|_| seconds(classic)).fold(f64::MAX, f64::min))
+    };
     let (tiles, all_tiles) = ("explore tiles-3x4 --count-only", "239,500,800");
     let two_threads = || ours(&format!("{tiles} -j 2"), all_tiles);
     let random = |file| format!("batch {file} --input-format short-code -j 2 -o out.csv");
     let mut rows = vec![
-        row(
-            "classic",
-            Box::new(move || (0..200).map(|_| seconds(classic)).fold(f64::MAX, f64::min)),
-            python("build_all 1A9BF0C 200", 1.0, "py-klotski"),
-        ),
+        row("classic", Box::new(classic), python("build_all 1A9BF0C 200", 1.0, "py-klotski")),
         row(
             "largest",
             ours("explore 10B7F33 -j 2", "964,656"),

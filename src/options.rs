@@ -102,6 +102,9 @@ impl Options {
         if self.threads == 0 {
             return Ok(rayon::scope(|_| work()));
         }
+        if rayon::current_thread_index().is_some() && rayon::current_num_threads() == self.threads {
+            return Ok(work());
+        }
         // Starting threads takes as long as a small search, so the last pool is kept for the next.
         static SPARE: Mutex<Option<ThreadPool>> = Mutex::new(None);
         let spare = || SPARE.lock().expect("no panic");

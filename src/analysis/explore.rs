@@ -156,12 +156,8 @@ fn explore_with<K: Bits>(
 ) -> Result<Exploration, Stop> {
     let (context, history) =
         (&query.context, if scope == Scope::Counts { History::Drop } else { History::Keep });
-    let mut journal = Journal::open(
-        || query.job(scope.command(), puzzle),
-        engine.plan().width,
-        history,
-        context,
-    )?;
+    let mut journal =
+        Journal::open(|| query.job(scope.command(), puzzle), engine, history, context)?;
     let mut state = journal.begin(engine, &[&[engine.key(&puzzle.start.0)]])?;
     dense.into_iter().try_for_each(|set| state.searches[0].mark_in(set))?;
     let store = journal.store.clone();

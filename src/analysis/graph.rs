@@ -57,7 +57,7 @@ impl Graph {
 
     fn build<K: Bits>(puzzle: &Puzzle, engine: Engine<K>, context: &Context) -> Result<Self, Stop> {
         let mut lease = context.budget.empty_lease();
-        let store = Store::new(engine.key_width(), &context.budget, None);
+        let store = Store::new(&engine, &context.budget, None);
         let mut search =
             Bfs::new(&engine, &[engine.key(&puzzle.start.0)], History::Keep, &store, context)?;
         let (mut level_starts, mut arc_count) = (vec![0], 0);

@@ -39,8 +39,7 @@ fn solve_with<K: Bits>(
     query: &Query,
 ) -> Result<Solution, Stop> {
     let context = &query.context;
-    let mut journal =
-        Journal::open(|| query.job("solve", puzzle), engine.plan().width, History::Keep, context)?;
+    let mut journal = Journal::open(|| query.job("solve", puzzle), engine, History::Keep, context)?;
     let (start, goal) = ([engine.key(&puzzle.start.0)], whole_goal(engine).map(|key| [key]));
     let seeds: Vec<&[K]> = std::iter::once(&start).chain(&goal).map(|keys| &keys[..]).collect();
     let mut ends: Ends<K> = journal.begin(engine, &seeds)?;

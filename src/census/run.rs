@@ -147,7 +147,10 @@ impl Survey {
         let lock = || state.lock().expect("no panic");
         let survey_all = || {
             if let (results, Some(ledger)) = &mut *lock() {
-                ledger.replay::<SetResult, Stop>(|result| Ok(results.push(result)))?;
+                ledger.replay::<SetResult, Stop>(|result| {
+                    results.push(result);
+                    Ok(())
+                })?;
                 done(results.iter().map(|result| result.totals.layouts).sum());
             }
             self.each(query, |set, extent, query| {

@@ -146,6 +146,13 @@ impl<K: Bits> Space<K> for Engine<K> {
         self.plan().width
     }
 
+    fn local_bits(&self) -> u32 {
+        let plan = self.plan();
+        plan.filler()
+            .filter(|_| plan.style == Style::Ranked)
+            .map_or(0, |kind| plan.fields[kind].width)
+    }
+
     /// Short enough that a block's successors take at most a few hundred kilobytes.
     fn block_len(&self) -> usize {
         let (family, empty) = (self.family(), self.family().empty_cells());

@@ -51,6 +51,7 @@ pub enum Style {
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub family: Family,
+    pub style: Style,
     /// One for each kind.
     pub fields: Vec<Field>,
     pub width: u32,
@@ -97,7 +98,7 @@ impl Plan {
             field.shift = width;
             width += field.width;
         }
-        Self { family: family.clone(), fields, width, key_bits }
+        Self { family: family.clone(), style, fields, width, key_bits }
     }
 
     /// The kind that is written as a [`Form::Filler`].

@@ -1,7 +1,7 @@
 //! Moves by the user's letters, played cell by cell.
 
-use std::collections::VecDeque;
 use std::fmt;
+use std::iter::{once, successors};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -141,20 +141,26 @@ impl<'a> Position<'a> {
 
     /// A shortest way for one piece. A slide is straight, and nothing is shorter than that.
     fn route(&self, piece: usize, to: Cell) -> Vec<Direction> {
-        let mut seen = vec![self.corners[piece]];
-        let mut queue = VecDeque::from([(self.corners[piece], Vec::new())]);
-        while let Some((at, path)) = queue.pop_front() {
+        // Each place reached, with the index of the place before it and the step from there.
+        let (mut reached, mut next) = (vec![(self.corners[piece], 0, Direction::Up)], 0);
+        while let Some(&(at, ..)) = reached.get(next) {
             for direction in Direction::ALL {
-                let Ok(next) = self.step(piece, at, direction) else { continue };
-                if !seen.contains(&next) {
-                    let longer = [&path[..], &[direction]].concat();
-                    if next == to {
-                        return longer;
+                match self.step(piece, at, direction) {
+                    Ok(end) if end == to => {
+                        let earlier = successors(Some(next), |&index| Some(reached[index].1))
+                            .take_while(|&index| index > 0);
+                        let mut path: Vec<_> =
+                            once(direction).chain(earlier.map(|index| reached[index].2)).collect();
+                        path.reverse();
+                        return path;
                     }
-                    seen.push(next);
-                    queue.push_back((next, longer));
+                    Ok(end) if reached.iter().all(|place| place.0 != end) => {
+                        reached.push((end, next, direction))
+                    }
+                    _ => {}
                 }
             }
+            next += 1;
         }
         unreachable!("the search made a move that the grid does not allow")
     }

@@ -97,7 +97,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
             distinct += won;
         }
         let seeds = &seeds[..distinct];
-        let store = Store::new(space.key_width(), &context.budget, None);
+        let store = Store::new(space, &context.budget, None);
         Ok(Self {
             dense: Some(set),
             shared: None,

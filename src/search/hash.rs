@@ -41,12 +41,19 @@ pub fn owner<K: Bits>(key: K, processes: usize) -> usize {
 pub struct Scrambler {
     key_width: u32,
     factor: u64,
+    /// The bits of the first word that the hash depends on.
+    heeded: u64,
 }
 
 impl Scrambler {
     pub fn new(key_width: u32) -> Self {
         let key_width = key_width.max(1);
-        Self { key_width, factor: PARTITION << 64u32.saturating_sub(key_width) }
+        Self { key_width, factor: PARTITION << 64u32.saturating_sub(key_width), heeded: !0 }
+    }
+
+    /// Keeps keys together that differ only in their low `bits`. This can no longer be undone.
+    pub fn ignoring(self, bits: u32) -> Self {
+        Self { heeded: !u64::below(bits), ..self }
     }
 
     /// How many of a hash's top bits can be set.
@@ -61,7 +68,7 @@ impl Scrambler {
 
     #[inline(always)]
     pub fn scramble<K: Bits>(self, key: K) -> u64 {
-        fold(key).wrapping_mul(self.factor)
+        (fold(key) & self.heeded).wrapping_mul(self.factor)
     }
 
     /// The key with this hash. `rest` is that key with a first word of zero.

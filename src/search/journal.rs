@@ -37,9 +37,9 @@ pub struct Journal<'a> {
 }
 
 impl<'a> Journal<'a> {
-    pub fn open(
+    pub fn open<K>(
         job: impl FnOnce() -> Job,
-        key_width: u32,
+        space: &dyn Space<K>,
         history: History,
         context: &'a Context,
     ) -> Result<Self, Stop> {
@@ -53,7 +53,7 @@ impl<'a> Journal<'a> {
         };
         let folder = context.storage.as_ref().map(open).transpose()?;
         let shelf = folder.as_ref().map(|folder| folder.shelf().clone());
-        Ok(Self { context, folder, history, store: Store::new(key_width, &context.budget, shelf) })
+        Ok(Self { context, folder, history, store: Store::new(space, &context.budget, shelf) })
     }
 
     /// The latest state that every process saved, or else a new search from each list of seeds.

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::codec;
 use super::hash::Scrambler;
 use super::run::Run;
+use super::space::Space;
 use super::table::Table;
 use crate::bits::Bits;
 use crate::error::Stop;
@@ -17,6 +18,9 @@ use crate::store::{Blob, Life, Shelf};
 const PART_OVERHEAD: usize = 80;
 /// What a level on disk costs, counting its entries in a manifest.
 const LEVEL_OVERHEAD: usize = 512;
+
+/// So many comparisons cost less than setting up a table.
+const FEW: usize = 2048;
 
 enum Place<K> {
     /// `size_of::<K>()` bytes a key.
@@ -60,11 +64,14 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(key_width: u32, budget: &Budget, shelf: Option<Arc<Shelf>>) -> Self {
+    pub fn new<K>(space: &dyn Space<K>, budget: &Budget, shelf: Option<Arc<Shelf>>) -> Self {
+        let scrambler = Scrambler::new(space.key_width());
+        let scrambler =
+            if shelf.is_some() { scrambler } else { scrambler.ignoring(space.local_bits()) };
         // With a disk behind it, memory does more good holding successors than levels.
         let room =
             if shelf.is_some() { budget.portion(budget.limit() / 6) } else { budget.clone() };
-        Self { scrambler: Scrambler::new(key_width), budget: budget.clone(), room, shelf }
+        Self { scrambler, budget: budget.clone(), room, shelf }
     }
 
     /// In memory if there is room, else on disk if there is one.
@@ -244,6 +251,15 @@ impl<K: Bits> Level<K> {
     pub(super) fn find(&self, keys: &[K], store: &Store) -> Result<Vec<K>, Stop> {
         if let Some(open) = self.reopened(store)? {
             return open.find(keys, store);
+        }
+        if let ([part], ..=FEW) = (&self.parts[..], keys.len() * self.len()) {
+            let mut reader = Reader::default();
+            return Ok(store
+                .read(part, &mut reader)?
+                .iter()
+                .copied()
+                .filter(|key| keys.contains(key))
+                .collect());
         }
         let _lease = store.budget.lease(Run::<K>::bytes(keys.len(), self.bits()))?;
         let mut wanted = Run::new();

@@ -10,6 +10,12 @@ pub trait Space<K>: Sync {
     /// The bits that a key may use: fewer than `K` has, since all ones marks a vacant slot.
     fn key_width(&self) -> u32;
 
+    /// Keys that differ only in so many low bits are best left to one worker, because they are
+    /// neighbours in a dense visited set.
+    fn local_bits(&self) -> u32 {
+        0
+    }
+
     /// The most keys to expand at once, up to [`BLOCK`].
     fn block_len(&self) -> usize {
         BLOCK

@@ -1,6 +1,6 @@
 //! Append-only segment files that many threads write and read at once.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs::File;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -149,12 +149,12 @@ impl Shelf {
     fn reserve(&self, length: u64, life: Life) -> Result<(u32, Arc<File>, u64), Stop> {
         let segments = &mut *self.lock();
         let number = if life == Life::Scratch { SCRATCH } else { segments.current };
-        if !segments.open.contains_key(&number) {
+        if let Entry::Vacant(place) = segments.open.entry(number) {
             let path = self.path(number);
             let file = self.disk.create(&path)?;
             self.disk.write(&path, &file, 0, &self.header)?;
             let length = self.header.len() as u64;
-            segments.open.insert(number, Segment { file: file.into(), length, synced: false });
+            place.insert(Segment { file: file.into(), length, synced: false });
         }
         let total = length + segments.open.values().map(|segment| segment.length).sum::<u64>();
         segments.peak_bytes = segments.peak_bytes.max(total);
