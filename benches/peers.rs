@@ -197,11 +197,10 @@ fn rows(folder: &Path) -> Vec<Row<'_>> {
         let Peer { row: name, name: peer, command } = peer.expect("a row, a name and a command");
         if rows.iter().all(|row| row.name != name) {
             // Its par is its known answer.
-            rows.push(row(
-                &name,
-                ours(&format!("batch {name} -j 2"), "1 solved\nfindings: none"),
-                Vec::new(),
-            ));
+            let puzzle: Puzzle =
+                fs::read_to_string(&name).expect("a puzzle file").parse().expect("a puzzle");
+            let answer = format!(r#""optimal":{},"#, puzzle.par().expect("a par")).leak();
+            rows.push(row(&name, ours(&format!("solve {name} -j 2 -f json"), answer), Vec::new()));
         }
         let own = rows.iter_mut().find(|row| row.name == name).expect("it was added");
         own.others.push((peer, other(command, 1.0, folder)));

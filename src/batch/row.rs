@@ -147,7 +147,7 @@ impl From<u128> for Fingerprint {
 pub struct Entry {
     #[serde(flatten)]
     pub row: Row,
-    /// The rows of the start, parted by line feeds.
+    /// The rows of the start, parted by line feeds, if they were asked for.
     pub picture: String,
     /// The same for puzzles that differ only in letters and by reflection.
     pub identity: Option<Fingerprint>,

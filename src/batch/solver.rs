@@ -23,6 +23,8 @@ use crate::shard::Shard;
 pub struct Request {
     pub solutions: bool,
     pub explore: bool,
+    /// Whether a report may be made of the entries, now or later.
+    pub pictures: bool,
     /// For each puzzle.
     pub timeout: Option<Duration>,
     /// As the user gave it.
@@ -207,7 +209,7 @@ impl Solver<'_> {
                 worked,
                 ..self.blank(task).row
             },
-            picture: puzzle.board().join("\n"),
+            picture: if self.request.pictures { puzzle.board().join("\n") } else { String::new() },
             identity: Some(share.identity(&puzzle.family, &puzzle.start)),
             component: None,
         }

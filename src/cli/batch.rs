@@ -263,6 +263,9 @@ impl Batch {
         let request = Request {
             solutions,
             explore,
+            pictures: results.report.is_some()
+                || self.shard.is_some()
+                || options.work_dir.is_some(),
             timeout: options.timeout,
             memory: options.memory,
             shard: self.shard.unwrap_or(Shard::WHOLE),

@@ -188,12 +188,18 @@ impl Draft {
             };
             let wanted: Vec<_> = wanted.iter().filter(is_for).map(|figure| figure.corner).collect();
             let named = aim == Aim::Goal && !wanted.is_empty();
-            (Kind { shape: piece.shape.clone(), named, wanted, count: 0 }, piece.corner, piece.mark)
+            (Kind { shape: piece.shape.clone(), named, wanted, count: 1 }, piece.corner, piece.mark)
         };
         let mut sorted: Vec<_> = pieces.iter().map(kind_of).collect();
         sorted.sort_unstable();
-        let kinds = sorted.chunk_by(|a, b| a.0 == b.0);
-        let kinds = kinds.map(|alike| Kind { count: alike.len(), ..alike[0].0.clone() }).collect();
+        let (start, marks) = sorted.iter().map(|piece| (piece.1, piece.2)).unzip();
+        let mut kinds: Vec<Kind> = Vec::new();
+        for (kind, ..) in sorted {
+            match kinds.last_mut() {
+                Some(last) if last.is_like(&kind) => last.count += 1,
+                _ => kinds.push(kind),
+            }
+        }
         let floor = board.marks.iter().map(|&mark| Floor::from_mark(mark).unwrap_or(Floor::Open));
 
         Ok(Puzzle {
@@ -212,8 +218,8 @@ impl Draft {
                 kinds,
                 axis: self.rules.axis,
             },
-            start: Layout(sorted.iter().map(|piece| piece.1).collect()),
-            marks: sorted.iter().map(|piece| piece.2).collect(),
+            start: Layout(start),
+            marks,
         })
     }
 }

@@ -32,6 +32,11 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether they differ only in number.
+    pub fn is_like(&self, other: &Self) -> bool {
+        (&self.shape, self.named, &self.wanted) == (&other.shape, other.named, &other.wanted)
+    }
+
     /// Whether these are the 1x1 pieces that the goal does not name.
     pub fn is_square(&self) -> bool {
         !self.named && self.shape.offsets.len() == 1

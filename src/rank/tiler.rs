@@ -53,10 +53,6 @@ pub struct Tiler {
     lease: Lease,
 }
 
-fn same_kind(a: &Kind, b: &Kind) -> bool {
-    (&a.shape, a.named, &a.wanted) == (&b.shape, b.named, &b.wanted)
-}
-
 fn board(cells: impl Iterator<Item = Cell>) -> Board {
     Board::from_indices(cells.map(|cell| cell.0.into()))
 }
@@ -66,7 +62,7 @@ impl Tiler {
     pub fn new(families: &[&Family], most_nodes: usize, budget: &Budget) -> Self {
         let mut kinds: Vec<Kind> = Vec::new();
         for kind in families.iter().flat_map(|family| &family.kinds) {
-            match kinds.iter_mut().find(|known| same_kind(known, kind)) {
+            match kinds.iter_mut().find(|known| known.is_like(kind)) {
                 Some(known) => known.count = known.count.max(kind.count),
                 None => kinds.push(kind.clone()),
             }
@@ -121,7 +117,7 @@ impl Tiler {
     }
 
     fn position(&self, kind: &Kind) -> usize {
-        self.kinds.iter().position(|known| same_kind(known, kind)).expect("the family was given")
+        self.kinds.iter().position(|known| known.is_like(kind)).expect("the family was given")
     }
 
     /// `free` cells are still to be left free, which follows from the other two.

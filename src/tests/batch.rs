@@ -27,6 +27,7 @@ pub fn rows(text: &str, query: &Query) -> Result<Vec<Row>, Stop> {
     let request = Request {
         solutions: true,
         explore: false,
+        pictures: true,
         timeout: None,
         memory: None,
         shard: Shard::WHOLE,

@@ -154,7 +154,7 @@ fn plots(metric: Metric, found: &Exploration, stats: &Statistics) -> Vec<Plot> {
                 Axis::amounts(format!("legal {metric}"), most as u64),
             );
             plot.note =
-                format!("The dark part of each bar is the {metric} that bring the goal nearer.");
+                format!("The solid part of each bar is the {metric} that bring the goal nearer.");
             for (made, choice) in choices.iter().enumerate() {
                 let tip = format!("after {made}: {} of {}", choice.closer, choice.legal);
                 plot.mark(
