@@ -13,7 +13,7 @@ use super::args::{PuzzleSearchArgs, ReadArgs};
 use super::destination::{Destination, Output};
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Collection;
-use super::{progress, session};
+use super::{progress, runner};
 use crate::analysis::Query;
 use crate::batch::{self, Audit, Entry, Request, RowStatus, Sink};
 use crate::memory::Budget;
@@ -271,15 +271,15 @@ impl Batch {
             shard: self.shard.unwrap_or(Shard::WHOLE),
         };
 
-        session::run(&Options { timeout: None, ..options.clone() }, |session| {
+        runner::run(&Options { timeout: None, ..options.clone() }, |runner| {
             // Fixed shares, so that what the audit can remember does not depend on the searches.
-            let whole = &session.query.context.budget;
+            let whole = &runner.query.context.budget;
             let report = if results.report.is_some() { CollectionReport::BYTES } else { 0 };
             let third = (whole.limit().saturating_sub(report) / 3).max(whole.limit() / 9);
-            let (budget, metric) = (whole.portion(2 * third), session.query.metric);
+            let (budget, metric) = (whole.portion(2 * third), runner.query.metric);
             let query = Query {
-                context: Context { budget, ..session.query.context.clone() },
-                ..session.query
+                context: Context { budget, ..runner.query.context.clone() },
+                ..runner.query
             };
             let style = self.shard.is_none().then_some(RowStyle {
                 format: results.format,
@@ -299,7 +299,7 @@ impl Batch {
             let extent = match batch::run(records, request, self.shard.is_some(), &query, &mut desk)
             {
                 Err(Failure::Stopped(limit)) => {
-                    return desk.close().map(|()| Ending::at(limit, session.has_folder()));
+                    return desk.close().map(|()| Ending::at(limit, runner.has_folder()));
                 }
                 other => other?,
             };

@@ -10,7 +10,7 @@ use super::batch::{ResultArgs, Results};
 use super::destination::{print_plain, terminal_width};
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::{self, Goal};
-use super::{progress, session, units};
+use super::{progress, runner, units};
 use crate::analysis::Status;
 use crate::census::{Census, Counts, Filter, PieceSet, Refusal, Survey};
 use crate::error::{Limit, Stop};
@@ -155,10 +155,10 @@ impl CensusCommand {
             ));
         }
         let (sets, model) = self.sets.sets(Goal::Optional)?;
-        session::run(
+        runner::run(
             &Options { work_dir: self.work_dir.clone(), ..self.search.options() },
-            |session| {
-                let (query, shard) = (&session.query, self.shard.unwrap_or(Shard::WHOLE));
+            |runner| {
+                let (query, shard) = (&runner.query, self.shard.unwrap_or(Shard::WHOLE));
                 let title = CensusTitle {
                     name: model
                         .name
@@ -184,7 +184,7 @@ impl CensusCommand {
                 let (census, limit) =
                     survey.run(self.components, ledger, query, &|layouts| bar.inc(layouts))?;
                 drop(bar);
-                let run = session.run_record(census.totals.solvable, 0);
+                let run = runner.run_record(census.totals.solvable, 0);
                 match (limit, self.shard) {
                     (None, None) => write(&results, &title, &census, run)?,
                     (None, Some(shard)) => {
@@ -208,7 +208,7 @@ impl CensusCommand {
                         if limit == Limit::Memory {
                             return Err(Failure::Stopped(limit));
                         }
-                        return Ok(Ending::at(limit, session.has_folder()));
+                        return Ok(Ending::at(limit, runner.has_folder()));
                     }
                 }
                 Ok(Ending::Finished)

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use atomic_write_file::AtomicWriteFile;
 
 use super::ending::Failure;
-use super::session::is_interrupted;
+use super::runner::is_interrupted;
 use crate::error::{Error, Limit};
 
 const BUFFER: usize = 1 << 16;

@@ -8,7 +8,7 @@ use super::args::ClusterArgs;
 use super::destination::Destination;
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Goal;
-use super::session::{self, Session};
+use super::runner::{self, Runner};
 use super::solve::PuzzleArgs;
 use crate::analysis::{self, Arrivals, Exploration, Graph, GraphCounts, Scope, Statistics};
 use crate::error::{Limit, Stop};
@@ -113,28 +113,28 @@ impl Explore {
             .transpose()?;
         let scope = if self.count_only { Scope::Counts } else { Scope::Everything };
 
-        session::run(&self.args.search.options(), |session| {
+        runner::run(&self.args.search.options(), |runner| {
             let job = |query: &analysis::Query| query.job(scope.command(), puzzle);
-            let found = &session
+            let found = &runner
                 .search(&self.cluster, job, |query| analysis::explore(puzzle, scope, query))?;
             let ending = || {
                 found
                     .solution
                     .limit
-                    .map_or(Ending::Finished, |limit| Ending::at(limit, session.has_folder()))
+                    .map_or(Ending::Finished, |limit| Ending::at(limit, runner.has_folder()))
             };
             if !speaks {
                 return Ok(ending());
             }
             let needs_graph = (self.stats || report.is_some() || graph_file.is_some())
                 && found.solution.limit.is_none();
-            let graph = needs_graph.then(|| self.measure(puzzle, found, &session)).transpose();
+            let graph = needs_graph.then(|| self.measure(puzzle, found, &runner)).transpose();
             // What the search found is printed even if the rest did not fit, and the files are
             // written even if nobody reads the print.
             let statistics = graph.as_ref().ok().and_then(|graph| graph.as_ref()?.1.as_ref());
-            let printed = self.print(puzzle, found, statistics.filter(|_| self.stats), &session);
+            let printed = self.print(puzzle, found, statistics.filter(|_| self.stats), &runner);
             if let Some((graph, statistics)) = &graph.map_err(too_large)? {
-                let metric = session.query.metric;
+                let metric = runner.query.metric;
                 if let Some((file, statistics)) = report.as_ref().zip(statistics.as_ref()) {
                     file.write(|out| html::puzzle(out, puzzle, metric, found, graph, statistics))?;
                 }
@@ -150,11 +150,11 @@ impl Explore {
         &self,
         puzzle: &Puzzle,
         found: &Exploration,
-        session: &Session,
+        runner: &Runner,
     ) -> Result<(Graph, Option<Statistics>), Stop> {
-        let graph = Graph::new(puzzle, &session.query)?;
+        let graph = Graph::new(puzzle, &runner.query)?;
         let statistics =
-            || Statistics::new(puzzle, &graph, found.solution.moves(), &session.query.context);
+            || Statistics::new(puzzle, &graph, found.solution.moves(), &runner.query.context);
         let statistics = (self.stats || self.report.is_some()).then(statistics).transpose()?;
         Ok((graph, statistics))
     }
@@ -164,17 +164,17 @@ impl Explore {
         puzzle: &Puzzle,
         found: &Exploration,
         statistics: Option<&Statistics>,
-        session: &Session,
+        runner: &Runner,
     ) -> Result<(), Failure> {
         let solution = &found.solution;
-        let answer = Answer::new(puzzle, session.query.metric, Some(solution));
+        let answer = Answer::new(puzzle, runner.query.metric, Some(solution));
         let record = json::Explored {
             solved: json::Solved { answer, solution: solution.moves(), layers: None },
             counts: GraphCounts::new(found),
             arrivals: found.details.as_ref().map(|details| Arrivals::new(puzzle, details)),
             statistics,
         };
-        self.args.print(session, Some(solution), record, |out| {
+        self.args.print(runner, Some(solution), record, |out| {
             let page = self.args.page(puzzle);
             page.summary(out, found)?;
             found

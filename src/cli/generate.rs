@@ -9,7 +9,7 @@ use super::census::SetArgs;
 use super::destination::Output;
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Goal;
-use super::{progress, session};
+use super::{progress, runner};
 use crate::analysis::{Query, Rated};
 use crate::census::{self, Counts, Draw, Survey};
 use crate::formats;
@@ -55,14 +55,14 @@ impl Generate {
     pub fn run(self) -> Outcome {
         let output = Output::check(self.output.as_deref(), self.sets.puzzle.as_slice())?;
         let (sets, model) = self.sets.sets(Goal::Needed)?;
-        session::run(&self.search.options(), |session| {
-            let survey = self.sets.survey(sets, Shard::WHOLE, &session.query.context.budget)?;
+        runner::run(&self.search.options(), |runner| {
+            let survey = self.sets.survey(sets, Shard::WHOLE, &runner.query.context.budget)?;
             let bar = progress::bar(Some(survey.layouts()), "layouts");
             let done = |layouts| bar.inc(layouts);
             let layouts = if self.hardest {
-                hardest(&survey, &model, &session.query, &done)
+                hardest(&survey, &model, &runner.query, &done)
             } else {
-                self.draw(&survey, &session.query, &done)
+                self.draw(&survey, &runner.query, &done)
             }?;
             drop(bar);
             if layouts.is_empty() {
@@ -81,17 +81,17 @@ impl Generate {
                     writeln!(
                         out,
                         "; Made by `klotski generate`. Pars are in {}.",
-                        session.query.metric
+                        runner.query.metric
                     )?;
                     puzzles.try_for_each(|puzzle| {
                         writeln!(out, "\n{}", formats::to_text(&puzzle).trim_end())
                     })
                 }
             })?;
-            if session.query.metric != Metric::Moves {
+            if runner.query.metric != Metric::Moves {
                 note(format_args!(
                     "the pars are in {0}: check them with --metric {0}",
-                    session.query.metric
+                    runner.query.metric
                 ));
             }
             Ok(Ending::Finished)

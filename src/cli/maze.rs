@@ -7,7 +7,7 @@ use clap::Args;
 use super::args::{Format, SearchArgs};
 use super::destination::print_plain;
 use super::ending::{Ending, Failure, Outcome};
-use super::{input, progress, session, units};
+use super::{input, progress, runner, units};
 use crate::error::Stop;
 use crate::formats::{self, ReadOptions};
 use crate::maze::Square;
@@ -55,9 +55,9 @@ impl MazeCommand {
                 return Err(Failure::at(name.as_ref(), cause));
             }
         }
-        session::run(&self.search.options(), |mut session| {
-            let spinner = progress::levels(&mut session.query.context);
-            let flood = maze.flood(from, &session.query.context);
+        runner::run(&self.search.options(), |mut runner| {
+            let spinner = progress::levels(&mut runner.query.context);
+            let flood = maze.flood(from, &runner.query.context);
             drop(spinner);
             if let (Err(Stop::Limit(limit)), Format::Json) = (&flood, self.format) {
                 print_plain(|out| {
@@ -74,7 +74,7 @@ impl MazeCommand {
                 Format::Json => json::write_with(
                     out,
                     json::maze(&flood, trail.as_ref()),
-                    session.run_record(flood.reached(), 0),
+                    runner.run_record(flood.reached(), 0),
                 ),
             })?;
             Ok(if trail.is_some() { Ending::Finished } else { Ending::Negative })

@@ -14,7 +14,7 @@ mod list;
 mod maze;
 mod merge;
 mod progress;
-mod session;
+mod runner;
 mod solve;
 mod units;
 

@@ -8,7 +8,7 @@ use super::args::{ClusterArgs, Format, PuzzleSearchArgs, ReadArgs};
 use super::destination::{print_plain, print_styled, terminal_width};
 use super::ending::{Ending, Failure, Outcome};
 use super::input::{self, Goal};
-use super::session::{self, Session};
+use super::runner::{self, Runner};
 use crate::analysis::{self, Solution, Status};
 use crate::formats;
 use crate::puzzle::Puzzle;
@@ -42,7 +42,7 @@ impl PuzzleArgs {
     /// Prints a result in the chosen format.
     pub fn print(
         &self,
-        session: &Session,
+        runner: &Runner,
         solution: Option<&Solution>,
         record: impl serde::Serialize,
         text: impl FnOnce(&mut dyn std::io::Write) -> std::io::Result<()>,
@@ -52,22 +52,22 @@ impl PuzzleArgs {
         match self.format {
             Format::Text => print_styled(text),
             Format::Json => {
-                print_plain(|out| json::write_with(out, record, session.run_record(effort, disk)))
+                print_plain(|out| json::write_with(out, record, runner.run_record(effort, disk)))
             }
         }
     }
 }
 
-fn ending(solution: &Solution, session: &Session) -> Ending {
+fn ending(solution: &Solution, runner: &Runner) -> Ending {
     match (solution.limit, solution.status) {
-        (Some(limit), _) => Ending::at(limit, session.has_folder()),
+        (Some(limit), _) => Ending::at(limit, runner.has_folder()),
         (_, Status::Unsolvable) => Ending::Negative,
         _ => Ending::Finished,
     }
 }
 
-fn search(puzzle: &Puzzle, session: &Session, cluster: &ClusterArgs) -> Result<Solution, Failure> {
-    session.search(
+fn search(puzzle: &Puzzle, runner: &Runner, cluster: &ClusterArgs) -> Result<Solution, Failure> {
+    runner.search(
         cluster,
         |query| query.job("solve", puzzle),
         |query| analysis::solve(puzzle, query),
@@ -93,17 +93,17 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Needed)?;
-        session::run(&self.args.search.options(), |session| {
-            let solution = &search(puzzle, &session, &self.cluster)?;
+        runner::run(&self.args.search.options(), |runner| {
+            let solution = &search(puzzle, &runner, &self.cluster)?;
             if self.cluster.speaks() {
-                let answer = Answer::new(puzzle, session.query.metric, Some(solution));
+                let answer = Answer::new(puzzle, runner.query.metric, Some(solution));
                 let layers = solution.limit.map(|_| &solution.layers[..]);
                 let record = json::Solved { answer, solution: solution.moves(), layers };
-                self.args.print(&session, Some(solution), record, |out| {
+                self.args.print(&runner, Some(solution), record, |out| {
                     self.args.page(puzzle).solution(out, solution, self.show)
                 })?;
             }
-            Ok(ending(solution, &session))
+            Ok(ending(solution, &runner))
         })
     }
 }
@@ -118,14 +118,14 @@ pub struct Hint {
 impl Hint {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Needed)?;
-        session::run(&self.args.search.options(), |session| {
-            let solution = &search(puzzle, &session, &ClusterArgs::default())?;
-            let answer = Answer::new(puzzle, session.query.metric, Some(solution));
+        runner::run(&self.args.search.options(), |runner| {
+            let solution = &search(puzzle, &runner, &ClusterArgs::default())?;
+            let answer = Answer::new(puzzle, runner.query.metric, Some(solution));
             let record = json::Hint { answer, next: &solution.openings };
-            self.args.print(&session, Some(solution), record, |out| {
+            self.args.print(&runner, Some(solution), record, |out| {
                 self.args.page(puzzle).hint(out, solution)
             })?;
-            Ok(ending(solution, &session))
+            Ok(ending(solution, &runner))
         })
     }
 }
@@ -160,17 +160,15 @@ impl Verify {
         } else {
             formats::moves("<argument>", text.as_bytes(), Default::default())?
         };
-        session::run(&self.args.search.options(), |session| {
+        runner::run(&self.args.search.options(), |runner| {
             let check = |query: &_| analysis::verify(puzzle, &moves, query);
-            let verdict =
-                &session.search(&ClusterArgs::default(), |_| Default::default(), check)?;
+            let verdict = &runner.search(&ClusterArgs::default(), |_| Default::default(), check)?;
             let best = verdict.best.as_ref();
             let record =
-                json::Verified { answer: Answer::new(puzzle, session.query.metric, best), verdict };
-            self.args.print(&session, best, record, |out| {
-                self.args.page(puzzle).verdict(out, verdict)
-            })?;
-            Ok(best.map_or(Ending::Negative, |best| ending(best, &session)))
+                json::Verified { answer: Answer::new(puzzle, runner.query.metric, best), verdict };
+            self.args
+                .print(&runner, best, record, |out| self.args.page(puzzle).verdict(out, verdict))?;
+            Ok(best.map_or(Ending::Negative, |best| ending(best, &runner)))
         })
     }
 }

@@ -166,7 +166,7 @@ fn paths_and_names_are_not_boards() {
         "data/pack.txt",
         "./foo",
         "../up/here",
-        "/tmp/x",
+        "/srv/x",
         "clasic",
         "penny",
         "a.txt",

@@ -23,7 +23,7 @@ pub fn is_interrupted() -> bool {
     INTERRUPT.load(Relaxed)
 }
 
-pub struct Session {
+pub struct Runner {
     pub query: Query,
     began: Instant,
 }
@@ -32,7 +32,7 @@ pub struct Session {
 /// second one ends the process at once, which a work folder survives too.
 pub fn run<T: Send>(
     options: &Options,
-    work: impl FnOnce(Session) -> Result<T, Failure> + Send,
+    work: impl FnOnce(Runner) -> Result<T, Failure> + Send,
 ) -> Result<T, Failure> {
     // Not SIGHUP, which `nohup` has ignored. Without a handler, a signal simply ends the process.
     for signal in [SIGINT, SIGTERM] {
@@ -46,11 +46,11 @@ pub fn run<T: Send>(
     crate::heap::fit(options.ceiling());
     options.run(|mut query| {
         query.context.interrupt = Some(INTERRUPT.clone());
-        work(Session { query, began: Instant::now() })
+        work(Runner { query, began: Instant::now() })
     })?
 }
 
-impl Session {
+impl Runner {
     /// Runs one search, with a spinner and in a cluster if one was asked for.
     pub fn search<T>(
         &self,
