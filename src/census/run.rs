@@ -54,7 +54,8 @@ impl Survey {
         let families: Vec<_> = sets.iter().map(|set| &set.family).collect();
         let mut tiler = Tiler::new(&families, MOST_NODES, budget);
         let (mut counted, mut layouts, mut digest) = (Vec::new(), 0u128, Xxh3::new());
-        let mut lease = budget.empty_lease();
+        // For the sets themselves, of which a large board has tens of thousands.
+        let mut lease = budget.lease(sets.len() * 1024).map_err(|_| Refusal::Uncountable(0))?;
         for set in sets {
             let extent =
                 Extent::new(&set.family, &mut tiler).map_err(|_| Refusal::Uncountable(layouts))?;
