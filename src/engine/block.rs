@@ -1,13 +1,13 @@
 //! A block of keys unpacked into columns of bitboards, and the keys that moves lead to.
 
 use super::cpu::Isa;
-use super::lanes::{Lanes, groups, groups_mut};
+use super::lanes::LANES;
 use super::mover::{Column, Mover};
-use super::moves::{Moves, Slide};
+use super::moves::{Moves, Slide, lowest};
 use super::packing::Packing;
 use super::plan::Form;
 use crate::bits::Bits;
-use crate::puzzle::{Cell, Floor, Mirror};
+use crate::puzzle::{Cell, Floor};
 
 /// One kind, with its field of the key in the forms that the hot loops want.
 pub struct Piece<'a, B, K> {
@@ -16,8 +16,8 @@ pub struct Piece<'a, B, K> {
     count: u32,
     shift: u32,
     mask: K,
-    codes: &'a [K],
-    /// The bit of each place, by its number.
+    pub codes: &'a [K],
+    /// The bit of each place, by its number, padded to a power of two.
     places: Vec<B>,
     all_places: B,
     /// The cells of a piece at corner 0.
@@ -42,57 +42,6 @@ pub struct Block<B, K> {
     pub empty: Box<Column<B>>,
 }
 
-/// What a [`Mirror`] does to one kind.
-pub struct Image<B> {
-    /// The kind that it turns into.
-    pub twin: usize,
-    /// Where each corner goes.
-    pub corners: Vec<u16>,
-    /// The same for a whole bitboard: these corners go so far down or up. Left to right, that is
-    /// one entry for each column.
-    shifts: Vec<(B, u32, u32)>,
-}
-
-impl<B: Bits> Image<B> {
-    /// One for each kind.
-    pub fn all<K>(mirror: &Mirror, packing: &Packing<K>) -> Vec<Self> {
-        let family = &packing.plan.family;
-        // The family is its own image, so `sources` is its own inverse.
-        let turn = |(index, &twin): (usize, &usize)| {
-            let (mut corners, mut shifts) =
-                (vec![0; B::BITS as usize], Vec::<(B, u32, u32)>::new());
-            for &Cell(from) in &packing.plan.fields[index].places {
-                let Cell(to) = mirror.reflection.corner(
-                    Cell(from),
-                    family.kinds[index].shape.size,
-                    family.size,
-                );
-                corners[usize::from(from)] = to;
-                let (bit, down, up) = (
-                    B::bit(from.into()),
-                    from.saturating_sub(to).into(),
-                    to.saturating_sub(from).into(),
-                );
-                match shifts.iter_mut().find(|shift| (shift.1, shift.2) == (down, up)) {
-                    Some((moved, ..)) => *moved = *moved | bit,
-                    None => shifts.push((bit, down, up)),
-                }
-            }
-            Self { twin, corners, shifts }
-        };
-        mirror.sources.iter().enumerate().map(turn).collect()
-    }
-
-    #[inline(always)]
-    fn reflect(&self, corners: Lanes<B>) -> Lanes<B> {
-        let mut image = Lanes::splat(B::ZERO);
-        for &(moved, down, up) in &self.shifts {
-            image = image | (corners & Lanes::splat(moved)) >> down << up;
-        }
-        image
-    }
-}
-
 impl<B: Bits, K: Bits> Block<B, K> {
     pub fn new(kinds: usize) -> Self {
         Self {
@@ -112,6 +61,9 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
         let piece = |index: usize| {
             let (kind, field) = (&family.kinds[index], &plan.fields[index]);
             let count = kind.count as u32;
+            let mut places: Vec<_> =
+                field.places.iter().map(|corner| B::bit(corner.0.into())).collect();
+            places.resize(places.len().next_power_of_two(), B::ZERO);
             Piece {
                 mover: Mover::new(family, kind, &field.places),
                 form: field.form,
@@ -119,7 +71,7 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
                 shift: field.shift,
                 mask: field.mask(),
                 codes: &packing.codes[index],
-                places: field.places.iter().map(|corner| B::bit(corner.0.into())).collect(),
+                places,
                 all_places: board(&mut field.places.iter().copied()),
                 body: board(&mut kind.shape.cells(Cell(0))),
                 first_entries: (0..count)
@@ -154,41 +106,29 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
     /// The cells that no kind covers, leaving out the kind `except`.
     #[inline(always)]
     fn find_empty(&self, len: usize, except: Option<usize>, block: &mut Block<B, K>) {
-        let empty = groups_mut(&mut block.empty[..], len);
-        empty.fill(Lanes::splat(self.floor).0);
+        let empty = &mut block.empty[..len.next_multiple_of(LANES)];
+        empty.fill(self.floor);
         for (index, (kind, corners)) in self.kinds.iter().zip(&block.corners).enumerate() {
-            if Some(index) != except {
-                for (empty, &corners) in empty.iter_mut().zip(groups(corners, len)) {
-                    *empty = (Lanes(*empty) ^ Lanes(corners).cover(&kind.mover.offsets)).0;
+            for &offset in kind.mover.offsets.iter().filter(|_| Some(index) != except) {
+                for (empty, &corners) in empty.iter_mut().zip(corners) {
+                    *empty = *empty ^ corners << offset;
                 }
             }
         }
     }
 
-    /// Fills `image` with the mirror images of the first `len` layouts of `block`.
+    /// Makes the first `len` keys of a block from its corners.
     #[inline(always)]
-    pub fn reflect(
-        &self,
-        isa: impl Isa,
-        kinds: &[Image<B>],
-        block: &Block<B, K>,
-        len: usize,
-        image: &mut Block<B, K>,
-    ) {
-        let keys = &mut image.keys[..len];
-        keys.fill(K::ZERO);
-        for (corners, kind) in block.corners.iter().zip(kinds) {
-            let images = &mut image.corners[kind.twin];
-            for (image, &corners) in groups_mut(images, len).iter_mut().zip(groups(corners, len)) {
-                *image = kind.reflect(Lanes(corners)).0;
-            }
-            self.kinds[kind.twin].pack(images, keys);
+    pub fn pack(&self, isa: impl Isa, len: usize, block: &mut Block<B, K>) {
+        block.keys[..len].fill(K::ZERO);
+        for (kind, corners) in self.kinds.iter().zip(&block.corners) {
+            kind.pack(corners, &mut block.keys[..len]);
         }
         // Only a filler's field depends on the empty cells.
         if let Some(index) = self.filler {
-            self.find_empty(len, None, image);
-            let boards = image.corners[index].iter().zip(image.empty.iter());
-            for (key, (&squares, &empty)) in image.keys[..len].iter_mut().zip(boards) {
+            self.find_empty(len, None, block);
+            let boards = block.corners[index].iter().zip(block.empty.iter());
+            for (key, (&squares, &empty)) in block.keys[..len].iter_mut().zip(boards) {
                 *key = self.kinds[index].filler().refill(isa, *key, squares, squares | empty);
             }
         }
@@ -225,7 +165,7 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
         if kind.form == Form::Filler {
             // A square's move leaves the free cells as they are, so it can be made within the field.
             return moves.write(
-                keys,
+                [keys],
                 sources,
                 #[inline(always)]
                 |parent, piece, reach| {
@@ -236,19 +176,17 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
                     )
                 },
                 #[inline(always)]
-                |lifted, holes| lifted ^ K::from_word(holes & holes.wrapping_neg()),
+                |lifted, holes| [lifted ^ K::from_word(holes & holes.wrapping_neg())],
             );
         }
         let codes = &kind.codes[..B::BITS as usize];
         moves.write(
-            keys,
+            [keys],
             sources,
             #[inline(always)]
-            |parent, piece, reach| {
-                (parents[parent] ^ codes[(piece.trailing_zeros() % B::BITS) as usize], reach)
-            },
+            |parent, piece, reach| (parents[parent] ^ codes[lowest(piece)], reach),
             #[inline(always)]
-            |lifted, corners| lifted ^ codes[(corners.trailing_zeros() % B::BITS) as usize],
+            |lifted, corners| [lifted ^ codes[lowest(corners)]],
         );
     }
 
@@ -335,11 +273,14 @@ impl<B: Bits, K: Bits> Piece<'_, B, K> {
                 }
             }
             Form::List(stride) => {
+                // Masked by its own length, which spares the bounds checks.
+                let places = &self.places[..=self.places.len() - 1];
                 corners.fill(B::ZERO);
                 for entry in 0..self.count {
-                    let (shift, mask) = (self.shift + entry * stride, u64::below(stride));
+                    let shift = self.shift + entry * stride;
                     for (corners, &key) in corners.iter_mut().zip(keys) {
-                        *corners = *corners | self.places[((key >> shift).word(0) & mask) as usize];
+                        let number = (key >> shift).word(0) as usize & (places.len() - 1);
+                        *corners = *corners | places[number];
                     }
                 }
             }
@@ -351,19 +292,22 @@ impl<B: Bits, K: Bits> Piece<'_, B, K> {
     #[inline(always)]
     fn pack(&self, corners: &Column<B>, keys: &mut [K]) {
         let (first, shift, count) = (self.all_places.trailing_zeros(), self.shift, self.count);
+        let codes = &self.codes[..B::BITS as usize];
         match self.form {
             Form::Bitmap => {
                 for (key, &corners) in keys.iter_mut().zip(corners) {
                     *key = *key | (corners >> first).cast::<K>() << shift;
                 }
             }
+            Form::List(_) if count == 1 => {
+                for (key, &corner) in keys.iter_mut().zip(corners) {
+                    *key = *key | codes[lowest(corner)];
+                }
+            }
             Form::List(stride) => {
-                let codes = &self.codes[..B::BITS as usize];
                 for (key, &(mut corners)) in keys.iter_mut().zip(corners) {
                     for entry in 0..count {
-                        *key = *key
-                            | codes[(corners.trailing_zeros() % B::BITS) as usize]
-                                << (entry * stride);
+                        *key = *key | codes[lowest(corners)] << (entry * stride);
                         corners = corners.without_lowest();
                     }
                 }

@@ -1,10 +1,11 @@
 //! Keys in, successors out: unpack, find the moves of each kind, and play them.
 
 use super::Engine;
-use super::block::{Block, Image, Pieces};
+use super::block::{Block, Pieces};
 use super::cpu::{Cpu, Isa, Portable};
-use super::mover::{Column, Scratch, room};
-use super::moves::{Moves, SLACK, Slide};
+use super::fold::Fold;
+use super::mover::{Scratch, room};
+use super::moves::{SLACK, Slide};
 use crate::bits::Bits;
 use crate::puzzle::Metric;
 use crate::search::{Expand, Expansion};
@@ -21,46 +22,12 @@ pub struct Expander<'a, B, K> {
     scratch: Scratch<B>,
     slides: Vec<Slide>,
     successors: Vec<K>,
+    /// The lesser of each successor and its image, if there is a `fold`.
+    folded: Vec<K>,
     sources: Vec<u8>,
     /// Where the successors of each turn start, and then where the last end.
     starts: Vec<usize>,
     fold: Option<Fold<B, K>>,
-}
-
-/// The mirror image of the block. Each move is played there too, which is far cheaper than
-/// reflecting each successor.
-struct Fold<B, K> {
-    kinds: Vec<Image<B>>,
-    block: Block<B, K>,
-    /// The lesser of each successor and its image.
-    successors: Vec<K>,
-    weights: Column<u8>,
-}
-
-impl<B: Bits, K: Bits> Fold<B, K> {
-    /// Folds the `successors` that `slides` of the kind `index` made, into place at `start`.
-    #[inline(always)]
-    fn play(
-        &mut self,
-        isa: impl Isa,
-        pieces: &Pieces<B, K>,
-        index: usize,
-        slides: &mut [Slide],
-        successors: &[K],
-        start: usize,
-    ) {
-        let Image { twin, corners, .. } = &self.kinds[index];
-        let turned = &corners[..B::BITS as usize];
-        for slide in slides.iter_mut() {
-            let (from, to) = (turned[slide.from::<B>() as usize], turned[slide.to::<B>() as usize]);
-            *slide = Slide::new(slide.parent(), from.into()).ending(to.into());
-        }
-        let folded = &mut self.successors[start..start + slides.len()];
-        pieces.play(isa, *twin, &self.block, slides, folded);
-        for (folded, &successor) in folded.iter_mut().zip(&successors[start..]) {
-            *folded = successor.min(*folded);
-        }
-    }
 }
 
 impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
@@ -78,14 +45,10 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
             scratch: Scratch::new(),
             slides: Vec::new(),
             successors: Vec::new(),
+            folded: Vec::new(),
             sources: Vec::new(),
             starts: vec![0; kinds.len() + 1],
-            fold: engine.mirror.as_ref().map(|mirror| Fold {
-                kinds: Image::all(mirror, &engine.packing),
-                block: Block::new(kinds.len()),
-                successors: Vec::new(),
-                weights: [0; _],
-            }),
+            fold: engine.mirror.as_ref().map(|mirror| Fold::new(mirror, &engine.packing)),
         }
     }
 
@@ -93,11 +56,8 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
     fn unpack(&mut self, isa: impl Isa, parents: &[K]) {
         let Self { pieces, block, fold, .. } = self;
         pieces.unpack(isa, parents, block);
-        if let Some(Fold { kinds, block: images, weights, .. }) = fold {
-            pieces.reflect(isa, kinds, block, parents.len(), images);
-            for ((weight, key), image) in weights.iter_mut().zip(parents).zip(images.keys.iter()) {
-                *weight = 1 + u8::from(key != image);
-            }
+        if let Some(fold) = fold {
+            fold.reflect(isa, pieces, block, parents.len());
         }
     }
 
@@ -115,29 +75,31 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         );
         let (start, count) = (self.starts[turn], moves.count());
         self.starts[turn + 1] = start + count;
-        let successors = room(&mut self.successors, start + count + SLACK, K::ZERO);
-        let sources = &mut room(&mut self.sources, start + count + SLACK, 0)[start..];
+        let end = start + count + SLACK;
+        let successors = &mut room(&mut self.successors, end, K::ZERO)[start..];
+        let sources = &mut room(&mut self.sources, end, 0)[start..];
         let slides = room(&mut self.slides, count + SLACK, Slide::default());
-        fold.iter_mut().for_each(|fold| _ = room(&mut fold.successors, start + count, K::ZERO));
+        let fold =
+            fold.as_ref().map(|fold| (fold, &mut room(&mut self.folded, end, K::ZERO)[start..]));
 
-        if pieces.is_flip(index) && (fold.is_none() || pieces.filler.is_some()) {
-            pieces.flip(isa, index, block, moves, &mut successors[start..], sources);
-            if let Some(fold) = fold {
-                fold_squares(
-                    isa,
-                    pieces,
-                    (block, fold),
-                    moves,
-                    slides,
-                    &successors[..start + count],
-                    start,
-                );
-            }
-        } else {
+        let kind = (&*pieces, index);
+        if !pieces.is_flip(index) {
             moves.write_slides(slides, sources);
-            pieces.play(isa, index, block, &slides[..count], &mut successors[start..]);
-            if let Some(fold) = fold {
-                fold.play(isa, pieces, index, &mut slides[..count], successors, start);
+            pieces.play(isa, index, block, &slides[..count], successors);
+            if let Some((fold, folded)) = fold {
+                fold.play(isa, kind, &mut slides[..count], successors, folded);
+            }
+            return;
+        }
+        match fold {
+            Some((fold, folded)) if pieces.filler.is_none() => {
+                fold.flip(kind, block, moves, [successors, folded], sources);
+            }
+            _ => {
+                pieces.flip(isa, index, block, moves, successors, sources);
+                if let Some((fold, folded)) = fold {
+                    fold.squares(isa, kind, block, moves, slides, [successors, folded]);
+                }
             }
         }
     }
@@ -168,32 +130,6 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
     }
 }
 
-/// Folds the filler's successors, which are those from `start` on. The filler is the lowest field,
-/// so where a skeleton is less than its image, no move of a square can make the image the lesser.
-#[inline(always)]
-fn fold_squares<B: Bits, K: Bits>(
-    isa: impl Isa,
-    pieces: &Pieces<B, K>,
-    (block, fold): (&Block<B, K>, &mut Fold<B, K>),
-    moves: Moves<B>,
-    slides: &mut [Slide],
-    successors: &[K],
-    mut start: usize,
-) {
-    let Some(index) = pieces.filler else { return };
-    fold.successors[start..successors.len()].copy_from_slice(&successors[start..]);
-    for ((&parent, piece), reach) in moves.parents.iter().zip(moves.pieces).zip(moves.reach) {
-        let (parent, count) = (usize::from(parent), reach.count_ones() as usize);
-        if pieces.skeleton(fold.block.keys[parent]) <= block.keys[parent] {
-            for (slide, to) in slides.iter_mut().zip(reach.indices()) {
-                *slide = Slide::new(parent, piece.trailing_zeros()).ending(to);
-            }
-            fold.play(isa, pieces, index, &mut slides[..count], successors, start);
-        }
-        start += count;
-    }
-}
-
 impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
         let kinds = self.order.len();
@@ -203,7 +139,7 @@ impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
         let ends_with_filler = self.pieces.filler == Some(self.order[kinds - 1]);
         Expansion {
             parents,
-            successors: fold.map_or(unfolded, |fold| &fold.successors[..total]),
+            successors: fold.map_or(unfolded, |_| &self.folded[..total]),
             unfolded,
             sources: &self.sources[..total],
             decisive: self.starts[self.wanted],

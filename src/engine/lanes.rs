@@ -1,18 +1,19 @@
-//! Sixteen bitboards that move in step. The compiler turns their loops into vector instructions.
+//! Bitboards that move in step. The compiler turns their loops into vector instructions.
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
 use crate::bits::Bits;
 
+/// The lanes for boards of one word, and the most for any.
 pub const LANES: usize = 16;
 
 #[derive(Clone, Copy)]
-pub struct Lanes<B>(pub [B; LANES]);
+pub struct Lanes<B, const N: usize>(pub [B; N]);
 
-impl<B: Bits> Lanes<B> {
+impl<B: Bits, const N: usize> Lanes<B, N> {
     #[inline(always)]
     pub fn splat(board: B) -> Self {
-        Self([board; LANES])
+        Self([board; N])
     }
 
     #[inline(always)]
@@ -46,36 +47,19 @@ impl<B: Bits> Lanes<B> {
 
 macro_rules! lane_by_lane {
     ($($operator:ident<$operand:ty> $method:ident |$other:ident, $lane:pat_param| $value:expr;)*) => {$(
-        impl<B: Bits> $operator<$operand> for Lanes<B> {
+        impl<B: Bits, const N: usize> $operator<$operand> for Lanes<B, N> {
             type Output = Self;
 
             #[inline(always)]
-            fn $method(self, $other: $operand) -> Self {
-                #[inline(always)]
-                fn each<B: Bits>(mut lanes: Lanes<B>, operand: impl Fn(B, usize) -> B) -> Lanes<B> {
-                    for lane in 0..LANES {
-                        lanes.0[lane] = operand(lanes.0[lane], lane);
-                    }
-                    lanes
+            fn $method(mut self, $other: $operand) -> Self {
+                for lane in 0..N {
+                    let $lane = lane;
+                    self.0[lane] = self.0[lane].$method($value);
                 }
-                inline_if_narrow::<B, _>(
-                    #[inline(always)]
-                    || each(self, #[inline(always)] |board, $lane| board.$method($value)),
-                )
+                self
             }
         }
     )*};
-}
-
-/// Boards of several words do not stay in registers anyway, and inlining their lanes takes the
-/// compiler minutes.
-#[inline(always)]
-fn inline_if_narrow<B: Bits, R>(work: impl FnOnce() -> R) -> R {
-    #[inline(never)]
-    fn apart<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-    if const { B::WORDS == 1 } { work() } else { apart(work) }
 }
 
 lane_by_lane! {
@@ -88,11 +72,11 @@ lane_by_lane! {
 
 /// The first `len` boards in groups, the last of which runs on into whatever follows.
 #[inline(always)]
-pub fn groups<B>(boards: &[B], len: usize) -> &[[B; LANES]] {
-    &boards.as_chunks().0[..len.div_ceil(LANES)]
+pub fn groups<B, const N: usize>(boards: &[B], len: usize) -> &[[B; N]] {
+    &boards.as_chunks().0[..len.div_ceil(N)]
 }
 
 #[inline(always)]
-pub fn groups_mut<B>(boards: &mut [B], len: usize) -> &mut [[B; LANES]] {
-    &mut boards.as_chunks_mut().0[..len.div_ceil(LANES)]
+pub fn groups_mut<B, const N: usize>(boards: &mut [B], len: usize) -> &mut [[B; N]] {
+    &mut boards.as_chunks_mut().0[..len.div_ceil(N)]
 }

@@ -3,12 +3,14 @@
 mod block;
 mod cpu;
 mod expander;
+mod fold;
 mod goal;
 mod lanes;
 mod mover;
 mod moves;
 mod packing;
 mod plan;
+mod shift;
 
 use crate::bits::{Bits, Wide};
 use crate::puzzle::{Cell, Family, Layout, Metric, Mirror};

@@ -10,6 +10,7 @@
 
 use super::lanes::{LANES, Lanes, groups, groups_mut};
 use super::moves::Moves;
+use super::shift::Shift;
 use crate::bits::Bits;
 use crate::puzzle::{Cell, Direction, Family, Kind, Metric};
 use crate::search::BLOCK;
@@ -25,8 +26,8 @@ pub struct Mover<B> {
     /// For each [`Direction`], the corners from which the bare board allows a step. These masks
     /// are also what keeps a shift from wrapping round an edge.
     may_step: [B; 4],
-    /// For each direction, the piece's cells on that side.
-    fronts: [Vec<u32>; 4],
+    /// For each direction, the cells that a step enters, as shifts from them to the corner.
+    ahead: [Vec<Shift>; 4],
     /// The shift from one row to the next.
     row: u32,
     /// A piece seldom has more moves than this.
@@ -36,6 +37,8 @@ pub struct Mover<B> {
 /// The lists between the passes. They only grow, and hold stale entries past their ends.
 pub struct Scratch<B> {
     movable: Box<Column<B>>,
+    /// The pieces that may yet prove able to step in one direction.
+    able: Box<Column<B>>,
     parents: Vec<u8>,
     /// One bit each.
     pieces: Vec<B>,
@@ -45,8 +48,8 @@ pub struct Scratch<B> {
 
 impl<B: Bits> Scratch<B> {
     pub fn new() -> Self {
-        let movable = bytemuck::zeroed_box();
-        Self { movable, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new() }
+        let (movable, able) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
+        Self { movable, able, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new() }
     }
 }
 
@@ -66,22 +69,19 @@ impl<B: Bits> Mover<B> {
             let free = places.iter().filter(|&&from| family.step(kind, from, direction).is_some());
             B::from_indices(free.map(|corner| corner.0.into()))
         };
-        let front = |direction| {
-            let is_inner = |offset| {
-                size.step(Cell(offset), direction).is_some_and(|next| offsets.contains(&next.0))
-            };
-            offsets
-                .iter()
-                .filter(|&&offset| !is_inner(offset))
-                .map(|&offset| offset.into())
-                .collect()
+        // Any piece that can take the step shows which cells it enters.
+        let ahead = |direction| {
+            let step = |&from| Some((from, family.step(kind, from, direction)?));
+            let Some((from, to)) = places.iter().find_map(step) else { return Vec::new() };
+            let is_new = |cell: &Cell| kind.shape.cells(from).all(|own| own != *cell);
+            kind.shape.cells(to).filter(is_new).map(|cell| Shift::between(cell, from)).collect()
         };
         Self {
             offsets: offsets.iter().map(|&offset| offset.into()).collect(),
             count: kind.count,
             burst: if family.empty_cells() > 2 * offsets.len() { 4 } else { 2 },
             may_step: Direction::ALL.map(may_step),
-            fronts: Direction::ALL.map(front),
+            ahead: Direction::ALL.map(ahead),
             // A single row may be as wide as the word, and has no next row to shift to.
             row: u32::from(size.width) % B::BITS,
         }
@@ -97,9 +97,26 @@ impl<B: Bits> Mover<B> {
         metric: Metric,
         scratch: &'a mut Scratch<B>,
     ) -> Moves<'a, B> {
-        self.find_movable(corners, empty, len, &mut scratch.movable);
+        // Boards of several words do not vectorise, and more of them would not stay in registers.
+        if const { B::WORDS == 1 } {
+            self.moves_in::<LANES>(corners, empty, len, metric, scratch)
+        } else {
+            self.moves_in::<1>(corners, empty, len, metric, scratch)
+        }
+    }
+
+    #[inline(always)]
+    fn moves_in<'a, const N: usize>(
+        &self,
+        corners: &Column<B>,
+        empty: &Column<B>,
+        len: usize,
+        metric: Metric,
+        scratch: &'a mut Scratch<B>,
+    ) -> Moves<'a, B> {
+        self.find_movable(corners, empty, len, scratch);
         let pieces = self.list_pieces(empty, len, scratch);
-        let reach = groups_mut(&mut scratch.reach, pieces);
+        let reach = groups_mut::<B, N>(&mut scratch.reach, pieces);
         for (reach, &from) in reach.iter_mut().zip(groups(&scratch.pieces, pieces)) {
             *reach = self.destinations(Lanes(from), Lanes(*reach), metric).0;
         }
@@ -113,33 +130,40 @@ impl<B: Bits> Mover<B> {
         }
     }
 
+    /// In flat passes, since the compiler will not vectorise all four directions in one.
     #[inline(always)]
     fn find_movable(
         &self,
         corners: &Column<B>,
         empty: &Column<B>,
         len: usize,
-        movable: &mut Column<B>,
+        scratch: &mut Scratch<B>,
     ) {
-        let layouts = groups(corners, len).iter().zip(groups(empty, len));
-        for ((&corners, &empty), movable) in layouts.zip(groups_mut(movable, len)) {
-            let (corners, empty) = (Lanes(corners), Lanes(empty));
-            let up = self.can_step(Direction::Up, corners, empty << self.row);
-            let down = self.can_step(Direction::Down, corners, empty >> self.row);
-            let left = self.can_step(Direction::Left, corners, empty << 1);
-            let right = self.can_step(Direction::Right, corners, empty >> 1);
-            *movable = (up | down | left | right).0;
+        let len = len.next_multiple_of(LANES);
+        let (movable, able) = (&mut scratch.movable[..len], &mut scratch.able[..len]);
+        movable.fill(B::ZERO);
+        for (&may_step, ahead) in self.may_step.iter().zip(&self.ahead) {
+            let Some((last, others)) = ahead.split_last() else { continue };
+            for (at, shift) in others.iter().enumerate() {
+                if at == 0 {
+                    for ((able, &corners), &empty) in able.iter_mut().zip(corners).zip(empty) {
+                        *able = corners & shift.apply(empty);
+                    }
+                    continue;
+                }
+                for (able, &empty) in able.iter_mut().zip(empty) {
+                    *able = *able & shift.apply(empty);
+                }
+            }
+            let able = if others.is_empty() { &corners[..] } else { &able[..] };
+            for ((movable, &able), &empty) in movable.iter_mut().zip(able).zip(empty) {
+                *movable = *movable | able & may_step & last.apply(empty);
+            }
         }
     }
 
-    /// `clear` holds the cells whose neighbour in `direction` is empty.
     #[inline(always)]
-    fn can_step(&self, direction: Direction, corners: Lanes<B>, clear: Lanes<B>) -> Lanes<B> {
-        clear.holds(&self.fronts[direction as usize], self.allowed(direction, corners))
-    }
-
-    #[inline(always)]
-    fn allowed(&self, direction: Direction, corners: Lanes<B>) -> Lanes<B> {
+    fn allowed<const N: usize>(&self, direction: Direction, corners: Lanes<B, N>) -> Lanes<B, N> {
         corners & Lanes::splat(self.may_step[direction as usize])
     }
 
@@ -174,36 +198,41 @@ impl<B: Bits> Mover<B> {
 
     /// The other corners that the piece at `from` reaches in one move.
     #[inline(always)]
-    fn destinations(&self, from: Lanes<B>, empty: Lanes<B>, metric: Metric) -> Lanes<B> {
+    fn destinations<const N: usize>(
+        &self,
+        from: Lanes<B, N>,
+        empty: Lanes<B, N>,
+        metric: Metric,
+    ) -> Lanes<B, N> {
         let free = empty | from.cover(&self.offsets);
         let fits = free.holds(&self.offsets, Lanes::splat(B::ONES));
         match metric {
             Metric::Steps => (self.sideways(from) | self.upright(from)) & fits,
             Metric::Slides => {
-                self.flood::<true, false>(from, fits) ^ self.flood::<false, true>(from, fits)
+                self.flood::<true, false, N>(from, fits) ^ self.flood::<false, true, N>(from, fits)
             }
-            Metric::Moves => self.flood::<true, true>(from, fits) ^ from,
+            Metric::Moves => self.flood::<true, true, N>(from, fits) ^ from,
         }
     }
 
     #[inline(always)]
-    fn sideways(&self, corners: Lanes<B>) -> Lanes<B> {
+    fn sideways<const N: usize>(&self, corners: Lanes<B, N>) -> Lanes<B, N> {
         self.allowed(Direction::Left, corners) >> 1 | self.allowed(Direction::Right, corners) << 1
     }
 
     #[inline(always)]
-    fn upright(&self, corners: Lanes<B>) -> Lanes<B> {
+    fn upright<const N: usize>(&self, corners: Lanes<B, N>) -> Lanes<B, N> {
         self.allowed(Direction::Up, corners) >> self.row
             | self.allowed(Direction::Down, corners) << self.row
     }
 
     /// Grows `reached` within `fits` until no lane changes.
     #[inline(always)]
-    fn flood<const SIDEWAYS: bool, const UPRIGHT: bool>(
+    fn flood<const SIDEWAYS: bool, const UPRIGHT: bool, const N: usize>(
         &self,
-        mut reached: Lanes<B>,
-        fits: Lanes<B>,
-    ) -> Lanes<B> {
+        mut reached: Lanes<B, N>,
+        fits: Lanes<B, N>,
+    ) -> Lanes<B, N> {
         loop {
             let before = reached;
             if SIDEWAYS {

@@ -6,6 +6,13 @@ use crate::search::BLOCK;
 /// Room that an output needs past its last entry.
 pub const SLACK: usize = 8;
 
+/// The lowest corner of a board, or 0. It is visibly less than `B::BITS`, which spares a table of
+/// that length its bounds checks.
+#[inline(always)]
+pub fn lowest<B: Bits>(corners: B) -> usize {
+    (corners.trailing_zeros() % B::BITS) as usize
+}
+
 /// The pieces that can move: for each, its layout, its corner as a bit, and the corners it reaches.
 #[derive(Clone, Copy)]
 pub struct Moves<'a, B> {
@@ -26,30 +33,34 @@ impl<B: Bits> Moves<'_, B> {
         count
     }
 
-    /// Writes one entry for each move, piece by piece, and its parent to `sources`. `prepare` turns
-    /// a piece into a bit for each of its moves and a base; `entry` is given the base and the bits
-    /// that are left, and makes the entry for the lowest.
+    /// Writes an entry to each of `outs` for each move, piece by piece, and its parent to `sources`.
+    /// `prepare` turns a piece into a base and a bit for each of its moves; `entries` is given the
+    /// base and the bits that are left, and makes the entries for the lowest.
     ///
     /// A loop over each piece's bits would end unpredictably. So a whole burst is written whether
     /// or not the piece has that many moves, and the next piece overwrites the excess.
     #[inline(always)]
-    pub fn write<T: Copy, M: Bits>(
+    pub fn write<T: Copy, Base: Copy, M: Bits, const N: usize>(
         self,
-        out: &mut [T],
+        outs: [&mut [T]; N],
         sources: &mut [u8],
-        prepare: impl Fn(usize, B, B) -> (T, M),
-        entry: impl Fn(T, M) -> T,
+        prepare: impl Fn(usize, B, B) -> (Base, M),
+        entries: impl Fn(Base, M) -> [T; N],
     ) {
+        // Then one bounds check serves for all.
+        assert!(outs.iter().all(|out| out.len() == sources.len()));
         let mut at = 0;
         for ((&parent, &piece), &reach) in self.parents.iter().zip(self.pieces).zip(self.reach) {
             let (base, mut bits) = prepare(parent.into(), piece, reach);
             let mut written = at;
             loop {
-                let (pair, second) = (&mut out[written..written + 2], bits.without_lowest());
-                (pair[0], pair[1]) = (entry(base, bits), entry(base, second));
-                let from = &mut sources[written..written + 2];
-                (from[0], from[1]) = (parent, parent);
-                (bits, written) = (second.without_lowest(), written + 2);
+                let rest = bits.without_lowest();
+                let (first, second) = (entries(base, bits), entries(base, rest));
+                sources[written..written + 2].copy_from_slice(&[parent; 2]);
+                for out in 0..N {
+                    (outs[out][written], outs[out][written + 1]) = (first[out], second[out]);
+                }
+                (bits, written) = (rest.without_lowest(), written + 2);
                 // As one test: the first is predictable, and then the second nearly always holds.
                 if (written >= at + self.burst) & (bits == M::ZERO) {
                     break;
@@ -63,12 +74,12 @@ impl<B: Bits> Moves<'_, B> {
     #[inline(always)]
     pub fn write_slides(self, slides: &mut [Slide], sources: &mut [u8]) {
         self.write(
-            slides,
+            [slides],
             sources,
             #[inline(always)]
             |parent, piece, reach| (Slide::new(parent, piece.trailing_zeros()), reach),
             #[inline(always)]
-            |start, corners| start.ending(corners.trailing_zeros()),
+            |start, corners| [start.ending(corners.trailing_zeros())],
         );
     }
 }

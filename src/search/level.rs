@@ -247,19 +247,15 @@ impl<K: Bits> Level<K> {
         Ok(picked.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// Those of `keys` that the level holds, once each. Only the parts that could hold one are read.
+    /// Those of `keys` that the level holds, perhaps repeated. Only the parts that could hold one are read.
     pub(super) fn find(&self, keys: &[K], store: &Store) -> Result<Vec<K>, Stop> {
         if let Some(open) = self.reopened(store)? {
             return open.find(keys, store);
         }
         if let ([part], ..=FEW) = (&self.parts[..], keys.len() * self.len()) {
             let mut reader = Reader::default();
-            return Ok(store
-                .read(part, &mut reader)?
-                .iter()
-                .copied()
-                .filter(|key| keys.contains(key))
-                .collect());
+            let held = store.read(part, &mut reader)?;
+            return Ok(keys.iter().copied().filter(|key| held.contains(key)).collect());
         }
         let _lease = store.budget.lease(Run::<K>::bytes(keys.len(), self.bits()))?;
         let mut wanted = Run::new();
