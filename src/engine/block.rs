@@ -6,6 +6,7 @@ use super::mover::{Column, Mover};
 use super::moves::{Moves, Slide, lowest};
 use super::packing::Packing;
 use super::plan::Form;
+use super::shift::Shift;
 use crate::bits::Bits;
 use crate::puzzle::{Cell, Floor};
 
@@ -110,9 +111,8 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
         empty.fill(self.floor);
         for (index, (kind, corners)) in self.kinds.iter().zip(&block.corners).enumerate() {
             for &offset in kind.mover.offsets.iter().filter(|_| Some(index) != except) {
-                for (empty, &corners) in empty.iter_mut().zip(corners) {
-                    *empty = *empty ^ corners << offset;
-                }
+                Shift(offset as i32)
+                    .pass(corners, &mut *empty, |empty, cells| *empty = *empty ^ cells);
             }
         }
     }

@@ -21,7 +21,7 @@ struct Image<B, K> {
     corners: Vec<u16>,
     /// What a piece at each corner adds to the image's key.
     codes: Vec<K>,
-    /// For a whole bitboard: the corners that take each shift. Left to right, that is one entry
+    /// For a whole bitboard: the corners that each shift leads to. Left to right, that is one entry
     /// for each column.
     shifts: Vec<(B, Shift)>,
 }
@@ -34,10 +34,10 @@ impl<B: Bits, K: Bits> Image<B, K> {
         for &from in &packing.plan.fields[index].places {
             let shape = family.kinds[index].shape.size;
             let to = mirror.reflection.corner(from, shape, family.size);
-            let (bit, shift) = (B::bit(from.0.into()), Shift::between(from, to));
+            let (bit, shift) = (B::bit(to.0.into()), Shift::between(from, to));
             corners[from.index()] = to.0;
             match shifts.iter_mut().find(|(_, other)| *other == shift) {
-                Some((moved, _)) => *moved = *moved | bit,
+                Some((ends, _)) => *ends = *ends | bit,
                 None => shifts.push((bit, shift)),
             }
         }
@@ -76,10 +76,9 @@ impl<B: Bits, K: Bits> Fold<B, K> {
         for (corners, kind) in block.corners.iter().zip(&self.kinds) {
             let images = &mut self.block.corners[kind.twin][..len.next_multiple_of(LANES)];
             images.fill(B::ZERO);
-            for &(moved, shift) in &kind.shifts {
-                for (image, &corners) in images.iter_mut().zip(corners) {
-                    *image = *image | shift.apply(corners & moved);
-                }
+            for &(ends, shift) in &kind.shifts {
+                shift
+                    .pass(corners, &mut *images, |image, corners| *image = *image | corners & ends);
             }
         }
         pieces.pack(isa, len, &mut self.block);

@@ -144,21 +144,19 @@ impl<B: Bits> Mover<B> {
         movable.fill(B::ZERO);
         for (&may_step, ahead) in self.may_step.iter().zip(&self.ahead) {
             let Some((last, others)) = ahead.split_last() else { continue };
-            for (at, shift) in others.iter().enumerate() {
-                if at == 0 {
-                    for ((able, &corners), &empty) in able.iter_mut().zip(corners).zip(empty) {
-                        *able = corners & shift.apply(empty);
-                    }
-                    continue;
+            let mut candidates = &corners[..];
+            if let Some((first, others)) = others.split_first() {
+                first.pass(empty, able.iter_mut().zip(corners), |(able, &corners), clear| {
+                    *able = corners & clear;
+                });
+                for shift in others {
+                    shift.pass(empty, &mut *able, |able, clear| *able = *able & clear);
                 }
-                for (able, &empty) in able.iter_mut().zip(empty) {
-                    *able = *able & shift.apply(empty);
-                }
+                candidates = able;
             }
-            let able = if others.is_empty() { &corners[..] } else { &able[..] };
-            for ((movable, &able), &empty) in movable.iter_mut().zip(able).zip(empty) {
-                *movable = *movable | able & may_step & last.apply(empty);
-            }
+            last.pass(empty, movable.iter_mut().zip(candidates), |(movable, &able), clear| {
+                *movable = *movable | able & may_step & clear;
+            });
         }
     }
 

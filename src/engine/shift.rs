@@ -1,28 +1,42 @@
-//! A shift of a bitboard in either direction.
+//! One shift of a whole column of bitboards.
 
 use crate::bits::Bits;
 use crate::puzzle::Cell;
 
-/// One of the two is zero.
+/// Towards the higher bits, if positive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Shift {
-    down: u32,
-    up: u32,
-}
+pub struct Shift(pub i32);
 
 impl Shift {
     /// The shift that takes the bit of one cell to that of another.
     pub fn between(Cell(from): Cell, Cell(to): Cell) -> Self {
-        Self { down: from.saturating_sub(to).into(), up: to.saturating_sub(from).into() }
+        Self(i32::from(to) - i32::from(from))
     }
 
+    /// Hands each of `targets` to `combine`, with the shifted board of the same index.
+    ///
+    /// Each case has its own loop: a `u128` shifts far faster by less than a word.
     #[inline(always)]
-    pub fn apply<B: Bits>(self, board: B) -> B {
-        match B::WORDS {
-            1 => board >> self.down << self.up,
-            // These shifts are dear, and the compiler lifts the test out of a loop.
-            _ if self.up == 0 => board >> self.down,
-            _ => board << self.up,
+    pub fn pass<B: Bits, T>(
+        self,
+        boards: &[B],
+        targets: impl IntoIterator<Item = T>,
+        combine: impl Fn(T, B),
+    ) {
+        let (pairs, by) = (targets.into_iter().zip(boards), self.0.unsigned_abs());
+        let is_far = B::WORDS > 1 && by >= 64;
+        macro_rules! each {
+            ($shift:tt $by:expr) => {
+                for (target, &board) in pairs {
+                    combine(target, board $shift $by);
+                }
+            };
+        }
+        match (self.0 > 0, is_far) {
+            (true, false) => each!(<< by % 64),
+            (false, false) => each!(>> by % 64),
+            (true, true) => each!(<< by),
+            (false, true) => each!(>> by),
         }
     }
 }
