@@ -89,6 +89,12 @@ fn a_process_that_never_appears_is_named() {
 }
 
 #[test]
+fn a_timeout_while_waiting_gives_the_usual_record() {
+    let ran = run(&shell_for(2), "solve classic --timeout 0.2s -f json", 1).remove(0);
+    assert!(ran.status == Some(3) && ran.json()["limit"] == "time", "{ran:?}");
+}
+
+#[test]
 fn a_lost_or_silent_peer_ends_the_others() {
     for name in ["KILL", "STOP"] {
         let shell = shell_for(3);

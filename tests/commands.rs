@@ -205,6 +205,22 @@ fn a_run_that_fails_to_start_leaves_files_as_they_were() {
 }
 
 #[test]
+fn an_output_is_what_its_name_says() {
+    let shell = Shell::new();
+    shell.run("convert classic -o classic.json");
+    assert!(shell.read("classic.json").starts_with(r#"{"version":1,"#));
+    shell.run("batch classic -o out.tsv").refuses(2, "cannot write .tsv");
+}
+
+#[test]
+fn a_goal_that_is_lost_or_walled_up_is_pointed_out() {
+    let shell = Shell::new();
+    assert_eq!(shell.run("convert classic -f code").err, "");
+    shell.run("convert pennant -f code").refuses(0, "goal or rules are left out");
+    shell.run("solve .AA./.AA./..../####").refuses(1, "lies on a wall");
+}
+
+#[test]
 fn graph_files_hold_the_graph_and_keep_text_inert() {
     let shell = Shell::new();
     shell.write("odd.json", r#"{"name": "</data>\"]; x", "board": ["=<\"", "&.\\"], "goal": ["...", "..="], "version": 1}"#);

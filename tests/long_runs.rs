@@ -84,3 +84,30 @@ fn stale_limit_rows_are_not_replayed() {
     shell.run("batch classic --work-dir work").refuses(2, "give --max-states 10 again");
     shell.run("batch pennant --max-states 10 --work-dir work").refuses(2, "its input differs");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn resident_memory_stays_under_the_ceiling() {
+    // Each level is tens or hundreds of times the last.
+    let roomy = "ABCDEF../GH....../......../......../......../......../II.JJJ.K/LLLL...K";
+    for (command, status) in [
+        (format!("explore {roomy}"), 3),
+        ("explore tiles-3x4 --count-only".into(), 3),
+        ("explore tiles-3x4 --max-states 8000000 --work-dir work".into(), 3),
+        ("census --board 4x5 --empty 4".into(), 0),
+    ] {
+        let shell = Shell::new();
+        let mut child = shell.start(&format!("{command} --memory 40M -f json"));
+        let mut out = child.stdout.take().unwrap();
+        std::thread::spawn(move || std::io::copy(&mut out, &mut std::io::sink()));
+        let mut peak_kib = 0;
+        while child.try_wait().unwrap().is_none() {
+            let state = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let peak = state.split_once("VmHWM:").and_then(|(_, rest)| rest.split_once("kB"));
+            peak_kib = peak.map_or(peak_kib, |(kib, _)| kib.trim().parse().unwrap());
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        assert_eq!(finish(child).status, Some(status), "{command}");
+        assert!((1..44 << 10).contains(&peak_kib), "{command} took {peak_kib} KiB");
+    }
+}

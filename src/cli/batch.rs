@@ -54,6 +54,14 @@ impl ResultArgs {
         let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
         let format =
             self.format.or(ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok()));
+        let misleads = |ending: &&str| {
+            ["tsv", "html", "htm", "xls", "xlsx"].contains(&&*ending.to_lowercase())
+        };
+        if let (None, Some(ending)) = (format, ending.filter(misleads)) {
+            return Err(Failure::Message(format!(
+                "--output cannot write .{ending}; use .csv, .json, .jsonl or .txt, or --report for a page"
+            )));
+        }
         if shard.is_some() && (self.report.is_some() || format == Some(RowFormat::Csv)) {
             return Err(Failure::Message(
                 "a shard is always JSON Lines; give --format and --report to `klotski merge`"

@@ -6,10 +6,10 @@ use clap::{Args, ValueEnum};
 
 use super::args::ReadArgs;
 use super::destination::Output;
-use super::ending::{Ending, Failure, Outcome};
+use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Collection;
 use crate::formats::{self, InputError, Record};
-use crate::puzzle::Code;
+use crate::puzzle::{Code, Draft, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Notation {
@@ -34,9 +34,9 @@ pub struct Convert {
     /// Files, folders, -, bundled names, rows joined by /, or layout codes
     #[arg(required = true, value_name = "PUZZLES")]
     inputs: Vec<PathBuf>,
-    /// What to write
-    #[arg(long, short, alias = "to", default_value = "text")]
-    format: Notation,
+    /// What to write [default: JSON if the name of --output says so, else text]
+    #[arg(long, short, alias = "to")]
+    format: Option<Notation>,
     /// Write to this file
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -49,13 +49,16 @@ impl Convert {
         let output = Output::check(self.output.as_deref(), &self.inputs)?;
         let collection =
             Collection::new(&self.inputs, self.read.options(), self.output.as_deref().as_slice())?;
+        let named = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        let named = named.and_then(|ending| Notation::from_str(ending, true).ok());
+        let format = self.format.or(named).unwrap_or(Notation::Text);
         let mut ending = Ending::Finished;
         let mut texts = collection.records().filter_map(|record| {
-            self.convert(&record).map_err(|error| ending = Failure::Input(error).announce()).ok()
+            convert(&record, format).map_err(|error| ending = Failure::Input(error).announce()).ok()
         });
         // An old output stays if there is nothing to put in its place.
         if let Some(first) = texts.next() {
-            let gap = if self.format == Notation::Text { "\n" } else { "" };
+            let gap = if format == Notation::Text { "\n" } else { "" };
             output.plain(|out| {
                 writeln!(out, "{}", first.trim_end())?;
                 texts.try_for_each(|text| writeln!(out, "{gap}{}", text.trim_end()))
@@ -63,19 +66,26 @@ impl Convert {
         }
         Ok(ending)
     }
+}
 
-    fn convert(&self, record: &Record) -> Result<String, InputError> {
-        let puzzle = record.parse()?;
-        let code = || {
-            let cause = "only a 4x5 board with one 2x2, dominoes, squares and two or more empty cells has a code";
-            Code::of(&puzzle.family, &puzzle.start.0)
-                .ok_or_else(|| InputError::new(record.place(), cause))
-        };
-        Ok(match self.format {
-            Notation::Text => formats::to_text(&puzzle),
-            Notation::Json => formats::to_json(&puzzle),
-            Notation::Code => code()?.to_string(),
-            Notation::ShortCode => code()?.short(),
-        })
+fn convert(record: &Record, format: Notation) -> Result<String, InputError> {
+    let puzzle = record.parse()?;
+    Ok(match format {
+        Notation::Text => formats::to_text(&puzzle),
+        Notation::Json => formats::to_json(&puzzle),
+        Notation::Code => code(record, &puzzle)?.to_string(),
+        Notation::ShortCode => code(record, &puzzle)?.short(),
+    })
+}
+
+fn code(record: &Record, puzzle: &Puzzle) -> Result<Code, InputError> {
+    let at = |cause| InputError::new(record.place(), cause);
+    let code = Code::of(&puzzle.family, &puzzle.start.0).ok_or_else(|| {
+        at("only a 4x5 board with one 2x2, dominoes, squares and two or more empty cells has a code")
+    })?;
+    let plain = Draft { board: code.drawing(), ..Draft::default() }.check();
+    if plain.is_ok_and(|plain| plain.family != puzzle.family) {
+        note(at("a code holds only the layout, so this puzzle's own goal or rules are left out"));
     }
+    Ok(code)
 }

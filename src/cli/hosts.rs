@@ -35,6 +35,7 @@ pub fn search<T>(
     search: impl FnOnce(&Query) -> Result<T, Error>,
 ) -> Result<T, Failure> {
     use crate::cluster::{Cluster, Hosts};
+    use crate::error::Stop;
 
     let path = args.hosts.as_deref().expect("the caller checked");
     let text = std::fs::read_to_string(path)
@@ -51,8 +52,15 @@ pub fn search<T>(
     // These change the keys that are sent, or the exchanges that are made.
     job.insert("version".into(), env!("CARGO_PKG_VERSION").into());
     job.insert("use of --work-dir".into(), query.context.storage.is_some().to_string());
-    let cluster =
-        std::sync::Arc::new(Cluster::join(hosts, &job, args.peer_timeout, &query.context)?);
+    let cluster = match Cluster::join(hosts, &job, args.peer_timeout, &query.context) {
+        Ok(cluster) => std::sync::Arc::new(cluster),
+        // The search meets the same signal or deadline at once, and gives its usual record.
+        Err(Stop::Limit(_)) => {
+            query.context.storage = None;
+            return Ok(search(&query)?);
+        }
+        Err(stop) => return Err(stop.into()),
+    };
     query.context.peers = Some(cluster.clone());
     let result = search(&query);
     cluster.leave();

@@ -88,6 +88,16 @@ fn read_puzzle(argument: &Path, options: ReadOptions, goal: Goal) -> Result<Puzz
     if goal == Goal::Needed && !puzzle.family.has_goal() {
         return Err(InputError::new(place, Error::NoGoal.to_string()));
     }
+    if puzzle
+        .family
+        .kinds
+        .iter()
+        .any(|kind| kind.named && !puzzle.family.admits(kind, kind.wanted[0]))
+    {
+        let cause =
+            "the default goal, at the bottom centre, lies on a wall; draw one under `goal:`";
+        note(InputError::new(place, cause));
+    }
     Ok(puzzle)
 }
 

@@ -1,5 +1,6 @@
 //! Huarong Dao boards in Chinese characters.
 
+use super::Format;
 use super::detect::Drawings;
 use super::error::Fault;
 use super::sketch::{BLANK, CHINESE_EMPTIES, OTHER_EMPTIES, Sketch};
@@ -9,6 +10,8 @@ use super::tiling::{self, Tile};
 pub const SOLDIERS: [char; 2] = ['卒', '兵'];
 /// Squares that are told apart by the heavenly stems.
 const NUMBERED: &str = "甲乙丙丁戊己庚辛";
+/// These too may number squares, but they do not show that a board is Huarong Dao.
+const NUMERALS: &str = "二三四五六七八九十";
 
 /// The names that get spread over a piece: the ways to write the surname, then the given name.
 const NAMES: [(&str, &str); 10] = [
@@ -32,6 +35,34 @@ pub fn is_known(mark: char) -> bool {
             || NAMES.iter().any(|(surname, given)| surname.contains(mark) || given.contains(mark)))
 }
 
+/// A letter beyond ASCII that means nothing here.
+pub fn is_stranger(mark: char) -> bool {
+    !mark.is_ascii() && mark.is_alphabetic() && !is_known(mark)
+}
+
+/// On a board that spreads names over its pieces, refuses two characters that may be one more.
+pub fn check_no_unknown_name(board: &Sketch) -> Result<(), Fault> {
+    let is_written = |ways: &str| board.all().any(|mark| ways.contains(mark));
+    if !NAMES.iter().any(|(surname, given)| is_written(surname) && is_written(given)) {
+        return Ok(());
+    }
+    let is_lone = |mark| board.all().filter(|&other| other == mark).count() == 1;
+    let cells = board.find(|mark| is_stranger(mark) && !NUMERALS.contains(mark) && is_lone(mark));
+    for &(row, column) in &cells {
+        let beside = [(row, column + 1), (row + 1, column)];
+        if let Some(&next) = cells.iter().find(|cell| beside.contains(cell)) {
+            let (first, second) = (board.marks[row][column], board.marks[next.0][next.1]);
+            let cause = format!(
+                "{first}{second} reads both as one piece (write {first}{first}) and as two ({}); \
+                 choose one",
+                Format::Chinese
+            );
+            return Err(board.fault((row, column), cause));
+        }
+    }
+    Ok(())
+}
+
 pub fn read(drawings: Drawings) -> Result<Drawings, Fault> {
     let board = &drawings.board;
     // 一 looks like a dash, but beside 二 and another mark for empty cells it is a number.
@@ -42,6 +73,9 @@ pub fn read(drawings: Drawings) -> Result<Drawings, Fault> {
         '空' | '〇' | '□' | BLANK => true,
         _ => !has_dot && OTHER_EMPTIES.contains(&mark),
     };
+    // 口 is easier to type than □, but it is a word too.
+    let is_full = !has_dot && !board.all().any(is_empty);
+    let is_empty = |mark| is_empty(mark) || (is_full && mark == '口');
     drawings.check_goal_names_none_of(&SOLDIERS)?;
     drawings.try_map(|sketch| {
         let emptied = sketch.map(|mark| if is_empty(mark) { '.' } else { mark });

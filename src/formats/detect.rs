@@ -83,7 +83,11 @@ fn read_as(format: Format, entry: &Entry, drawings: Drawings) -> Result<Puzzle, 
         Format::TorontoDigits => toronto::digits(dotted(drawings)?)?,
         Format::Shapes4 => Legend::BLOCK_IS_4.read(dotted(drawings)?)?,
         Format::Shapes1 => Legend::BLOCK_IS_1.read(dotted(drawings)?)?,
-        Format::Chinese => chinese::read(drawings)?,
+        Format::Chinese if entry.format.is_some() => chinese::read(drawings)?,
+        Format::Chinese => {
+            chinese::check_no_unknown_name(&drawings.board)?;
+            chinese::read(drawings)?
+        }
         Format::Fogleman | Format::Thinkfun => return rush::read(entry, drawings, Some(format)),
         Format::Native | Format::Code | Format::ShortCode | Format::Json | Format::Csv => drawings,
     };

@@ -10,6 +10,8 @@ use crate::{Puzzle, text};
 
 /// The cells and the width of the usual board.
 const USUAL: (usize, usize) = (20, 4);
+/// The most bytes in a name that shares its board's line.
+const MAX_LABEL: usize = 200;
 
 /// Reads an entry's board, whether it is on one line or on many.
 pub fn read(entry: &Entry) -> Result<Puzzle, Fault> {
@@ -21,6 +23,20 @@ pub fn read(entry: &Entry) -> Result<Puzzle, Fault> {
     let Some(line) = entry.single_line() else {
         return detect::read(entry, drawings(entry, texts(&entry.board), entry.trimmed));
     };
+    let Some((name, line)) = named(line) else { return read_line(entry, line) };
+    let mut puzzle = read_line(entry, line)?;
+    puzzle.name = Some(name.into());
+    Ok(puzzle)
+}
+
+/// Splits `easy: ABBC/ABBC/DEEF/DGHF/I..J`.
+fn named(line: &str) -> Option<(&str, &str)> {
+    let (name, board) = line.rsplit_once(": ")?;
+    let name = name.trim();
+    ((1..=MAX_LABEL).contains(&name.len()) && is_whole_board(board)).then_some((name, board))
+}
+
+fn read_line(entry: &Entry, line: &str) -> Result<Puzzle, Fault> {
     let text = bare(line);
     let is_one_row = match entry.format {
         Some(Format::Native) => true,
@@ -42,7 +58,7 @@ pub fn read(entry: &Entry) -> Result<Puzzle, Fault> {
         let mut header = entry.header();
         header.par = entry.par.or(moves);
         return match entry.format {
-            None => rush::read(&header, drawings, moves.map(|_| Format::Fogleman)),
+            None => rush::read(&header, drawings, None),
             Some(_) => detect::read(&header, drawings),
         };
     }
@@ -150,6 +166,9 @@ pub fn bare(line: &str) -> &str {
 
 /// Whether `line` is a whole board, and can hardly be a row of a grid or a title.
 pub fn is_whole_board(line: &str) -> bool {
+    if named(line).is_some() {
+        return true;
+    }
     let text = bare(line);
     if let Some((first, _)) = text.split_once('/') {
         let width = first.chars().count();

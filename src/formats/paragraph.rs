@@ -52,10 +52,6 @@ impl Paragraph {
         self.lines.iter().any(|line| line.key() == Some(key))
     }
 
-    pub fn is_bare(&self) -> bool {
-        self.title.is_none() && self.lines.iter().all(|line| line.role == Role::Text)
-    }
-
     /// Takes the first `count` rows out, as a title.
     pub fn make_title(&mut self, count: usize) {
         let rows = self.lines.extract_if(.., |line| line.role == Role::Text).take(count);
@@ -114,6 +110,10 @@ impl Paragraph {
             |row: &Vec<char>| row.len() == cells[0].len() && !row.contains(&sketch::BLANK);
         match rows[..] {
             [_] => false,
+            // A letter that comes back after a gap is another puzzle's.
+            [ref earlier @ .., last, next] if earlier.len() > 2 && revives(earlier, last, next) => {
+                false
+            }
             // One row could be a title, unless it is plainly of a piece with the next.
             [row, next]
                 if cells[0].len() == row.trim().chars().count() && !title::continues(row, next) =>
@@ -160,7 +160,10 @@ impl Paragraph {
     }
 
     pub fn sequel(&self, next: &Self, file: &Arc<str>, format: Option<Format>) -> Sequel {
-        if !next.is_bare() || self.rows().count() != next.lines.len() {
+        let is_announced = next.title.as_deref().is_some_and(title::announces_goal);
+        let is_bare = (next.title.is_none() || is_announced)
+            && next.lines.iter().all(|line| line.role == Role::Text);
+        if !is_bare || self.rows().count() != next.lines.len() {
             return Sequel::OwnPuzzle;
         }
         // Nearly every pair in a collection is told apart here, without being parsed.
@@ -168,7 +171,7 @@ impl Paragraph {
         let is_arrows = format == Some(Format::TorontoArrows)
             || self.rows().any(|row| row.contains(toronto::is_arrow));
         if next_ink.marks & !ink.marks != 0
-            || next_ink.amount >= ink.amount + usize::from(is_arrows)
+            || next_ink.amount >= ink.amount + usize::from(is_arrows || is_announced)
         {
             return Sequel::OwnPuzzle;
         }
@@ -180,6 +183,7 @@ impl Paragraph {
         };
         let drawn: usize = puzzle.family.kinds.iter().map(|kind| kind.wanted.len()).sum();
         match puzzle.marks.len() {
+            _ if is_announced => Sequel::Goal,
             all if drawn == all && is_arrows => Sequel::WholeTarget,
             all if drawn == all => Sequel::OwnPuzzle,
             all if drawn > 4 && 2 * drawn > all && format.is_none() => Sequel::Unclear,
@@ -212,6 +216,11 @@ impl Paragraph {
             format,
         )
     }
+}
+
+fn revives(earlier: &[&str], last: &str, next: &str) -> bool {
+    let mut new = next.chars().filter(|&mark| mark.is_ascii_uppercase() && !last.contains(mark));
+    new.any(|mark| earlier.iter().any(|row| row.contains(mark)))
 }
 
 fn is_remark(line: &str) -> bool {

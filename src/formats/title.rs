@@ -29,9 +29,29 @@ pub fn is_prose(line: &str) -> bool {
 
 /// Chinese that does more than list pieces: `横刀立马`, `第1关`.
 fn is_phrase(text: &str) -> bool {
-    let strangers =
-        text.chars().filter(|&c| !c.is_ascii() && c.is_alphabetic() && !chinese::is_known(c));
-    text.starts_with('第') || strangers.count() > 1
+    text.starts_with('第') || text.chars().filter(|&c| chinese::is_stranger(c)).count() > 1
+}
+
+/// What stands before the number that ends `text`.
+fn before_number(text: &str) -> Option<&str> {
+    Some(text.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|stem| *stem != text)
+}
+
+/// `No.1`, `Lv01` or `# 10`, which may well be as wide as a board.
+fn is_serial(text: &str) -> bool {
+    before_number(text).is_some_and(|stem| {
+        stem == "# " || ["No", "Nr", "Lv", "Lvl"].contains(&stem.trim_end_matches(['.', ' ']))
+    })
+}
+
+/// Whether a title says that its grid is where the one before must end.
+pub fn announces_goal(title: &str) -> bool {
+    let title = title.to_lowercase();
+    let (word, noun) = title.split_once(' ').unwrap_or((&title, ""));
+    let is_ending = ["goal", "target", "end", "finish", "solved", "目标", "终局"].contains(&word);
+    let is_layout =
+        ["state", "position", "board", "layout", "grid", "configuration"].contains(&noun);
+    if noun.is_empty() { is_ending } else { is_layout && (is_ending || word == "final") }
 }
 
 /// `# Some words`, but not a row of parted cells that starts with a wall.
@@ -61,7 +81,7 @@ pub fn lone(line: &str) -> Lone {
     if line::is_whole_board(line) || text.contains(UNDECODABLE) {
         return Lone::Puzzle;
     }
-    if is_prose(text) {
+    if is_prose(text) || is_serial(text) {
         return Lone::Title;
     }
     let has_word = words(text).any(|word| word.len() > 3 && is_capitalised(word));
@@ -94,9 +114,14 @@ fn class(c: char) -> u8 {
     }
 }
 
+/// The marks that stand right above themselves.
+fn joints(row: &str, below: &str) -> impl Iterator<Item = char> + Clone {
+    row.chars().zip(below.chars()).filter(|(a, b)| a == b && a.is_alphanumeric()).map(|(a, _)| a)
+}
+
 /// Whether some piece goes on from one row into the next.
 pub fn continues(row: &str, below: &str) -> bool {
-    row.chars().zip(below.chars()).any(|(a, b)| a == b && a.is_alphanumeric())
+    joints(row, below).next().is_some()
 }
 
 /// Whether `first` is a title that stands right above `rows`. If the puzzle `is_native`, nothing
@@ -117,11 +142,26 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
     let is_foreign = |&c: &char| class(c) & !used != 0 && (c != ' ' || excess > 0);
     let foreign = text.chars().filter(is_foreign).count();
     let is_joined = continues(first, rows[0]);
-    if text.ends_with([':', '：']) && foreign > 0 && words(text).any(|word| word.len() > 2) {
+    let is_annotated_row = text.split_once(char::is_whitespace).is_some_and(|(row, remark)| {
+        let is_comment = [";", "//", "#", "<-"].iter().any(|mark| remark.trim().starts_with(mark));
+        length(row) == width
+            && !is_capitalised(row)
+            && !is_phrase(row)
+            && (is_comment || joints(row, rows[0].trim()).count() > 1)
+    });
+    if is_annotated_row {
+        false
+    } else if is_serial(text) && !is_joined && foreign > 0 {
+        !(is_native && is_as_wide)
+    } else if text.ends_with([':', '：']) && foreign > 0 && words(text).any(|word| word.len() > 2)
+    {
         !(is_native && is_as_wide)
     } else if is_prose(text) {
         foreign > 1 || excess > 0 || !(is_as_wide || is_joined)
     } else if is_phrase(text) {
+        // The 马 of 横刀立马 may stand above 马超 by chance.
+        let mut joints = joints(first, rows[0]);
+        let is_joined = joints.clone().count() > 1 || joints.any(chinese::is_stranger);
         let is_sixth_row = rows.len() == 5 && rows[0].contains(chinese::is_known) && !is_joined;
         let stands_out = (foreign > 2 && rows.len() > 2) || is_sixth_row || text.starts_with('第');
         stands_out && !(is_native && is_as_wide) || excess > 1
@@ -130,19 +170,24 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
         let stands_out = foreign > 2
             || (foreign > 0 && (excess > 1 || (foreign + 1 >= length(text) && !is_joined)));
         // `level1`, `No. 5`
-        let stem = text.trim_end_matches(|c: char| c.is_ascii_digit());
-        let is_numbered = stem != text && (is_spoken(stem) || stem.ends_with(". "));
+        let is_numbered =
+            before_number(text).is_some_and(|stem| is_spoken(stem) || stem.ends_with(". "));
         !is_as_wide && !has_floor && (stands_out || (is_numbered && excess > 0))
     }
 }
 
-/// Whether the first row, though as wide as the rest, looks like a word above them.
+/// Whether the first row, though as wide as the rest, looks like a word or a number above them.
 pub fn may_head(first: &str, rows: &[&str]) -> bool {
-    let word = first.trim();
+    let (word, has) =
+        (first.trim(), |kind: fn(char) -> bool| rows.iter().any(|row| row.contains(kind)));
+    // `#100` or `0001`, unless the zeros can be the empty cells.
+    let is_number = before_number(word)
+        .is_some_and(|stem| stem == "#" || stem.is_empty() && word.starts_with('0'))
+        && has(sketch::may_be_empty)
+        && !has(char::is_numeric);
     word.len() > 3
-        && rows.len() > 2
-        && is_capitalised(word)
-        && !rows.iter().any(|row| row.contains(char::is_lowercase))
+        && rows.len() > 1
+        && (is_number || is_capitalised(word) && !has(char::is_lowercase))
         && !continues(first, rows[0])
 }
 

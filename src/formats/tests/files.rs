@@ -84,6 +84,56 @@ fn titles() {
 }
 
 #[test]
+fn titles_as_wide_as_the_board() {
+    for title in ["No.1", "Lv01", "Lv.1", "# 1", "# 10"] {
+        let name = title.trim_start_matches("# ");
+        for gap in ["\n", "\n\n"] {
+            check(format!("{title}{gap}{}", grid(CLASSIC)), &[&format!("{CLASSIC} <{name}>")]);
+        }
+    }
+    for title in ["Easy", "#100", "0001"] {
+        check(grid(&format!("{title}/{CLASSIC}")), &["!1:1: this reads both as a title"]);
+    }
+    // A character of each stands above the same one.
+    for title in ["横刀立马", "将拥曹营", "兵临曹营"] {
+        check(
+            grid(&format!("{title}/张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙空空丁")),
+            &[&format!("张曹曹马/张曹曹马/黄关关赵/黄甲乙赵/丙..丁 <{title}>")],
+        );
+    }
+    let six_rows = "许曹曹典/许曹曹典/张关关马/张甲乙马/黄丙丁赵/黄..赵";
+    check(grid(six_rows), &[six_rows]);
+}
+
+#[test]
+fn no_row_or_puzzle_is_lost_as_a_title() {
+    for remark in ["; top", "// top", "# top", "<- the top"] {
+        check(format!("GHIJ {remark}\n{}", grid("ABBC/ABBC/DEEF/D..F")), &["!"]);
+    }
+    check(format!("ABBC top row\n{}", grid("ABBC/DEEF/D..F")), &["!"]);
+    check(
+        format!("easy: {CLASSIC}\nLevel 2: {WINDING}\n\n{}", grid(CLASSIC)),
+        &[&format!("{CLASSIC} <easy>"), &format!("{WINDING} <Level 2>"), CLASSIC],
+    );
+    let full = "ABBC/ABBC/DEEF/DGHF/IKLJ";
+    check(grid(&format!("{full}//{WINDING}")), &[full, WINDING]);
+    check(grid("ABBC/ABBC/DEEF/DGHF//I..J"), &[CLASSIC]);
+}
+
+#[test]
+fn a_title_may_announce_the_goal() {
+    for label in ["Goal state:", "End", "Finish:", "Final position", "目标："] {
+        for goal in ["...../...AA", "..B.C/...AA"] {
+            check(
+                grid(&format!("Initial state:/AAB../...C.//{label}/{goal}")),
+                &[&format!("AAB../...C. goal {goal} <Initial state>")],
+            );
+        }
+    }
+    check(grid("AAB../...C.//Final:/AAB../....C"), &["AAB../...C.", "AAB../....C <Final>"]);
+}
+
+#[test]
 fn one_bad_puzzle_costs_only_its_own_record() {
     let (classic, winding) = (format!("{CLASSIC} <1A9BF0C>"), format!("{WINDING} <AXCZN>"));
     let good = r#"{"board": ["A."]}"#;

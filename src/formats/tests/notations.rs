@@ -205,3 +205,22 @@ fn block_lists() {
         &["..AA/..AA/..../..../.... goal ..../..../..../.AA./.AA."],
     );
 }
+
+#[test]
+fn a_count_does_not_choose_the_red_car() {
+    let exit = "goal ....../....../....XX/....../....../...... axis par 8";
+    check(
+        "8 AA...OP..Q.OPXXQ.OP..Q..B...CCB.RRR.",
+        &[&format!("AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR. {exit}")],
+    );
+}
+
+#[test]
+fn chinese_marks_beyond_the_usual() {
+    let unknown_name = grid("许曹曹甲/褚操操乙/空关羽空");
+    check(&unknown_name, &["!1:1: 许褚 reads both as one piece"]);
+    check_with(Some(Format::Chinese), &unknown_name, &["许曹曹甲/褚曹曹乙/.关关."]);
+    check(grid("二曹曹/三操操/空空四"), &["二曹曹/三曹曹/..四"]);
+    check(grid("曹曹口/曹曹口"), &["曹曹./曹曹."]);
+    check(grid("曹曹口/曹曹空"), &["曹曹口/曹曹."]);
+}
