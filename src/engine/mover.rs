@@ -97,28 +97,13 @@ impl<B: Bits> Mover<B> {
         metric: Metric,
         scratch: &'a mut Scratch<B>,
     ) -> Moves<'a, B> {
-        // Boards of several words do not vectorise, and more of them would not stay in registers.
-        if const { B::WORDS == 1 } {
-            self.moves_in::<LANES>(corners, empty, len, metric, scratch)
-        } else {
-            self.moves_in::<1>(corners, empty, len, metric, scratch)
-        }
-    }
-
-    #[inline(always)]
-    fn moves_in<'a, const N: usize>(
-        &self,
-        corners: &Column<B>,
-        empty: &Column<B>,
-        len: usize,
-        metric: Metric,
-        scratch: &'a mut Scratch<B>,
-    ) -> Moves<'a, B> {
         self.find_movable(corners, empty, len, scratch);
         let pieces = self.list_pieces(empty, len, scratch);
-        let reach = groups_mut::<B, N>(&mut scratch.reach, pieces);
-        for (reach, &from) in reach.iter_mut().zip(groups(&scratch.pieces, pieces)) {
-            *reach = self.destinations(Lanes(from), Lanes(*reach), metric).0;
+        // Boards of several words do not vectorise, and more of them would not stay in registers.
+        if const { B::WORDS == 1 } {
+            self.find_reach::<LANES>(pieces, metric, scratch);
+        } else {
+            self.find_reach::<1>(pieces, metric, scratch);
         }
         let Scratch { parents, pieces: from, reach, .. } = scratch;
         let burst = if metric == Metric::Steps { 2 } else { self.burst };
@@ -192,6 +177,14 @@ impl<B: Bits> Mover<B> {
         }
         pieces[end..end + LANES].fill(B::ZERO);
         end
+    }
+
+    #[inline(always)]
+    fn find_reach<const N: usize>(&self, pieces: usize, metric: Metric, scratch: &mut Scratch<B>) {
+        let reach = groups_mut::<B, N>(&mut scratch.reach, pieces);
+        for (reach, &from) in reach.iter_mut().zip(groups(&scratch.pieces, pieces)) {
+            *reach = self.destinations(Lanes(from), Lanes(*reach), metric).0;
+        }
     }
 
     /// The other corners that the piece at `from` reaches in one move.

@@ -40,3 +40,17 @@ impl Shift {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shift_takes_one_cell_to_the_other() {
+        for (from, to) in (0..128).flat_map(|from| (0..128).map(move |to| (from, to))) {
+            let (shift, mut moved) = (Shift::between(Cell(from), Cell(to)), [0]);
+            shift.pass(&[1u128 << from], &mut moved, |moved, board| *moved = board);
+            assert_eq!(moved, [1 << to]);
+        }
+    }
+}

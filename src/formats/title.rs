@@ -149,12 +149,10 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
             && !is_phrase(row)
             && (is_comment || joints(row, rows[0].trim()).count() > 1)
     });
+    let is_label = text.ends_with([':', '：']) && words(text).any(|word| word.len() > 2);
     if is_annotated_row {
         false
-    } else if is_serial(text) && !is_joined && foreign > 0 {
-        !(is_native && is_as_wide)
-    } else if text.ends_with([':', '：']) && foreign > 0 && words(text).any(|word| word.len() > 2)
-    {
+    } else if foreign > 0 && (is_label || is_serial(text) && !is_joined) {
         !(is_native && is_as_wide)
     } else if is_prose(text) {
         foreign > 1 || excess > 0 || !(is_as_wide || is_joined)
