@@ -218,7 +218,9 @@ fn advance<K: Bits>(
     // The exits are stored before the step is made final, so that no checkpoint has one alone.
     let mut exits = None;
     let tally = search.step_if(&watch, |tally| {
-        exits = Some(Level::new(&tally.marked, store)?);
+        // In a cluster, the goals may be another process's.
+        let may_have_goals = tally.goals > 0 || context.peers.is_some();
+        exits = may_have_goals.then(|| Level::new(&tally.marked, store)).transpose()?;
         Ok(())
     })?;
     if tally.goals > 0 && history == History::Keep {

@@ -18,19 +18,27 @@ pub fn descend<K: Bits>(
 ) -> Solution {
     let (mut expander, mut position) = (engine.expander(), Position::start(puzzle));
     let mut at = [engine.key(&puzzle.start.0)];
-    let (mut moves, mut openings) = (Vec::new(), Vec::new());
+    let (mut moves, mut openings) = (Vec::with_capacity(optimal as usize), Vec::new());
+    let (mut least, mut other) = (puzzle.start.clone(), puzzle.start.clone());
     for made in 1..=optimal {
         let expansion = expander.expand(&at);
         let good = expansion.successors.iter().zip(expansion.unfolded);
-        let good = good.filter(|&(&folded, _)| leads_on(folded, made));
-        let mut good: Vec<_> = good.map(|(_, &key)| (engine.layout(key), key)).collect();
-        good.sort_unstable();
+        let mut good = good.filter(|&(&folded, _)| leads_on(folded, made)).map(|(_, &key)| key);
         if made == 1 {
-            openings = good.iter().map(|(layout, _)| position.clone().advance(layout)).collect();
+            let mut layouts: Vec<_> = good.clone().map(|key| engine.layout(key)).collect();
+            layouts.sort_unstable();
+            openings = layouts.iter().map(|layout| position.clone().advance(layout)).collect();
         }
-        let (layout, key) = good.first().expect("a shortest path goes on");
-        moves.push(position.advance(layout));
-        at = [*key];
+        let mut next = good.next().expect("a shortest path goes on");
+        engine.write_layout(next, &mut least.0);
+        for key in good {
+            engine.write_layout(key, &mut other.0);
+            if other < least {
+                (least, other, next) = (other, least, key);
+            }
+        }
+        moves.push(position.advance(&least));
+        at = [next];
     }
     Solution { moves: Some(moves), openings, ..Solution::solved(optimal) }
 }

@@ -100,18 +100,25 @@ impl<'a> Position<'a> {
 
     /// Plays the move that leads to `next`, which is one move away.
     pub fn advance(&mut self, next: &Layout) -> Move {
-        let family = &self.puzzle.family;
-        let (mut first, now) = (0, self.corners.clone());
-        for ((_, now), (_, then)) in family.by_kind(&now).zip(family.by_kind(&next.0)) {
+        let (piece, to) = self.difference(next).expect("a move changes the layout");
+        let path = self.route(piece, to);
+        self.put(piece, to);
+        Move { piece: self.puzzle.marks[piece], path }
+    }
+
+    /// The piece that stands elsewhere in `next`, and where.
+    fn difference(&self, next: &Layout) -> Option<(usize, Cell)> {
+        let (family, mut first) = (&self.puzzle.family, 0);
+        for ((_, now), (_, then)) in family.by_kind(&self.corners).zip(family.by_kind(&next.0)) {
             if let Some(&to) = then.iter().find(|cell| !now.contains(cell)) {
-                let piece = first + now.iter().take_while(|cell| then.contains(cell)).count();
-                let path = self.route(piece, to);
-                self.put(piece, to);
-                return Move { piece: self.puzzle.marks[piece], path };
+                return Some((
+                    first + now.iter().take_while(|cell| then.contains(cell)).count(),
+                    to,
+                ));
             }
             first += now.len();
         }
-        unreachable!("a move changes the layout")
+        None
     }
 
     fn paint(&mut self, piece: usize, owner: Option<u8>) {
@@ -142,7 +149,8 @@ impl<'a> Position<'a> {
     /// A shortest way for one piece. A slide is straight, and nothing is shorter than that.
     fn route(&self, piece: usize, to: Cell) -> Vec<Direction> {
         // Each place reached, with the index of the place before it and the step from there.
-        let (mut reached, mut next) = (vec![(self.corners[piece], 0, Direction::Up)], 0);
+        let (mut reached, mut next) = (Vec::with_capacity(8), 0);
+        reached.push((self.corners[piece], 0, Direction::Up));
         while let Some(&(at, ..)) = reached.get(next) {
             for direction in Direction::ALL {
                 match self.step(piece, at, direction) {

@@ -22,7 +22,7 @@ impl<K: Bits> Bfs<'_, K> {
         let mut lease = self.context.budget.lease(size_of_val(&ends[..]))?;
         let mut expander = self.space.expander();
         ends.par_sort_unstable();
-        let mut levels = vec![ends];
+        let (mut levels, mut neighbours) = (vec![ends], Vec::new());
         for level in self.levels[..depth].iter().rev() {
             self.context.check()?;
             let later = levels.last().expect("the ends are there");
@@ -31,11 +31,12 @@ impl<K: Bits> Bfs<'_, K> {
             let batch = (self.context.budget.limit() / 16 / size_of::<K>()).max(1);
             let mut blocks = later.chunks(self.space.block_len()).peekable();
             while blocks.peek().is_some() {
-                let mut neighbours = Vec::new();
+                neighbours.clear();
                 while let Some(block) = blocks.next_if(|_| neighbours.len() < batch) {
                     neighbours.extend_from_slice(expander.expand(block).successors);
                 }
-                kept.append(&mut level.find(&neighbours, &self.store)?);
+                let earlier = std::mem::replace(&mut kept, level.find(&neighbours, &self.store)?);
+                kept.extend(earlier);
                 kept.par_sort_unstable();
                 kept.dedup();
             }
