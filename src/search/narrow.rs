@@ -5,11 +5,14 @@ use super::table::Table;
 use super::worker::{Step, Worker};
 use crate::bits::Bits;
 use crate::error::Stop;
+use crate::memory::KIB;
 
 /// The table is rebuilt when one slot in this many is taken...
 const FULL: usize = 4;
 /// ...with this many slots for each key that still matters.
-const ROOMY: usize = 12;
+const ROOMY: usize = 6;
+/// Both are doubled while the table stays within so many bytes: fewer probes collide.
+const SMALL: usize = 128 * KIB;
 
 /// What the first worker's table holds between narrow levels. Keys that have left the window stay
 /// until it fills, so that most levels insert nothing but their successors.
@@ -17,6 +20,8 @@ const ROOMY: usize = 12;
 pub struct Narrow {
     /// The keys in the table, if it holds the whole window.
     held: Option<usize>,
+    /// The slots for each key, below which the table is full.
+    spacing: usize,
 }
 
 impl Narrow {
@@ -42,8 +47,8 @@ impl Narrow {
                     continue;
                 }
                 let held = match self.held {
-                    Some(held) if held * FULL + most < table.slots() => held,
-                    _ => rebuild(table, step, next.keys(), most)?,
+                    Some(held) if held * self.spacing + most < table.slots() => held,
+                    _ => self.rebuild(table, step, next.keys(), most)?,
                 };
                 let before = next.len();
                 next.append(most, |fresh| table.admit(successors, fresh))?;
@@ -52,21 +57,25 @@ impl Narrow {
         }
         Level::new(next.keys(), step.store)
     }
-}
 
-/// Refills the table with only the window and `next`, with room for `more`. Returns how many.
-fn rebuild<K: Bits>(
-    table: &mut Table<K>,
-    step: &Step<K>,
-    next: &[K],
-    more: usize,
-) -> Result<usize, Stop> {
-    let held = next.len() + step.window.iter().map(Level::len).sum::<usize>();
-    table.reset((held * ROOMY / 2 + 2 * more).max(1024))?;
-    let mut reader = Reader::default();
-    for part in step.window.iter().flat_map(|level| &level.parts) {
-        table.insert(step.store.read(part, &mut reader)?);
+    /// Refills the table with only the window and `next`, with room for `more`. Returns how many.
+    fn rebuild<K: Bits>(
+        &mut self,
+        table: &mut Table<K>,
+        step: &Step<K>,
+        next: &[K],
+        more: usize,
+    ) -> Result<usize, Stop> {
+        let held = next.len() + step.window.iter().map(Level::len).sum::<usize>();
+        let slots = (held * ROOMY + 2 * more).max(1024);
+        let scale = if 2 * slots * size_of::<K>() <= SMALL { 2 } else { 1 };
+        self.spacing = scale * FULL;
+        table.reset(scale * slots)?;
+        let mut reader = Reader::default();
+        for part in step.window.iter().flat_map(|level| &level.parts) {
+            table.insert(step.store.read(part, &mut reader)?);
+        }
+        table.insert(next);
+        Ok(held)
     }
-    table.insert(next);
-    Ok(held)
 }
