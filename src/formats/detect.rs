@@ -61,6 +61,12 @@ pub fn read(entry: &Entry, drawings: Drawings) -> Result<Puzzle, Fault> {
     } else {
         None
     };
+    // Not in `read_as`: `agree` would take the refusal for an invalid reading, and pick the other.
+    if plain_from_alphabet == Some(Format::Chinese)
+        && !(claimed && read_as(Format::Letters, entry, drawings.clone()).is_ok())
+    {
+        chinese::check_no_unknown_name(board)?;
+    }
     match plain_from_alphabet {
         Some(format) if claimed => agree(&[format, Format::Letters], entry, &drawings),
         Some(format) => read_as(format, entry, drawings),
@@ -83,11 +89,7 @@ fn read_as(format: Format, entry: &Entry, drawings: Drawings) -> Result<Puzzle, 
         Format::TorontoDigits => toronto::digits(dotted(drawings)?)?,
         Format::Shapes4 => Legend::BLOCK_IS_4.read(dotted(drawings)?)?,
         Format::Shapes1 => Legend::BLOCK_IS_1.read(dotted(drawings)?)?,
-        Format::Chinese if entry.format.is_some() => chinese::read(drawings)?,
-        Format::Chinese => {
-            chinese::check_no_unknown_name(&drawings.board)?;
-            chinese::read(drawings)?
-        }
+        Format::Chinese => chinese::read(drawings)?,
         Format::Fogleman | Format::Thinkfun => return rush::read(entry, drawings, Some(format)),
         Format::Native | Format::Code | Format::ShortCode | Format::Json | Format::Csv => drawings,
     };

@@ -143,7 +143,7 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
     let foreign = text.chars().filter(is_foreign).count();
     let is_joined = continues(first, rows[0]);
     let is_annotated_row = text.split_once(char::is_whitespace).is_some_and(|(row, remark)| {
-        let is_comment = [";", "//", "#", "<-"].iter().any(|mark| remark.trim().starts_with(mark));
+        let is_comment = [";", "//", "# ", "<-"].iter().any(|mark| remark.trim().starts_with(mark));
         length(row) == width
             && !is_capitalised(row)
             && !is_phrase(row)

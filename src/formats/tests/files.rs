@@ -85,7 +85,7 @@ fn titles() {
 
 #[test]
 fn titles_as_wide_as_the_board() {
-    for title in ["No.1", "Lv01", "Lv.1", "# 1", "# 10"] {
+    for title in ["No.1", "Lv01", "Lv.1", "# 1", "# 10", "GAME #1"] {
         let name = title.trim_start_matches("# ");
         for gap in ["\n", "\n\n"] {
             check(format!("{title}{gap}{}", grid(CLASSIC)), &[&format!("{CLASSIC} <{name}>")]);

@@ -220,6 +220,10 @@ fn chinese_marks_beyond_the_usual() {
     let unknown_name = grid("许曹曹甲/褚操操乙/空关羽空");
     check(&unknown_name, &["!1:1: 许褚 reads both as one piece"]);
     check_with(Some(Format::Chinese), &unknown_name, &["许曹曹甲/褚曹曹乙/.关关."]);
+    check(
+        r#"{"board": ["许曹曹甲", "褚操操乙", ".关羽."]}"#,
+        &["!1:13: this reads both as a Chinese"],
+    );
     check(grid("二曹曹/三操操/空空四"), &["二曹曹/三曹曹/..四"]);
     check(grid("曹曹口/曹曹口"), &["曹曹./曹曹."]);
     check(grid("曹曹口/曹曹空"), &["曹曹口/曹曹."]);
