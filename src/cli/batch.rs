@@ -10,7 +10,7 @@ use clap::Args;
 use indicatif::ProgressBar;
 
 use super::args::{PuzzleSearchArgs, ReadArgs};
-use super::destination::{Destination, Output};
+use super::destination::{Destination, Output, named_format};
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Collection;
 use super::{progress, runner};
@@ -52,8 +52,7 @@ impl ResultArgs {
         shard: Option<Shard>,
     ) -> Result<Results, Failure> {
         let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let format =
-            self.format.or(ending.and_then(|ending| clap::ValueEnum::from_str(ending, true).ok()));
+        let format = self.format.or(named_format(self.output.as_deref()));
         let misleads = |ending: &&str| {
             ["tsv", "html", "htm", "xls", "xlsx"].contains(&&*ending.to_lowercase())
         };

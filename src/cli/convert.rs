@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::args::ReadArgs;
-use super::destination::Output;
+use super::destination::{Output, named_format};
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Collection;
 use crate::formats::{self, InputError, Record};
@@ -34,7 +34,7 @@ pub struct Convert {
     /// Files, folders, -, bundled names, rows joined by /, or layout codes
     #[arg(required = true, value_name = "PUZZLES")]
     inputs: Vec<PathBuf>,
-    /// What to write [default: JSON if the name of --output says so, else text]
+    /// What to write [default: by the name of --output, else text]
     #[arg(long, short, alias = "to")]
     format: Option<Notation>,
     /// Write to this file
@@ -49,9 +49,7 @@ impl Convert {
         let output = Output::check(self.output.as_deref(), &self.inputs)?;
         let collection =
             Collection::new(&self.inputs, self.read.options(), self.output.as_deref().as_slice())?;
-        let named = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let named = named.and_then(|ending| Notation::from_str(ending, true).ok());
-        let format = self.format.or(named).unwrap_or(Notation::Text);
+        let format = self.format.or(named_format(self.output.as_deref())).unwrap_or(Notation::Text);
         let mut ending = Ending::Finished;
         let mut texts = collection.records().filter_map(|record| {
             convert(&record, format).map_err(|error| ending = Failure::Input(error).announce()).ok()

@@ -11,6 +11,11 @@ use super::runner::is_interrupted;
 use crate::error::{Error, Limit};
 
 const BUFFER: usize = 1 << 16;
+
+/// The format that a file's extension names.
+pub fn named_format<F: clap::ValueEnum>(path: Option<&Path>) -> Option<F> {
+    F::from_str(path?.extension()?.to_str()?, true).ok()
+}
 const STDOUT: &str = "<stdout>";
 
 /// A reader that has had enough is no failure, and changes nothing else that the command does.

@@ -35,9 +35,10 @@ impl<B: Bits, const N: usize> Lanes<B, N> {
         cells
     }
 
-    /// Those of `corners` from which every offset lands on a cell of `self`.
+    /// The corners from which every offset lands on a cell of `self`.
     #[inline(always)]
-    pub fn holds(self, offsets: &[u32], mut corners: Self) -> Self {
+    pub fn holds(self, offsets: &[u32]) -> Self {
+        let mut corners = Self::splat(B::ONES);
         for &offset in offsets {
             corners = corners & self >> offset;
         }

@@ -196,7 +196,7 @@ impl<B: Bits> Mover<B> {
         metric: Metric,
     ) -> Lanes<B, N> {
         let free = empty | from.cover(&self.offsets);
-        let fits = free.holds(&self.offsets, Lanes::splat(B::ONES));
+        let fits = free.holds(&self.offsets);
         match metric {
             Metric::Steps => (self.sideways(from) | self.upright(from)) & fits,
             Metric::Slides => {
