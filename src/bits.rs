@@ -118,21 +118,21 @@ machine_word!(u32, u64, u128);
 /// `N` words, least significant first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Wide<const N: usize>([u64; N]);
+pub struct Words<const N: usize>([u64; N]);
 
-impl<const N: usize> Ord for Wide<N> {
+impl<const N: usize> Ord for Words<N> {
     fn cmp(&self, other: &Self) -> Ordering {
         self.0.iter().rev().cmp(other.0.iter().rev())
     }
 }
 
-impl<const N: usize> PartialOrd for Wide<N> {
+impl<const N: usize> PartialOrd for Words<N> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl<const N: usize> Bits for Wide<N> {
+impl<const N: usize> Bits for Words<N> {
     const BITS: u32 = 64 * N as u32;
     const ZERO: Self = Self([0; N]);
     const ONES: Self = Self([!0; N]);
@@ -166,7 +166,7 @@ impl<const N: usize> Bits for Wide<N> {
 
 macro_rules! word_by_word {
     ($($operator:ident $method:ident),*) => {$(
-        impl<const N: usize> $operator for Wide<N> {
+        impl<const N: usize> $operator for Words<N> {
             type Output = Self;
 
             #[inline]
@@ -179,7 +179,7 @@ macro_rules! word_by_word {
 
 word_by_word!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<const N: usize> Not for Wide<N> {
+impl<const N: usize> Not for Words<N> {
     type Output = Self;
 
     #[inline]
@@ -188,7 +188,7 @@ impl<const N: usize> Not for Wide<N> {
     }
 }
 
-impl<const N: usize> Wide<N> {
+impl<const N: usize> Words<N> {
     /// Words `high - 1` and `high` side by side, with zeros beyond either end.
     #[inline]
     fn pair(self, high: usize) -> u128 {
@@ -196,7 +196,7 @@ impl<const N: usize> Wide<N> {
     }
 }
 
-impl<const N: usize> Shl<u32> for Wide<N> {
+impl<const N: usize> Shl<u32> for Words<N> {
     type Output = Self;
 
     #[inline(never)]
@@ -206,7 +206,7 @@ impl<const N: usize> Shl<u32> for Wide<N> {
     }
 }
 
-impl<const N: usize> Shr<u32> for Wide<N> {
+impl<const N: usize> Shr<u32> for Words<N> {
     type Output = Self;
 
     #[inline(never)]
@@ -223,7 +223,7 @@ mod tests {
     #[test]
     fn two_words_act_as_one_u128() {
         for value in [0u128, 1, 1 << 64, !0, 0x8000_0000_0000_0001_dead_beef_0000_0100] {
-            let wide: Wide<2> = value.cast();
+            let wide: Words<2> = value.cast();
             assert_eq!(wide.trailing_zeros(), value.trailing_zeros());
             assert!(wide.indices().eq(value.indices()));
             for by in 0..128 {

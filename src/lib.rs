@@ -27,7 +27,7 @@ mod cli;
 mod cluster;
 mod engine;
 mod error;
-mod formats;
+pub mod formats;
 mod heap;
 mod histogram;
 mod maze;
@@ -52,7 +52,7 @@ pub use error::{Error, Limit};
 pub use formats::InputError;
 pub use maze::{Flood, Maze};
 pub use options::Options;
-pub use puzzle::{Direction, Metric, Move, Puzzle};
+pub use puzzle::{Direction, Metric, Move, Note, NoteKind, Puzzle};
 pub use search::Visited;
 
 use analysis::Scope;

@@ -19,7 +19,7 @@ pub enum Attempt {
 
 /// Whether other tasks run beside an attempt.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Company {
+pub enum Concurrency {
     Shared,
     /// This attempt is the last, and has the whole budget.
     Alone,
@@ -31,7 +31,7 @@ pub enum Company {
 pub fn run_all<T: Sync>(
     tasks: &[T],
     context: &Context,
-    attempt: impl Fn(&T, &Context, Company) -> Result<Attempt, Stop> + Sync,
+    attempt: impl Fn(&T, &Context, Concurrency) -> Result<Attempt, Stop> + Sync,
 ) -> Result<(), Stop> {
     let mut waiting: Vec<usize> = (0..tasks.len()).collect();
     let mut most = rayon::current_num_threads();
@@ -39,12 +39,13 @@ pub fn run_all<T: Sync>(
         let lanes = most.min(waiting.len());
         let spare = Arc::new(AtomicUsize::new(rayon::current_num_threads() - lanes));
         let context = &Context { spare_threads: Some(spare.clone()), ..context.clone() };
-        let company = if most == 0 { Company::Alone } else { Company::Shared };
+        let concurrency = if most == 0 { Concurrency::Alone } else { Concurrency::Shared };
         let (next, later) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
         let lane = |_| {
             while let Some(&index) = waiting.get(next.fetch_add(1, Relaxed)) {
                 let give_up = |_: &Stop| next.store(waiting.len(), Relaxed);
-                if attempt(&tasks[index], context, company).inspect_err(give_up)? == Attempt::Later
+                if attempt(&tasks[index], context, concurrency).inspect_err(give_up)?
+                    == Attempt::Later
                 {
                     later.lock().expect("no panic").push(index);
                 }
@@ -54,7 +55,7 @@ pub fn run_all<T: Sync>(
         };
         (0..lanes.max(1)).into_par_iter().with_max_len(1).try_for_each(lane)?;
         waiting = later.into_inner().expect("no panic");
-        if waiting.is_empty() || company == Company::Alone {
+        if waiting.is_empty() || concurrency == Concurrency::Alone {
             return Ok(());
         }
         waiting.sort_unstable();

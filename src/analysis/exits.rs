@@ -21,7 +21,7 @@ pub struct Exit {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Entry {
+struct ExitLinks {
     distance: u32,
     mirror: Option<usize>,
     /// The index of the first exit that is the same up to reflection.
@@ -32,7 +32,7 @@ struct Entry {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exits {
     puzzle: Puzzle,
-    entries: Vec<Entry>,
+    entries: Vec<ExitLinks>,
     corners: Vec<Cell>,
 }
 
@@ -83,7 +83,7 @@ impl Exits {
         let mut next = vec![0; found.last().map_or(0, |&(distance, _)| distance as usize + 2)];
         keys.iter().for_each(|&(distance, _)| next[distance as usize + 1] += 1);
         (1..next.len()).for_each(|distance| next[distance] += next[distance - 1]);
-        let mut entries = vec![Entry::default(); keys.len()];
+        let mut entries = vec![ExitLinks::default(); keys.len()];
         let (mut corners, mut members) = (vec![Cell(0); keys.len() * pieces], Vec::new());
         for alike in by_class.chunk_by(|a, b| a.0 == b.0 && class(a.1) == class(b.1)) {
             members.clear();
@@ -101,7 +101,7 @@ impl Exits {
                         .find(|other| image.as_ref().is_none_or(|image| image.0 == layout(other.0)))
                 };
                 let mirror = mirrors.iter().find_map(image_in).map(|other| other.1);
-                entries[index] = Entry { distance: keys[exit].0, mirror, class: members[0].1 };
+                entries[index] = ExitLinks { distance: keys[exit].0, mirror, class: members[0].1 };
                 corners[index * pieces..][..pieces].copy_from_slice(layout(exit));
             }
         }
@@ -126,7 +126,7 @@ impl Exits {
     }
 
     pub fn get(&self, index: usize) -> Exit {
-        let Entry { distance, mirror, .. } = self.entries[index];
+        let ExitLinks { distance, mirror, .. } = self.entries[index];
         Exit { distance, board: self.puzzle.draw(self.layout(index)), mirror }
     }
 

@@ -8,12 +8,13 @@ use super::outcome::{Solution, Status};
 use super::query::Query;
 use super::{Exit, route};
 use crate::bits::Bits;
-use crate::engine::{Engine, Plan, Style, with_key};
+use crate::engine::{Engine, KeyPlan, Style, with_key};
 use crate::error::{Error, Stop};
 use crate::puzzle::{Layout, Puzzle};
-use crate::rank::{self, Extent, Ranking, Tiler};
+use crate::rank::{self, FamilyCount, Ranking, Tiler};
 use crate::search::{
-    BLOCK, Bfs, Claim, Context, Expansion, History, Journal, Level, State, Store, Tally, Visited,
+    BLOCK, Bfs, Context, Expansion, History, Journal, Level, SharedVisited, State, Store, Tally,
+    Visited,
 };
 
 /// Every layout that can be reached from the start. Mirror images count separately.
@@ -34,7 +35,7 @@ pub struct Details {
     pub exits: Exits,
     pub optimal_solutions: BigUint,
     /// Stands for the whole graph: two starts lie in one component exactly when these agree.
-    pub landmark: Option<Layout>,
+    pub representative: Option<Layout>,
 }
 
 impl Exploration {
@@ -81,7 +82,7 @@ impl Exploration {
 
 /// What a checkpoint keeps beside the levels.
 #[derive(Default, Serialize, Deserialize)]
-struct Notes {
+struct Counts {
     layers: Vec<u64>,
     states: u64,
     arcs: u64,
@@ -98,8 +99,8 @@ pub enum Scope {
     Counts,
     /// A solution and the exits too.
     Everything,
-    /// And [`Details::landmark`].
-    WithLandmark,
+    /// And [`Details::representative`].
+    WithRepresentative,
 }
 
 impl Scope {
@@ -112,10 +113,13 @@ impl Scope {
 pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Error> {
     let Context { visited, storage, peers, budget, .. } = &query.context;
     let may_rank = matches!((visited, storage, peers), (Visited::Auto, None, None))
-        && scope != Scope::WithLandmark;
-    let explored = match may_rank.then(|| Extent::worth_ranking(&puzzle.family, budget)).flatten() {
-        Some((extent, tiler)) => {
-            with_key!(extent.plan, K => explore_ranked::<K>(puzzle, &extent, &tiler, scope, query))
+        && scope != Scope::WithRepresentative;
+    let explored = match may_rank
+        .then(|| FamilyCount::worth_ranking(&puzzle.family, budget))
+        .flatten()
+    {
+        Some((count, tiler)) => {
+            with_key!(count.plan, K => explore_ranked::<K>(puzzle, &count, &tiler, scope, query))
         }
         None => {
             let plan = query.plan(puzzle);
@@ -130,18 +134,18 @@ pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Explorati
 
 fn explore_ranked<K: Bits>(
     puzzle: &Puzzle,
-    extent: &Extent,
+    count: &FamilyCount,
     tiler: &Tiler,
     scope: Scope,
     query: &Query,
 ) -> Result<Exploration, Stop> {
     let budget = &query.context.budget;
     let ranking =
-        Ranking::<K>::new(query.engine(puzzle, extent.plan.clone()), extent, tiler, budget)?;
+        Ranking::<K>::new(query.engine(puzzle, count.plan.clone()), count, tiler, budget)?;
     explore_with(
         puzzle,
         &ranking.engine,
-        Some(&rank::Visited::new(&ranking, budget)?),
+        Some(&rank::RankBits::new(&ranking, budget)?),
         scope,
         query,
     )
@@ -150,7 +154,7 @@ fn explore_ranked<K: Bits>(
 fn explore_with<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
-    dense: Option<&dyn Claim<K>>,
+    dense: Option<&dyn SharedVisited<K>>,
     scope: Scope,
     query: &Query,
 ) -> Result<Exploration, Stop> {
@@ -190,7 +194,7 @@ fn explore_with<K: Bits>(
             )
         }
     };
-    let Notes { layers, states, arcs, goal_states, .. } = state.notes;
+    let Counts { layers, states, arcs, goal_states, .. } = state.notes;
     let solution =
         Solution { layers, effort: states, disk_bytes: journal.disk_bytes(), ..solution };
     journal.close(solution.limit)?;
@@ -198,7 +202,7 @@ fn explore_with<K: Bits>(
 }
 
 fn advance<K: Bits>(
-    state: &mut State<K, Notes>,
+    state: &mut State<K, Counts>,
     engine: &Engine<K>,
     history: History,
     store: &Store,
@@ -264,7 +268,7 @@ fn tally_goals<K: Bits>(
 fn examine<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
-    state: &State<K, Notes>,
+    state: &State<K, Counts>,
     store: &Store,
     scope: Scope,
     query: &Query,
@@ -284,15 +288,15 @@ fn examine<K: Bits>(
         found.push((distance, context.gather(level.to_vec(store)?)?));
     }
     let exits = Exits::new(puzzle, engine, &found, &context.budget)?;
-    let landmark = (scope == Scope::WithLandmark)
-        .then(|| landmark(puzzle, engine, &searches[0], store, query))
+    let representative = (scope == Scope::WithRepresentative)
+        .then(|| representative(puzzle, engine, &searches[0], store, query))
         .transpose()?;
-    Ok((solution, Details { exits, optimal_solutions, landmark }))
+    Ok((solution, Details { exits, optimal_solutions, representative }))
 }
 
 /// The layout with the least key in the fast style. Folding keeps the lesser of each pair, so it
 /// makes no difference.
-fn landmark<K: Bits>(
+fn representative<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
     search: &Bfs<K>,
@@ -300,7 +304,7 @@ fn landmark<K: Bits>(
     query: &Query,
 ) -> Result<Layout, Stop> {
     let fast = Engine::<K>::new(
-        Plan::new(&puzzle.family, Some(&puzzle.start), Style::Fast),
+        KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Fast),
         query.metric,
         None,
         query.cpu,

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::query::Query;
 use crate::bits::Bits;
-use crate::engine::{Engine, Plan, Style, with_key};
+use crate::engine::{Engine, KeyPlan, Style, with_key};
 use crate::error::{Limit, Stop};
 use crate::memory::Lease;
 use crate::puzzle::{Cell, Layout, Move, Position, Puzzle};
@@ -50,7 +50,7 @@ impl Graph {
     /// Searches afresh, in this process's memory and without folding, so that the numbering depends
     /// on nothing but the puzzle and the metric.
     pub fn new(puzzle: &Puzzle, query: &Query) -> Result<Self, Stop> {
-        let plan = Plan::new(&puzzle.family, Some(&puzzle.start), Style::Fast);
+        let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Fast);
         let context = query.context.aside();
         with_key!(plan, K => Self::build::<K>(puzzle, Engine::new(plan, query.metric, None, query.cpu), &context))
     }

@@ -20,5 +20,5 @@ pub use query::Query;
 pub use record::{Arrivals, AsRead, ExitList, ExitRecord, GraphCounts};
 pub use route::descend;
 pub use solve::solve;
-pub use stats::{Rated, Statistics};
+pub use stats::{RatedBoard, Statistics};
 pub use verify::{Verdict, verify};

@@ -3,7 +3,7 @@
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::bits::Bits;
-use crate::engine::{Cpu, Engine, Plan, Style};
+use crate::engine::{Cpu, Engine, KeyPlan, Style};
 use crate::puzzle::{Family, Layout, Metric, Puzzle};
 use crate::search::Context;
 use crate::store::{Job, job};
@@ -17,16 +17,16 @@ pub struct Query {
 }
 
 impl Query {
-    pub(super) fn plan(&self, puzzle: &Puzzle) -> Plan {
+    pub(super) fn plan(&self, puzzle: &Puzzle) -> KeyPlan {
         let Context { storage, tuning, .. } = &self.context;
         let style = if storage.is_some() || tuning.tight { Style::Tight } else { Style::Fast };
-        let plan = Plan::new(&puzzle.family, Some(&puzzle.start), style);
-        Plan { key_bits: plan.key_bits.max(tuning.key_bits), ..plan }
+        let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), style);
+        KeyPlan { key_bits: plan.key_bits.max(tuning.key_bits), ..plan }
     }
 
     /// Folds mirror images together if the board, the goal *and the start* are symmetric. Only then
     /// is each level its own mirror image, so that the full counts can be told from half of it.
-    pub(super) fn engine<K: Bits>(&self, puzzle: &Puzzle, plan: Plan) -> Engine<K> {
+    pub(super) fn engine<K: Bits>(&self, puzzle: &Puzzle, plan: KeyPlan) -> Engine<K> {
         let Puzzle { family, start, .. } = puzzle;
         let mirror = family.mirrors().find(|mirror| mirror.image(family, &start.0) == *start);
         Engine::new(plan, self.metric, mirror, self.cpu)

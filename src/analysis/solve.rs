@@ -13,7 +13,7 @@ use crate::search::{Context, History, Journal, State};
 
 /// What a checkpoint keeps beside the levels.
 #[derive(Default, Serialize, Deserialize)]
-struct Notes {
+struct Counts {
     layers: Vec<u64>,
     /// The layouts expanded, from either end.
     effort: u64,
@@ -22,7 +22,7 @@ struct Notes {
 }
 
 /// The search from the start, and perhaps a second from the goal.
-type Ends<'a, K> = State<'a, K, Notes>;
+type Ends<'a, K> = State<'a, K, Counts>;
 
 pub fn solve(puzzle: &Puzzle, query: &Query) -> Result<Solution, Error> {
     if !puzzle.family.has_goal() {
@@ -50,7 +50,7 @@ fn solve_with<K: Bits>(
         Ok(solution) => solution,
         Err(stop) => Solution::stopped(context.give_up(stop)?, ends.notes.too_few),
     };
-    let (Notes { layers, effort, .. }, disk_bytes) = (ends.notes, journal.disk_bytes());
+    let (Counts { layers, effort, .. }, disk_bytes) = (ends.notes, journal.disk_bytes());
     journal.close(solution.limit)?;
     Ok(Solution { layers, effort, disk_bytes, ..solution })
 }

@@ -12,7 +12,7 @@ use crate::search::Context;
 
 /// A layout, and its distance from the goal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Rated {
+pub struct RatedBoard {
     pub distance: u32,
     pub board: Vec<String>,
 }
@@ -35,7 +35,7 @@ pub struct Choice {
 /// The measures that need a goal are `None` if none can be reached.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Statistics {
-    pub hardest_start: Option<Rated>,
+    pub hardest_start: Option<RatedBoard>,
     /// Layouts at each distance from the goal.
     pub goal_distances: Option<Histogram>,
     pub states_on_optimal_paths: Option<u64>,
@@ -84,11 +84,11 @@ impl Statistics {
     }
 }
 
-fn hardest(puzzle: &Puzzle, graph: &Graph, distance: u32) -> Option<Rated> {
+fn hardest(puzzle: &Puzzle, graph: &Graph, distance: u32) -> Option<RatedBoard> {
     let farthest =
         graph.nodes().into_par_iter().filter(|&node| graph.to_goal(node) == Some(distance));
     let layout = farthest.map(|node| graph.layout(node)).min()?;
-    Some(Rated { distance, board: puzzle.draw(&layout.0) })
+    Some(RatedBoard { distance, board: puzzle.draw(&layout.0) })
 }
 
 fn optimal_layers(graph: &Graph, optimal: usize) -> Vec<u64> {

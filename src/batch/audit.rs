@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::row::{Entry, Finding, Fingerprint, RowStatus};
+use super::row::{Finding, Fingerprint, RowStatus, StoredRow};
 use crate::memory::{Budget, Lease};
 
 /// The counts so far.
@@ -57,7 +57,7 @@ impl Audit {
     }
 
     /// Fills in the row's findings.
-    pub fn examine(&mut self, entry: &mut Entry) {
+    pub fn examine(&mut self, entry: &mut StoredRow) {
         let (row, summary) = (&mut entry.row, &mut self.summary);
         let mut earlier = |firsts: &mut Firsts, fingerprint: Option<Fingerprint>| {
             let found = firsts.earlier(fingerprint?, row.row);

@@ -5,13 +5,13 @@
 //! with the input.
 
 mod audit;
-mod deal;
+mod families;
 mod pipeline;
 mod row;
-mod share;
+mod shard_filter;
 mod solver;
 
 pub use audit::{Audit, Summary};
 pub use pipeline::{Sink, run};
-pub use row::{Entry, Finding, Row, RowStatus};
+pub use row::{Finding, Row, RowStatus, StoredRow};
 pub use solver::Request;

@@ -8,9 +8,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::deal::Dealer;
-use super::row::Entry;
-use super::share::Cache;
+use super::families::Families;
+use super::row::StoredRow;
+use super::shard_filter::ShardFilter;
 use super::solver::{Request, Solver, Task};
 use crate::analysis::Query;
 use crate::error::{Limit, Stop};
@@ -28,27 +28,28 @@ const HEARTBEAT: Duration = Duration::from_millis(100);
 pub trait Sink: Send {
     type Error: From<Stop> + Send;
 
-    fn push(&mut self, entry: Entry) -> Result<(), Self::Error>;
+    fn push(&mut self, entry: StoredRow) -> Result<(), Self::Error>;
     /// No entry is ready: a good time to flush.
     fn idle(&mut self) -> Result<(), Self::Error>;
 }
 
 /// How far the input has been read, and a hash of its puzzles up to there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Extent {
+pub struct InputPrefix {
     pub rows: u64,
     pub digest: u64,
 }
 
 /// What a checkpoint keeps beside the entries.
 #[derive(Serialize, Deserialize)]
-struct Note {
-    extent: Extent,
+struct Resumption {
+    #[serde(rename = "extent")]
+    prefix: InputPrefix,
     limits: Vec<(Limit, String)>,
 }
 
 /// An entry, its turn to be written, and the input up to and including it.
-type Finished = (u64, Entry, Extent);
+type Finished = (u64, StoredRow, InputPrefix);
 
 impl Request {
     /// Each limit, with the option that sets it.
@@ -84,14 +85,14 @@ struct Intake<'a> {
     records: Receiver<Record>,
     /// Whether anybody will ask for the digest.
     hashed: bool,
-    extent: Extent,
-    dealer: Dealer,
+    prefix: InputPrefix,
+    filter: ShardFilter,
     context: &'a Context,
 }
 
 impl Intake<'_> {
     /// This shard's tasks among the next `most` records, or nothing at the end of the input.
-    fn next(&mut self, most: usize) -> Result<Option<Vec<(Task, Extent)>>, Stop> {
+    fn next(&mut self, most: usize) -> Result<Option<Vec<(Task, InputPrefix)>>, Stop> {
         let first = loop {
             self.context.check()?;
             match self.records.recv_timeout(HEARTBEAT) {
@@ -102,7 +103,7 @@ impl Intake<'_> {
         };
         let more = std::iter::from_fn(|| self.records.recv_timeout(LINGER).ok());
         let records: Vec<_> = std::iter::once(first).chain(more).take(most).collect();
-        let (hashed, before) = (self.hashed, self.extent.rows);
+        let (hashed, before) = (self.hashed, self.prefix.rows);
         let parse = |(index, record): (usize, Record)| {
             let puzzle = record.parse();
             let name = puzzle.as_ref().map_or_else(|_| record.name(), |puzzle| puzzle.name.clone());
@@ -115,32 +116,32 @@ impl Intake<'_> {
         let parsed: Vec<_> =
             records.into_par_iter().with_min_len(64).enumerate().map(parse).collect();
         let deal = |(task, hash): (Task, u64)| {
-            self.extent = Extent {
+            self.prefix = InputPrefix {
                 rows: task.row,
-                digest: xxh3_64_with_seed(&hash.to_le_bytes(), self.extent.digest),
+                digest: xxh3_64_with_seed(&hash.to_le_bytes(), self.prefix.digest),
             };
-            self.dealer.takes(task.puzzle.as_ref().ok()).then_some((task, self.extent))
+            self.filter.takes(task.puzzle.as_ref().ok()).then_some((task, self.prefix))
         };
         Ok(Some(parsed.into_iter().filter_map(deal).collect()))
     }
 
     /// Reads past the input that a checkpoint covers. Returns whether it is the same input.
-    fn skip(&mut self, done: Extent, chunk: usize) -> Result<bool, Stop> {
-        while self.extent.rows < done.rows
-            && self.next(chunk.min((done.rows - self.extent.rows) as usize))?.is_some()
+    fn skip(&mut self, done: InputPrefix, chunk: usize) -> Result<bool, Stop> {
+        while self.prefix.rows < done.rows
+            && self.next(chunk.min((done.rows - self.prefix.rows) as usize))?.is_some()
         {}
-        Ok(self.extent == done)
+        Ok(self.prefix == done)
     }
 }
 
-/// Solves the records and hands the entries to `sink`. Returns the extent of the whole input.
+/// Solves the records and hands the entries to `sink`. Returns the prefix of the whole input.
 pub fn run<S: Sink>(
     records: impl Iterator<Item = Record> + Send + 'static,
     request: Request,
     sharded: bool,
     query: &Query,
     sink: &mut S,
-) -> Result<Extent, S::Error> {
+) -> Result<InputPrefix, S::Error> {
     let context = &query.context;
     // A chunk's puzzles and rows are not leased one by one.
     let each = if request.explore {
@@ -162,8 +163,8 @@ pub fn run<S: Sink>(
     let mut intake = Intake {
         records: receive,
         hashed,
-        extent: Extent::default(),
-        dealer: Dealer::new(request.shard),
+        prefix: InputPrefix::default(),
+        filter: ShardFilter::new(request.shard),
         context,
     };
 
@@ -171,19 +172,19 @@ pub fn run<S: Sink>(
     let ledger = context.storage.as_ref().map(resume).transpose()?;
 
     let (send, receive) = sync_channel(chunk);
-    let done = Note { extent: intake.extent, limits: request.limits(query) };
+    let done = Resumption { prefix: intake.prefix, limits: request.limits(query) };
     std::thread::scope(|scope| {
         let writer = scope.spawn(move || write(receive, done, ledger, sink));
         let solved = solve(
             &mut intake,
             chunk,
-            Solver { request, query, cache: Cache::new(&context.budget) },
+            Solver { request, query, cache: Families::new(&context.budget) },
             send,
         );
         // If the writer failed, that is why the solver stopped.
         writer.join().expect("no panic")?;
         solved?;
-        Ok(intake.extent)
+        Ok(intake.prefix)
     })
 }
 
@@ -201,16 +202,16 @@ fn resume<S: Sink>(
     let mut job = request.job(query);
     job.remove("--max-states");
     job.insert("shard".into(), request.shard.to_string());
-    let (ledger, note) = Ledger::open::<Note>(storage.open(job)?)?;
-    if let Some(Note { extent, limits }) = note {
-        if !intake.skip(extent, chunk)? {
+    let (ledger, note) = Ledger::open::<Resumption>(storage.open(job)?)?;
+    if let Some(Resumption { prefix, limits }) = note {
+        if !intake.skip(prefix, chunk)? {
             return Err(refuse("the work folder is another job's: its input differs;").into());
         }
         // A row that met a limit would be out of date under another.
         let changed: Vec<_> =
             limits.into_iter().filter(|old| !request.limits(query).contains(old)).collect();
         if !changed.is_empty() {
-            ledger.replay(|Entry { row, .. }| match changed.iter().find(|(limit, _)| row.limit == Some(*limit)) {
+            ledger.replay(|StoredRow { row, .. }| match changed.iter().find(|(limit, _)| row.limit == Some(*limit)) {
                 Some((_, old)) => Err(refuse(&format!("row {} stopped at a limit that has changed since; give {old} again, or else", row.row))),
                 None => Ok(()),
             })?;
@@ -228,9 +229,9 @@ fn solve(
 ) -> Result<(), Stop> {
     let mut turn = 0;
     while let Some(tasks) = intake.next(chunk)? {
-        let (tasks, extents): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
+        let (tasks, prefixes): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
         let deliver = |index: usize, entry| {
-            let sent = send.send((turn + index as u64, entry, extents[index]));
+            let sent = send.send((turn + index as u64, entry, prefixes[index]));
             sent.map_err(|_| Limit::Interrupted.into())
         };
         solver.solve(&tasks, &deliver)?;
@@ -243,7 +244,7 @@ fn solve(
 
 fn write<S: Sink>(
     finished: Receiver<Finished>,
-    mut done: Note,
+    mut done: Resumption,
     mut ledger: Option<Ledger>,
     sink: &mut S,
 ) -> Result<(), S::Error> {
@@ -255,13 +256,13 @@ fn write<S: Sink>(
             next = finished.recv_timeout(HEARTBEAT);
         }
         match next {
-            Ok((at, entry, extent)) => _ = early.insert(at, (entry, extent)),
+            Ok((at, entry, prefix)) => _ = early.insert(at, (entry, prefix)),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
-        while let Some((entry, extent)) = early.remove(&turn) {
+        while let Some((entry, prefix)) = early.remove(&turn) {
             ledger.as_mut().map_or(Ok(()), |ledger| ledger.push(&entry))?;
-            (turn, done.extent) = (turn + 1, extent);
+            (turn, done.prefix) = (turn + 1, prefix);
             sink.push(entry)?;
         }
         if let Some(ledger) = ledger.as_mut().filter(|ledger| ledger.is_due()) {

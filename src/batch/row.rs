@@ -144,7 +144,7 @@ impl From<u128> for Fingerprint {
 /// A row before the audit, with all that the audit and the report need. Work folders and shard
 /// files store these.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
+pub struct StoredRow {
     #[serde(flatten)]
     pub row: Row,
     /// The rows of the start, parted by line feeds, if they were asked for.

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-use super::row::{Entry, Row, RowStatus, Worked};
-use super::share::{Advice, Cache, Share};
+use super::families::{Advice, Families, FamilyCache};
+use super::row::{Row, RowStatus, StoredRow, Worked};
 use crate::analysis::{
     self, Arrivals, AsRead, Exploration, GraphCounts, Query, Scope, Solution, Status,
 };
@@ -14,7 +14,7 @@ use crate::census::Distances;
 use crate::error::{Limit, Stop};
 use crate::formats::{InputError, Place};
 use crate::puzzle::Puzzle;
-use crate::schedule::{Attempt, Company, run_all};
+use crate::schedule::{Attempt, Concurrency, run_all};
 use crate::search::{Context, Storage};
 use crate::shard::Shard;
 
@@ -43,10 +43,10 @@ pub struct Task {
 pub struct Solver<'a> {
     pub request: Request,
     pub query: &'a Query,
-    pub cache: Cache,
+    pub cache: Families,
 }
 
-type Deliver<'a> = &'a (dyn Fn(usize, Entry) -> Result<(), Stop> + Sync);
+type Deliver<'a> = &'a (dyn Fn(usize, StoredRow) -> Result<(), Stop> + Sync);
 
 impl Solver<'_> {
     /// Calls `deliver` once for each task, with its index, in any order.
@@ -69,17 +69,23 @@ impl Solver<'_> {
         // These lacked memory, or a table that they waited for. The tables make way for them.
         let mut unanswered = unanswered.into_inner().expect("no panic");
         unanswered.sort_unstable();
-        run_all(&unanswered, &self.query.context, |&index, context, company| {
+        run_all(&unanswered, &self.query.context, |&index, context, concurrency| {
             let (task, Ok(puzzle)) = (&tasks[index], &tasks[index].puzzle) else {
                 return Ok(Attempt::Done);
             };
             self.cache.clear();
-            let company = if unanswered.len() == 1 || rayon::current_num_threads() == 1 {
-                Company::Alone
+            let concurrency = if unanswered.len() == 1 || rayon::current_num_threads() == 1 {
+                Concurrency::Alone
             } else {
-                company
+                concurrency
             };
-            match self.search(task, puzzle, &Share::new(&puzzle.family), context, company)? {
+            match self.search(
+                task,
+                puzzle,
+                &FamilyCache::new(&puzzle.family),
+                context,
+                concurrency,
+            )? {
                 Some(entry) => deliver(index, entry).map(|()| Attempt::Done),
                 None => Ok(Attempt::Later),
             }
@@ -91,7 +97,7 @@ impl Solver<'_> {
         &self,
         index: usize,
         tasks: &[Task],
-        share: Option<&Arc<Share>>,
+        share: Option<&Arc<FamilyCache>>,
         context: &Context,
         deliver: Deliver,
     ) -> Result<Vec<usize>, Stop> {
@@ -120,28 +126,30 @@ impl Solver<'_> {
                 let Some(table) = table else { return Ok(waiting) };
                 waiting.into_iter().try_for_each(|index| look_up(index, table))?;
             }
-            Advice::Search => match self.search(task, puzzle, share, context, Company::Shared)? {
-                Some(entry) => deliver(index, entry)?,
-                None => return Ok(vec![index]),
-            },
+            Advice::Search => {
+                match self.search(task, puzzle, share, context, Concurrency::Shared)? {
+                    Some(entry) => deliver(index, entry)?,
+                    None => return Ok(vec![index]),
+                }
+            }
         }
         Ok(Vec::new())
     }
 
-    /// Nothing if the puzzle ran out of memory in company. Alone, it may spill to the work folder.
+    /// Nothing if the puzzle ran out of memory in concurrency. Alone, it may spill to the work folder.
     fn search(
         &self,
         task: &Task,
         puzzle: &Puzzle,
-        share: &Share,
+        share: &FamilyCache,
         context: &Context,
-        company: Company,
-    ) -> Result<Option<Entry>, Stop> {
+        concurrency: Concurrency,
+    ) -> Result<Option<StoredRow>, Stop> {
         let own_folder = |storage: &Storage| Storage {
             temporary: true,
             ..storage.within(&format!("row-{}", task.row))
         };
-        if company == Company::Shared
+        if concurrency == Concurrency::Shared
             && context.storage.as_ref().is_some_and(|storage| own_folder(storage).folder.exists())
         {
             // An earlier run had begun to spill it.
@@ -149,12 +157,16 @@ impl Solver<'_> {
         }
         let context = Context {
             deadline: self.request.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
-            storage: context.storage.as_ref().filter(|_| company == Company::Alone).map(own_folder),
+            storage: context
+                .storage
+                .as_ref()
+                .filter(|_| concurrency == Concurrency::Alone)
+                .map(own_folder),
             ..context.clone()
         };
         let query = Query { context, ..*self.query };
         let (solution, graph) = if self.request.explore {
-            let graph = analysis::explore(puzzle, Scope::WithLandmark, &query)?;
+            let graph = analysis::explore(puzzle, Scope::WithRepresentative, &query)?;
             (graph.solution.clone(), Some(graph))
         } else if puzzle.family.has_goal() {
             (analysis::solve(puzzle, &query)?, None)
@@ -162,7 +174,7 @@ impl Solver<'_> {
             (Solution::new(Status::NoGoal), None)
         };
         match solution.limit {
-            Some(Limit::Memory) if company == Company::Shared => return Ok(None),
+            Some(Limit::Memory) if concurrency == Concurrency::Shared => return Ok(None),
             Some(limit @ (Limit::Interrupted | Limit::Disk)) => return Err(limit.into()),
             _ => share.record_search(solution.effort),
         }
@@ -174,7 +186,7 @@ impl Solver<'_> {
     }
 
     /// The entry of an invalid puzzle, and the start of any other.
-    fn blank(&self, task: &Task) -> Entry {
+    fn blank(&self, task: &Task) -> StoredRow {
         let row = Row {
             row: task.row,
             name: task.name.clone(),
@@ -191,15 +203,21 @@ impl Solver<'_> {
             counts: None,
             arrivals: None,
         };
-        Entry { row, picture: String::new(), identity: None, component: None }
+        StoredRow { row, picture: String::new(), identity: None, component: None }
     }
 
-    fn entry(&self, task: &Task, puzzle: &Puzzle, share: &Share, solution: Solution) -> Entry {
+    fn entry(
+        &self,
+        task: &Task,
+        puzzle: &Puzzle,
+        share: &FamilyCache,
+        solution: Solution,
+    ) -> StoredRow {
         let Solution { status, optimal, moves, limit, no_solution_within, .. } = solution;
         let worked = self.request.solutions || self.request.explore;
         let worked = worked.then(|| Worked { puzzle: AsRead::new(puzzle), solution: moves }.into());
         let (status, par) = (status.into(), puzzle.par);
-        Entry {
+        StoredRow {
             row: Row {
                 status,
                 optimal,
@@ -216,10 +234,10 @@ impl Solver<'_> {
     }
 }
 
-fn add_graph(entry: &mut Entry, puzzle: &Puzzle, share: &Share, graph: &Exploration) {
+fn add_graph(entry: &mut StoredRow, puzzle: &Puzzle, share: &FamilyCache, graph: &Exploration) {
     entry.row.counts = Some(GraphCounts::new(graph).into());
     if let Some(details) = &graph.details {
         entry.row.arrivals = Some(Arrivals::new(puzzle, details).drawn().into());
-        entry.component = details.landmark.as_ref().map(|layout| share.fingerprint(layout));
+        entry.component = details.representative.as_ref().map(|layout| share.fingerprint(layout));
     }
 }

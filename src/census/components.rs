@@ -2,7 +2,7 @@
 //!
 //! Alike squares can take any arrangement within a connected region of free cells. So all layouts
 //! with one skeleton and the same number of squares in each region are connected: call them a
-//! *cluster*. Clusters are far fewer than layouts, and a union-find over the steps of the other
+//! *class*. Classes are far fewer than layouts, and a union-find over the steps of the other
 //! pieces joins them into components. Components are the same in every metric.
 
 use crate::analysis::Query;
@@ -19,14 +19,14 @@ pub struct Components<B> {
     squares: u32,
     /// The regions of every skeleton, one skeleton after another.
     regions: Vec<Region<B>>,
-    /// For each skeleton and then for the end, its first region and its first cluster.
+    /// For each skeleton and then for the end, its first region and its first class.
     starts: Vec<(usize, u32)>,
-    /// For each cluster, one in the same component; a root is its own.
+    /// For each class, one in the same component; a root is its own.
     parents: Vec<u32>,
     lease: Lease,
 }
 
-/// A cluster's number within its skeleton is the sum, over the regions, of squares times weight.
+/// A class's number within its skeleton is the sum, over the regions, of squares times weight.
 #[derive(Clone, Copy)]
 struct Region<B> {
     cells: B,
@@ -103,9 +103,9 @@ impl<B: Bits> Components<B> {
         for &skeleton in &ranking.skeletons {
             this.add_skeleton(grid.regions(free_cells(&ranking.engine, skeleton)))?;
         }
-        let clusters = this.starts[ranking.skeletons.len()].1;
-        this.lease.grow(clusters as usize * (size_of::<u32>() + size_of::<u64>()))?;
-        this.parents = (0..clusters).collect();
+        let classes = this.starts[ranking.skeletons.len()].1;
+        this.lease.grow(classes as usize * (size_of::<u32>() + size_of::<u64>()))?;
+        this.parents = (0..classes).collect();
 
         // A key with no squares in it moves as the bare skeleton would.
         let steps = Engine::<K>::new(ranking.engine.plan().clone(), Metric::Steps, None, query.cpu);
@@ -121,28 +121,28 @@ impl<B: Bits> Components<B> {
                 }
             }
         }
-        // A parent is never later than its child, so one pass points every cluster at its root.
-        for cluster in 0..clusters as usize {
-            this.parents[cluster] = this.parents[this.parents[cluster] as usize];
+        // A parent is never later than its child, so one pass points every class at its root.
+        for class in 0..classes as usize {
+            this.parents[class] = this.parents[this.parents[class] as usize];
         }
         Ok(this)
     }
 
     fn add_skeleton(&mut self, regions: impl Iterator<Item = B>) -> Result<(), Limit> {
-        let (first, first_cluster) = self.starts[self.starts.len() - 1];
+        let (first, first_class) = self.starts[self.starts.len() - 1];
         let room = self.regions.capacity();
         self.regions.extend(regions.map(|cells| Region { cells, weight: 0 }));
         self.lease.grow((self.regions.capacity() - room) * size_of::<Region<B>>())?;
         let regions = &mut self.regions[first..];
         regions.sort_unstable_by_key(|region| region.cells.count_ones());
         // The largest region holds whatever the others do not, so it needs no digit.
-        let mut clusters = 1u32;
+        let mut classes = 1u32;
         for region in regions.iter_mut().rev().skip(1) {
-            region.weight = clusters;
-            clusters = clusters.saturating_mul(region.cells.count_ones().min(self.squares) + 1);
+            region.weight = classes;
+            classes = classes.saturating_mul(region.cells.count_ones().min(self.squares) + 1);
         }
         self.starts
-            .push((self.regions.len(), first_cluster.checked_add(clusters).ok_or(Limit::Memory)?));
+            .push((self.regions.len(), first_class.checked_add(classes).ok_or(Limit::Memory)?));
         Ok(())
     }
 
@@ -155,7 +155,7 @@ impl<B: Bits> Components<B> {
     }
 
     /// During the step between two skeletons, the squares keep to the cells that are free in both.
-    /// Each way of sharing them among the regions of those cells links two clusters.
+    /// Each way of sharing them among the regions of those cells links two classes.
     fn join_skeletons(&mut self, a: usize, b: usize, grid: &Grid<B>) {
         let both = self.free(a) & self.free(b);
         let (mut sizes, mut weights, mut count) = ([0; 32], [(0, 0); 32], 0);
@@ -183,13 +183,13 @@ impl<B: Bits> Components<B> {
     }
 
     fn join(&mut self, a: u32, b: u32) {
-        let [a, b] = [a, b].map(|mut cluster| {
-            while self.parents[cluster as usize] != cluster {
-                let grandparent = self.parents[self.parents[cluster as usize] as usize];
-                self.parents[cluster as usize] = grandparent;
-                cluster = grandparent;
+        let [a, b] = [a, b].map(|mut class| {
+            while self.parents[class as usize] != class {
+                let grandparent = self.parents[self.parents[class as usize] as usize];
+                self.parents[class as usize] = grandparent;
+                class = grandparent;
             }
-            cluster
+            class
         });
         self.parents[a.max(b) as usize] = a.min(b);
     }
@@ -203,14 +203,13 @@ impl<B: Bits> Components<B> {
         for skeleton in 0..self.starts.len() - 1 {
             let regions = self.regions(skeleton);
             let sizes: Vec<_> = regions.iter().map(|region| region.cells.count_ones()).collect();
-            let add = |(cluster, ways): (u32, u64), region: usize, share| {
+            let add = |(class, ways): (u32, u64), region: usize, share| {
                 (
-                    cluster + share * regions[region].weight,
+                    class + share * regions[region].weight,
                     ways * choose[sizes[region] as usize][share as usize],
                 )
             };
-            let mut count =
-                |(cluster, ways)| layouts[self.parents[cluster as usize] as usize] += ways;
+            let mut count = |(class, ways)| layouts[self.parents[class as usize] as usize] += ways;
             share_out(
                 &sizes,
                 (self.squares, sizes.iter().sum()),

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::run::Survey;
 use super::sets::{Counts, PieceCounts};
 use super::spread;
-use crate::analysis::{Query, Rated};
+use crate::analysis::{Query, RatedBoard};
 use crate::bits::Bits;
 use crate::engine::{Engine, with_key};
 use crate::error::Stop;
@@ -32,11 +32,11 @@ pub struct Draw {
 struct Winners {
     /// No higher ticket can win. Most layouts are turned away on reading this.
     bar: AtomicU64,
-    best: Mutex<BTreeMap<(u64, PieceCounts, Layout), Rated>>,
+    best: Mutex<BTreeMap<(u64, PieceCounts, Layout), RatedBoard>>,
 }
 
 impl Winners {
-    fn offer(&self, entry: (u64, PieceCounts, Layout), drawn: Rated, count: usize) {
+    fn offer(&self, entry: (u64, PieceCounts, Layout), drawn: RatedBoard, count: usize) {
         let mut best = self.best.lock().expect("no panic");
         best.insert(entry, drawn);
         if best.len() > count
@@ -61,7 +61,7 @@ pub fn generate(
     draw: &Draw,
     query: &Query,
     done: &(dyn Fn(u64) + Sync),
-) -> Result<Vec<Rated>, Stop> {
+) -> Result<Vec<RatedBoard>, Stop> {
     let winners: Vec<_> = draw
         .pools
         .iter()
@@ -75,7 +75,7 @@ pub fn generate(
     let most = (survey.layouts() as usize).min(draw.count.saturating_mul(winners.len()));
     let _lease = query.context.budget.lease(most.saturating_mul(384 + size))?;
 
-    survey.each(query, |set, extent, query| {
+    survey.each(query, |set, count, query| {
         // On a square board, a diagonal can turn one set into another.
         let turned = Reflection::of(set.family.size).iter().map(|&way| set.family.reflected(way).0);
         if turned.filter(|image| *image < set.family).any(|image| survey.sets.iter().any(|(other, _)| other.family == image)) {
@@ -83,8 +83,8 @@ pub fn generate(
         }
         let mirrors: Vec<_> = set.family.mirrors().collect();
         let seed = xxh3_64_with_seed(set.family.signature().as_bytes(), draw.seed);
-        with_key!(extent.plan, K => {
-            let ranking = spread::ranking::<K>(extent, &survey.tiler, query)?;
+        with_key!(count.plan, K => {
+            let ranking = spread::ranking::<K>(count, &survey.tiler, query)?;
             let visit = |keys: &[K], distance: usize| {
                 let Some(pool) = draw.pools.iter().position(|pool| pool.contains(distance)) else { return };
                 for key in keys {
@@ -94,12 +94,12 @@ pub fn generate(
                     }
                     let layout = ranking.engine.layout(*key);
                     if !set.family.hides_gate(&layout.0) && is_least(&ranking.engine, &mirrors, *key, &layout) {
-                        let drawn = Rated { distance: distance as u32, board: set.draw(&layout.0) };
+                        let drawn = RatedBoard { distance: distance as u32, board: set.draw(&layout.0) };
                         winners[pool].offer((ticket, set.counts, layout), drawn, draw.count);
                     }
                 }
             };
-            spread::spread(&ranking, depth, &query.context, &visit).map(|_| done(extent.layouts as u64))
+            spread::spread(&ranking, depth, &query.context, &visit).map(|_| done(count.layouts as u64))
         })
     })?;
     let best = winners

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::sets::PieceCounts;
-use crate::analysis::Rated;
+use crate::analysis::RatedBoard;
 use crate::histogram::Histogram;
 
 /// The most layouts that are drawn as `hardest`. The last of `distances` counts them all.
@@ -19,7 +19,7 @@ pub struct Totals {
     pub largest_component: u64,
     pub solvable: u64,
     pub distances: Histogram,
-    pub hardest: Vec<Rated>,
+    pub hardest: Vec<RatedBoard>,
     /// Pairs of a size and the number of components of that size, ascending.
     pub component_sizes: Vec<(u64, u64)>,
 }

@@ -11,8 +11,8 @@ use super::survey::survey;
 use crate::analysis::Query;
 use crate::error::{Error, Limit, Stop};
 use crate::memory::{Budget, Lease};
-use crate::rank::{Extent, Tiler};
-use crate::schedule::{Attempt, Company, run_all};
+use crate::rank::{FamilyCount, Tiler};
+use crate::schedule::{Attempt, Concurrency, run_all};
 use crate::shard::Shard;
 use crate::store::{Job, Ledger, job};
 
@@ -39,7 +39,7 @@ pub enum Refusal {
 pub struct Survey {
     pub(super) tiler: Tiler,
     /// Largest first.
-    pub(super) sets: Vec<(PieceSet, Extent)>,
+    pub(super) sets: Vec<(PieceSet, FamilyCount)>,
     /// Tells this choice of sets from any other.
     digest: u128,
     _lease: Lease,
@@ -57,45 +57,45 @@ impl Survey {
         // For the sets themselves, of which a large board has tens of thousands.
         let mut lease = budget.lease(sets.len() * 1024).map_err(|_| Refusal::Uncountable(0))?;
         for set in sets {
-            let extent =
-                Extent::new(&set.family, &mut tiler).map_err(|_| Refusal::Uncountable(layouts))?;
+            let count = FamilyCount::new(&set.family, &mut tiler)
+                .map_err(|_| Refusal::Uncountable(layouts))?;
             let bytes = 1024 + 16 * set.family.size.area();
-            if extent.layouts > u64::MAX.into() || lease.grow(bytes).is_err() {
-                return Err(Refusal::Uncountable(layouts.max(extent.layouts.min(u64::MAX.into()))));
+            if count.layouts > u64::MAX.into() || lease.grow(bytes).is_err() {
+                return Err(Refusal::Uncountable(layouts.max(count.layouts.min(u64::MAX.into()))));
             }
-            layouts += extent.layouts;
+            layouts += count.layouts;
             digest.update(
                 format!("{} {}\n", set.family.signature(), String::from_iter(&set.marks))
                     .as_bytes(),
             );
-            if extent.layouts > 0 {
-                counted.push((set, extent));
+            if count.layouts > 0 {
+                counted.push((set, count));
             }
         }
         if counted.is_empty() {
             return Err(Refusal::NoLayouts);
         }
         tiler.finish_counting();
-        counted.sort_by_key(|(_, extent)| Reverse(extent.layouts));
+        counted.sort_by_key(|(_, count)| Reverse(count.layouts));
 
         // Each set goes to the shard with the least work so far.
         let mut loads = vec![0u128; shard.count.min(counted.len())];
-        counted.retain(|(_, extent)| {
+        counted.retain(|(_, count)| {
             let lightest = (0..loads.len()).min_by_key(|&index| loads[index]).unwrap_or(0);
-            loads[lightest] = loads[lightest].saturating_add(extent.layouts);
+            loads[lightest] = loads[lightest].saturating_add(count.layouts);
             lightest == shard.index
         });
 
         let too_large =
-            || counted.iter().filter(|(_, extent)| extent.bytes() > budget.free() as u128);
-        if let Some((set, extent)) = too_large().max_by_key(|(_, extent)| extent.bytes()) {
+            || counted.iter().filter(|(_, count)| count.bytes() > budget.free() as u128);
+        if let Some((set, count)) = too_large().max_by_key(|(_, count)| count.bytes()) {
             let fewest = too_large().map(|(set, _)| set.counts.empty).min().unwrap_or(0);
             let fitting_empty = counted
                 .iter()
                 .map(|(set, _)| set.counts.empty)
                 .filter(|&empty| empty < fewest)
                 .max();
-            let (largest, largest_layouts, bytes) = (set.counts, extent.layouts, extent.bytes());
+            let (largest, largest_layouts, bytes) = (set.counts, count.layouts, count.bytes());
             return Err(Refusal::TooLarge {
                 layouts,
                 largest,
@@ -108,7 +108,7 @@ impl Survey {
     }
 
     pub fn layouts(&self) -> u64 {
-        self.sets.iter().map(|(_, extent)| extent.layouts as u64).sum()
+        self.sets.iter().map(|(_, count)| count.layouts as u64).sum()
     }
 
     /// What the shards of one census have in common.
@@ -125,11 +125,13 @@ impl Survey {
     pub(super) fn each(
         &self,
         query: &Query,
-        work: impl Fn(&PieceSet, &Extent, &Query) -> Result<(), Stop> + Sync,
+        work: impl Fn(&PieceSet, &FamilyCount, &Query) -> Result<(), Stop> + Sync,
     ) -> Result<(), Stop> {
-        run_all(&self.sets, &query.context, |(set, extent), context, company| {
-            match work(set, extent, &Query { context: context.clone(), ..*query }) {
-                Err(Stop::Limit(Limit::Memory)) if company == Company::Shared => Ok(Attempt::Later),
+        run_all(&self.sets, &query.context, |(set, count), context, concurrency| {
+            match work(set, count, &Query { context: context.clone(), ..*query }) {
+                Err(Stop::Limit(Limit::Memory)) if concurrency == Concurrency::Shared => {
+                    Ok(Attempt::Later)
+                }
                 other => other.map(|()| Attempt::Done),
             }
         })
@@ -154,12 +156,12 @@ impl Survey {
                 })?;
                 done(results.iter().map(|result| result.totals.layouts).sum());
             }
-            self.each(query, |set, extent, query| {
+            self.each(query, |set, count, query| {
                 if lock().0.iter().any(|result| result.pieces == set.counts) {
                     return Ok(());
                 }
                 query.context.check()?;
-                let result = survey(set, extent, &self.tiler, list, query)?;
+                let result = survey(set, count, &self.tiler, list, query)?;
                 done(result.totals.layouts);
                 let (results, ledger) = &mut *lock();
                 results.push(result);

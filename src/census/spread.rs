@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::error::{Limit, Stop};
 use crate::histogram::Histogram;
 use crate::memory::Lease;
-use crate::rank::{Extent, Ranking, Tiler, Visited};
+use crate::rank::{FamilyCount, RankBits, Ranking, Tiler};
 use crate::search::{BLOCK, Bfs, Context, Expand, Space};
 
 pub struct Spread<K> {
@@ -19,13 +19,13 @@ pub struct Spread<K> {
 
 /// A ranking that folds whenever the family is symmetric: then so are its goals, and every level.
 pub fn ranking<K: Bits>(
-    extent: &Extent,
+    count: &FamilyCount,
     tiler: &Tiler,
     query: &Query,
 ) -> Result<Ranking<K>, Limit> {
-    let mirror = extent.plan.family.mirrors().next();
-    let engine = Engine::new(extent.plan.clone(), query.metric, mirror, query.cpu);
-    Ranking::new(engine, extent, tiler, &query.context.budget)
+    let mirror = count.plan.family.mirrors().next();
+    let engine = Engine::new(count.plan.clone(), query.metric, mirror, query.cpu);
+    Ranking::new(engine, count, tiler, &query.context.budget)
 }
 
 /// Every goal layout, folded, and so perhaps twice.
@@ -56,7 +56,7 @@ pub fn spread<K: Bits>(
     context: &Context,
     visit: &(dyn Fn(&[K], usize) + Sync),
 ) -> Result<Spread<K>, Stop> {
-    let visited = Visited::new(ranking, &context.budget)?;
+    let visited = RankBits::new(ranking, &context.budget)?;
     let mut search = {
         let (goals, _lease) = goals(ranking, context)?;
         Bfs::dense(&ranking.engine, goals, &visited, context)?

@@ -10,25 +10,25 @@ use super::results::{Component, MOST_HARDEST, SetResult, Totals, by_size};
 use super::sets::PieceSet;
 use super::spread::{self, Spread};
 use super::table::Table;
-use crate::analysis::{Query, Rated};
-use crate::bits::{Bits, Wide};
+use crate::analysis::{Query, RatedBoard};
+use crate::bits::{Bits, Words};
 use crate::engine::with_key;
 use crate::error::Stop;
-use crate::rank::{Extent, Ranking, Tiler};
+use crate::rank::{FamilyCount, Ranking, Tiler};
 use crate::search::{BLOCK, Space};
 
 pub fn survey(
     set: &PieceSet,
-    extent: &Extent,
+    count: &FamilyCount,
     tiler: &Tiler,
     list: bool,
     query: &Query,
 ) -> Result<SetResult, Stop> {
-    with_key!(extent.plan, K => {
-        let ranking = spread::ranking::<K>(extent, tiler, query)?;
+    with_key!(count.plan, K => {
+        let ranking = spread::ranking::<K>(count, tiler, query)?;
         match set.family.size.area() {
             ..=64 => survey_on::<u64, K>(set, ranking, list, query),
-            _ => survey_on::<Wide<8>, K>(set, ranking, list, query),
+            _ => survey_on::<Words<8>, K>(set, ranking, list, query),
         }
     })
 }
@@ -79,7 +79,7 @@ fn totals<K: Bits>(
         largest_component: component_sizes.last().map_or(0, |&(size, _)| size),
         solvable: distances.total(),
         hardest: hardest
-            .map(|key| Rated { distance, board: set.draw(&engine.layout(key).0) })
+            .map(|key| RatedBoard { distance, board: set.draw(&engine.layout(key).0) })
             .collect(),
         distances,
         component_sizes,

@@ -10,7 +10,7 @@ use crate::engine::with_key;
 use crate::error::{Limit, Stop};
 use crate::memory::{Budget, Lease};
 use crate::puzzle::{Family, Puzzle};
-use crate::rank::{Extent, Ranking, Tiler};
+use crate::rank::{FamilyCount, Ranking, Tiler};
 use crate::search::Context;
 
 const UNSOLVABLE: u16 = u16::MAX;
@@ -70,34 +70,34 @@ impl<K: Bits> Distances for Table<K> {
 /// A family that has been counted, so that the cost of its table is known.
 pub struct Tabulator {
     tiler: Tiler,
-    extent: Extent,
+    count: FamilyCount,
 }
 
 impl Tabulator {
     /// Gives up after about as long as expanding `effort` layouts would take.
     pub fn new(family: &Family, effort: u64, budget: &Budget) -> Result<Self, Limit> {
         let mut tiler = Tiler::new(&[family], (effort / 4) as usize, budget);
-        Ok(Self { extent: Extent::new(family, &mut tiler)?, tiler })
+        Ok(Self { count: FamilyCount::new(family, &mut tiler)?, tiler })
     }
 
     pub fn layouts(&self) -> u128 {
-        self.extent.layouts
+        self.count.layouts
     }
 
     /// The cost of the table, in layouts expanded.
     pub fn effort(&self) -> u128 {
-        let Extent { plan, layouts, skeletons, .. } = &self.extent;
+        let FamilyCount { plan, layouts, skeletons, .. } = &self.count;
         let folded = if plan.family.mirrors().next().is_some() { layouts / 2 } else { *layouts };
         folded.saturating_add(skeletons.saturating_mul(4))
     }
 
     /// The table itself is leased from `keep`, and the search for it from the query's budget.
     pub fn build(&self, keep: &Budget, query: &Query) -> Result<Box<dyn Distances>, Stop> {
-        if self.extent.layouts > keep.free() as u128 / 2 {
+        if self.count.layouts > keep.free() as u128 / 2 {
             return Err(Limit::Memory.into());
         }
-        with_key!(self.extent.plan, K => {
-            let ranking = spread::ranking::<K>(&self.extent, &self.tiler, query)?;
+        with_key!(self.count.plan, K => {
+            let ranking = spread::ranking::<K>(&self.count, &self.tiler, query)?;
             Ok(Box::new(Table::new(ranking, keep, &query.context)?.0))
         })
     }

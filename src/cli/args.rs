@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValue, RangedU64ValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::units;
-use crate::formats::{self, ReadOptions};
+use crate::formats::{self, ReadOptions, Remedy};
 use crate::options::Options;
 use crate::puzzle::Metric;
 use crate::search::Visited;
@@ -118,15 +118,36 @@ pub struct ClusterArgs {
 #[command(next_help_heading = "Input")]
 pub struct ReadArgs {
     /// How the input is written [default: told from the input]
-    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_formats())]
     input_format: Option<formats::Format>,
     /// The input's encoding, such as gbk [default: told from the input]
     #[arg(long, value_parser = units::encoding)]
-    encoding: Option<&'static encoding_rs::Encoding>,
+    encoding: Option<ReadOptions>,
 }
 
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
-        ReadOptions { format: self.input_format, encoding: self.encoding }
+        let options = self.encoding.unwrap_or_default().remedies(remedy);
+        self.input_format.map_or(options, |format| options.format(format))
+    }
+}
+
+fn input_formats() -> impl TypedValueParser<Value = formats::Format> {
+    let value = |format: formats::Format| {
+        let alias = (format == formats::Format::Csv).then_some("tsv");
+        PossibleValue::new(format.name()).help(format.description()).aliases(alias)
+    };
+    PossibleValuesParser::new(formats::Format::all().map(value))
+        .map(|name| formats::Format::named(&name).expect("it is one of the values"))
+}
+
+/// The option or command that a reader's message should name.
+pub fn remedy(remedy: Remedy) -> Option<String> {
+    match remedy {
+        Remedy::Format(format) => Some(format!("--input-format {}", format.name())),
+        Remedy::Encoding => Some("--encoding".into()),
+        Remedy::Collection => Some("`klotski batch`".into()),
+        #[allow(unreachable_patterns)]
+        _ => None,
     }
 }

@@ -15,7 +15,7 @@ use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Collection;
 use super::{progress, runner};
 use crate::analysis::Query;
-use crate::batch::{self, Audit, Entry, Request, RowStatus, Sink};
+use crate::batch::{self, Audit, Request, RowStatus, Sink, StoredRow};
 use crate::memory::Budget;
 use crate::options::Options;
 use crate::report::html::CollectionReport;
@@ -220,7 +220,7 @@ impl<'a> Desk<'a> {
 impl Sink for Desk<'_> {
     type Error = Failure;
 
-    fn push(&mut self, mut entry: Entry) -> Result<(), Failure> {
+    fn push(&mut self, mut entry: StoredRow) -> Result<(), Failure> {
         self.audit.examine(&mut entry);
         self.report.iter_mut().for_each(|report| report.add(&entry));
         self.position = entry.row.row;
@@ -303,7 +303,7 @@ impl Batch {
                 Some(Meter { bar, bytes, bytes_read, records_read: records_read.clone() });
             let records =
                 collection.records().inspect(move |_| _ = records_read.fetch_add(1, Relaxed));
-            let extent = match batch::run(records, request, self.shard.is_some(), &query, &mut desk)
+            let prefix = match batch::run(records, request, self.shard.is_some(), &query, &mut desk)
             {
                 Err(Failure::Stopped(limit)) => {
                     return desk.close().map(|()| Ending::at(limit, runner.has_folder()));
@@ -312,8 +312,8 @@ impl Batch {
             };
             if let Some(shard) = self.shard {
                 let mut job = request.job(&query);
-                job.insert("input".into(), format!("{:016x}", extent.digest));
-                let contents = Contents::Batch { metric, solutions, explore, rows: extent.rows };
+                job.insert("input".into(), format!("{:016x}", prefix.digest));
+                let contents = Contents::Batch { metric, solutions, explore, rows: prefix.rows };
                 let sealed = desk.writer().map(drop).and_then(|()| match desk.writer.take() {
                     Some(Writer::Shard(writer)) => writer.seal(shard, job, contents),
                     _ => Ok(()),

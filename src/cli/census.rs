@@ -17,7 +17,7 @@ use crate::error::{Limit, Stop};
 use crate::memory::Budget;
 use crate::options::Options;
 use crate::puzzle::{Puzzle, Size};
-use crate::report::json::{self, CensusTitle, Run};
+use crate::report::json::{self, CensusTitle, Usage};
 use crate::report::rows::RowFormat;
 use crate::report::shard_file::{Contents, ShardWriter};
 use crate::report::{census_text, html};
@@ -37,7 +37,7 @@ pub struct SetArgs {
     #[arg(long, value_name = "WxH", value_parser = units::board)]
     board: Option<Size>,
     /// Where the 2x2's top left cell must go, from 0 [default: the bottom centre]
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::square)]
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::coordinates)]
     goal: Option<(usize, usize)>,
     /// Only sets with this many empty cells: 2, a range 2..4 with both ends, or a list 2,5
     #[arg(long, value_name = "COUNTS")]
@@ -166,7 +166,7 @@ impl CensusCommand {
                         .or_else(|| self.sets.puzzle.as_ref().map(|_| model.board().join("/"))),
                     size: model.family.size,
                     metric: query.metric,
-                    heroes: model.heroes(),
+                    goal_pieces: model.goal_pieces(),
                 };
                 let survey = self.sets.survey(sets, shard, &query.context.budget)?;
                 let job = survey.job(self.components, query);
@@ -222,7 +222,7 @@ fn write_json(
     title: &CensusTitle,
     census: &Census,
     limit: Option<Limit>,
-    run: Run,
+    run: Usage,
 ) -> std::io::Result<()> {
     json::write_with(
         out,
@@ -236,7 +236,7 @@ pub fn write(
     results: &Results,
     title: &CensusTitle,
     census: &Census,
-    run: Run,
+    run: Usage,
 ) -> Result<(), Failure> {
     let printed = match results.format {
         RowFormat::Table => {

@@ -10,7 +10,7 @@ use super::destination::Output;
 use super::ending::{Ending, Failure, Outcome, note};
 use super::input::Goal;
 use super::{progress, runner};
-use crate::analysis::{Query, Rated};
+use crate::analysis::{Query, RatedBoard};
 use crate::census::{self, Counts, Draw, Survey};
 use crate::formats;
 use crate::puzzle::{Metric, Puzzle};
@@ -68,10 +68,8 @@ impl Generate {
             if layouts.is_empty() {
                 return Err(Failure::Message("no layout to draw lies at that distance from the goal; `klotski census` shows those that do".into()));
             }
-            let mut puzzles = layouts.into_iter().map(|(name, Rated { distance, board })| Puzzle {
-                name: Some(name),
-                par: Some(distance),
-                ..model.with_board(&board)
+            let mut puzzles = layouts.into_iter().map(|(name, RatedBoard { distance, board })| {
+                Puzzle { name: Some(name), par: Some(distance), ..model.with_board(&board) }
             });
             output.plain(|out| match self.format {
                 Format::Json => {
@@ -103,7 +101,7 @@ impl Generate {
         survey: &Survey,
         query: &Query,
         done: &(dyn Fn(u64) + Sync),
-    ) -> Result<Vec<(String, Rated)>, Failure> {
+    ) -> Result<Vec<(String, RatedBoard)>, Failure> {
         let items = self.distance.0.iter().map(|range| Counts(vec![range.clone()]));
         let pools = if self.each { items.collect() } else { vec![self.distance.clone()] };
         let ranges = &self.distance.0;
@@ -134,11 +132,11 @@ fn hardest(
     model: &Puzzle,
     query: &Query,
     done: &(dyn Fn(u64) + Sync),
-) -> Result<Vec<(String, Rated)>, Failure> {
+) -> Result<Vec<(String, RatedBoard)>, Failure> {
     let (census, limit) = survey.run(false, None, query, done)?;
     limit.map_or(Ok(()), |limit| Err(Failure::Stopped(limit)))?;
     let gates = |rows: &[String]| rows.concat().matches('-').count();
-    let shows_gates = |layout: &Rated| gates(&layout.board) == gates(&model.board());
+    let shows_gates = |layout: &RatedBoard| gates(&layout.board) == gates(&model.board());
     let first = |set: census::SetResult| {
         Some((set.pieces.to_string(), set.totals.hardest.into_iter().find(shows_gates)?))
     };

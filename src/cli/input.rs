@@ -53,7 +53,7 @@ fn spelt_out(argument: &Path, options: ReadOptions) -> Option<Result<Puzzle, Inp
     Some(match bundled {
         Some(puzzle) => Ok(puzzle),
         None if formats::looks_inline(&text)
-            || options.format.is_some() && argument.extension().is_none() =>
+            || options.chosen_format().is_some() && argument.extension().is_none() =>
         {
             formats::inline(&text, options)
         }

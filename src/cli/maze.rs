@@ -10,7 +10,7 @@ use super::ending::{Ending, Failure, Outcome};
 use super::{input, progress, runner, units};
 use crate::error::Stop;
 use crate::formats::{self, ReadOptions};
-use crate::maze::Square;
+use crate::maze::Coordinates;
 use crate::report::{json, maze_text};
 
 #[derive(Args)]
@@ -24,17 +24,17 @@ pub struct MazeCommand {
     /// The maze, or - for standard input
     file: PathBuf,
     /// Where to start, from 0 [default: the top left]
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::square)]
-    from: Option<Square>,
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::coordinates)]
+    from: Option<Coordinates>,
     /// Where to go [default: the bottom right]
-    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::square)]
-    to: Option<Square>,
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::coordinates)]
+    to: Option<Coordinates>,
     /// How to print the result
     #[arg(long, short, default_value = "text")]
     format: Format,
     /// The input's encoding [default: told from the input]
     #[arg(long, value_parser = units::encoding)]
-    encoding: Option<&'static encoding_rs::Encoding>,
+    encoding: Option<ReadOptions>,
     #[command(flatten)]
     search: SearchArgs,
 }
@@ -42,8 +42,11 @@ pub struct MazeCommand {
 impl MazeCommand {
     pub fn run(self) -> Outcome {
         let (name, input) = input::open(&self.file)?;
-        let maze =
-            formats::maze(&name, input, ReadOptions { format: None, encoding: self.encoding })?;
+        let maze = formats::maze(
+            &name,
+            input,
+            self.encoding.unwrap_or_default().remedies(super::args::remedy),
+        )?;
         let last = (maze.rows() - 1, maze.columns() - 1);
         let (from, to) = (self.from.unwrap_or((0, 0)), self.to.unwrap_or(last));
         for (option, (row, column)) in [("--from", from), ("--to", to)] {

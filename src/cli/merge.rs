@@ -15,7 +15,7 @@ use super::{census, units};
 use crate::batch::Sink;
 use crate::census::Census;
 use crate::memory::{self, Budget};
-use crate::report::json::Run;
+use crate::report::json::Usage;
 use crate::report::rows::RowStyle;
 use crate::report::shard_file::{self, Contents, Seal};
 use crate::store::difference;
@@ -110,7 +110,7 @@ impl Merge {
                 }
             }
         }
-        let run = Run {
+        let run = Usage {
             seconds: began.elapsed().as_secs_f64(),
             threads: 1,
             memory: 0,
@@ -134,7 +134,7 @@ impl Merge {
             .map(|path| Ok(shard_file::entries(open(path)?).peekable()))
             .collect::<Result<Vec<_>, Failure>>()?;
         // An entry that cannot be read comes first, and ends the merge.
-        let turn = |next: Option<&std::io::Result<crate::batch::Entry>>, file| {
+        let turn = |next: Option<&std::io::Result<crate::batch::StoredRow>>, file| {
             Some(Reverse((next?.as_ref().map_or(0, |entry| entry.row.row), file)))
         };
         let mut queue: BinaryHeap<_> = files

@@ -14,7 +14,7 @@ use super::progress;
 use crate::analysis::Query;
 use crate::error::Error;
 use crate::options::Options;
-use crate::report::json::Run;
+use crate::report::json::Usage;
 use crate::store::Job;
 
 static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -66,10 +66,10 @@ impl Runner {
         }
     }
 
-    pub fn run_record(&self, expanded: u64, disk: u64) -> Run {
+    pub fn run_record(&self, expanded: u64, disk: u64) -> Usage {
         let (seconds, memory) =
             (self.began.elapsed().as_secs_f64(), self.query.context.budget.peak());
-        Run { seconds, threads: rayon::current_num_threads(), memory, disk, expanded }
+        Usage { seconds, threads: rayon::current_num_threads(), memory, disk, expanded }
     }
 
     pub fn has_folder(&self) -> bool {

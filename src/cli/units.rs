@@ -51,7 +51,7 @@ fn pair<T: std::str::FromStr>(text: &str, separators: &[char]) -> Option<(T, T)>
     Some((a.trim().parse().ok()?, b.trim().parse().ok()?))
 }
 
-pub fn square(text: &str) -> Result<(usize, usize), &'static str> {
+pub fn coordinates(text: &str) -> Result<(usize, usize), &'static str> {
     pair(text, &[',', ' ']).ok_or("expected ROW,COLUMN, from 0 at the top left")
 }
 
@@ -67,8 +67,9 @@ pub fn board(text: &str) -> Result<Size, String> {
     Ok(size)
 }
 
-pub fn encoding(label: &str) -> Result<&'static encoding_rs::Encoding, &'static str> {
-    encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())
+pub fn encoding(label: &str) -> Result<crate::formats::ReadOptions, &'static str> {
+    crate::formats::ReadOptions::new()
+        .encoding(label)
         .ok_or("expected a name such as utf-8, utf-16le or gbk")
 }
 

@@ -12,7 +12,7 @@ use crate::error::{Error, Stop};
 use crate::search::{Context, Peers};
 use crate::store::Job;
 
-struct Office {
+struct Mailbox {
     post: Post,
     inbox: Receiver<Mail>,
     /// From each process, which may be a round ahead.
@@ -24,7 +24,7 @@ struct Office {
 pub struct Cluster {
     hosts: Hosts,
     timeout: Duration,
-    office: Mutex<Office>,
+    mailbox: Mutex<Mailbox>,
 }
 
 impl Cluster {
@@ -43,12 +43,12 @@ impl Cluster {
         Ok(Self {
             hosts,
             timeout,
-            office: Mutex::new(Office { post, inbox, queues, has_aborted: false }),
+            mailbox: Mutex::new(Mailbox { post, inbox, queues, has_aborted: false }),
         })
     }
 
-    fn office(&self) -> MutexGuard<'_, Office> {
-        self.office.lock().expect("no panic")
+    fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
+        self.mailbox.lock().expect("no panic")
     }
 
     fn others(&self) -> impl Iterator<Item = usize> {
@@ -57,22 +57,23 @@ impl Cluster {
 
     /// Waits until the others need nothing more. To exit sooner could lose the last messages.
     pub fn leave(&self) {
-        let (office, began) = (&mut *self.office(), Instant::now());
-        office.post.send(self.others().map(|rank| (rank, Message::Gone)));
-        while self.others().any(|rank| !matches!(office.queues[rank].back(), Some(Message::Gone))) {
+        let (mailbox, began) = (&mut *self.mailbox(), Instant::now());
+        mailbox.post.send(self.others().map(|rank| (rank, Message::Gone)));
+        while self.others().any(|rank| !matches!(mailbox.queues[rank].back(), Some(Message::Gone)))
+        {
             let Ok((rank, message)) =
-                office.inbox.recv_timeout(self.timeout.saturating_sub(began.elapsed()))
+                mailbox.inbox.recv_timeout(self.timeout.saturating_sub(began.elapsed()))
             else {
                 return;
             };
-            office.queues[rank].push_back(message);
+            mailbox.queues[rank].push_back(message);
         }
     }
 
     /// Why this round cannot be completed, if that is known.
-    fn obstacle(&self, office: &Office) -> Option<Stop> {
+    fn obstacle(&self, mailbox: &Mailbox) -> Option<Stop> {
         self.others().find_map(|rank| {
-            let cause = match office.queues[rank].front()? {
+            let cause = match mailbox.queues[rank].front()? {
                 Message::Data(_) => return None,
                 Message::Limit(limit) => return Some((*limit).into()),
                 Message::Failure(cause) => format!("{} stopped: {cause}", self.hosts.name(rank)),
@@ -96,25 +97,25 @@ impl Peers for Cluster {
     }
 
     fn exchange(&self, mut messages: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Stop> {
-        let office = &mut *self.office();
-        office.post.send(
+        let mailbox = &mut *self.mailbox();
+        mailbox.post.send(
             self.others().map(|rank| (rank, Message::Data(std::mem::take(&mut messages[rank])))),
         );
         loop {
-            if let Some(stop) = self.obstacle(office) {
+            if let Some(stop) = self.obstacle(mailbox) {
                 return Err(stop);
             }
-            if self.others().all(|rank| !office.queues[rank].is_empty()) {
+            if self.others().all(|rank| !mailbox.queues[rank].is_empty()) {
                 break;
             }
-            let (rank, message) = office
+            let (rank, message) = mailbox
                 .inbox
                 .recv()
                 .map_err(|_| Error::Cluster("the dataflow has stopped".into()))?;
-            office.queues[rank].push_back(message);
+            mailbox.queues[rank].push_back(message);
         }
         for rank in self.others() {
-            if let Some(Message::Data(bytes)) = office.queues[rank].pop_front() {
+            if let Some(Message::Data(bytes)) = mailbox.queues[rank].pop_front() {
                 messages[rank] = bytes;
             }
         }
@@ -122,13 +123,13 @@ impl Peers for Cluster {
     }
 
     fn abort(&self, stop: &Stop) {
-        let office = &mut *self.office();
+        let mailbox = &mut *self.mailbox();
         let message = match stop {
             Stop::Limit(limit) => Message::Limit(*limit),
             Stop::Failed(error) => Message::Failure(error.to_string()),
         };
-        if !std::mem::replace(&mut office.has_aborted, true) {
-            office.post.send(self.others().map(|rank| (rank, message.clone())));
+        if !std::mem::replace(&mut mailbox.has_aborted, true) {
+            mailbox.post.send(self.others().map(|rank| (rank, message.clone())));
         }
     }
 }

@@ -29,7 +29,7 @@ struct Greeting {
     job: Job,
 }
 
-struct Meeting<'a> {
+struct Handshake<'a> {
     hosts: &'a Hosts,
     own: Greeting,
     began: Instant,
@@ -38,7 +38,7 @@ struct Meeting<'a> {
     disagreement: OnceLock<(Instant, String)>,
 }
 
-impl Meeting<'_> {
+impl Handshake<'_> {
     fn goes_on(&self) -> bool {
         let is_settled = self.disagreement.get().is_some_and(|(when, _)| when.elapsed() > GRACE);
         self.began.elapsed() < self.timeout && !is_settled && self.context.check().is_ok()
@@ -112,7 +112,7 @@ pub fn connect(
     let mut job = job.clone();
     job.insert("number of processes".into(), hosts.addresses.len().to_string());
     let own = Greeting { klotski_rank: hosts.rank, job };
-    let meeting = &Meeting {
+    let handshake = &Handshake {
         hosts,
         own,
         began: Instant::now(),
@@ -123,8 +123,8 @@ pub fn connect(
 
     let streams: Vec<_> = std::thread::scope(|scope| {
         let calls: Vec<_> =
-            (0..hosts.rank).map(|rank| scope.spawn(move || meeting.call(rank))).collect();
-        let higher = meeting.answer(&listener);
+            (0..hosts.rank).map(|rank| scope.spawn(move || handshake.call(rank))).collect();
+        let higher = handshake.answer(&listener);
         calls
             .into_iter()
             .map(|call| call.join().expect("no panic"))
@@ -132,7 +132,7 @@ pub fn connect(
             .chain(higher)
             .collect()
     });
-    if let Some((_, disagreement)) = meeting.disagreement.get() {
+    if let Some((_, disagreement)) = handshake.disagreement.get() {
         return Err(refuse(format!("{disagreement}; start the same command everywhere")));
     }
     context.check()?;

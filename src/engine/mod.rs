@@ -12,19 +12,19 @@ mod packing;
 mod plan;
 mod shift;
 
-use crate::bits::{Bits, Wide};
+use crate::bits::{Bits, Words};
 use crate::puzzle::{Cell, Family, Layout, Metric, Mirror};
 use crate::search::{BLOCK, Expand, Space};
 
 pub use cpu::Cpu;
 use goal::Goal;
 use packing::Packing;
-pub use plan::{Plan, Style};
+pub use plan::{KeyPlan, Style};
 
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
-pub type WidestKey = Wide<19>;
+pub type WidestKey = Words<19>;
 
-/// Evaluates an expression with the type `$K` bound to the narrowest key that holds a [`Plan`].
+/// Evaluates an expression with the type `$K` bound to the narrowest key that holds a [`KeyPlan`].
 macro_rules! with_key {
     ($plan:expr, $K:ident => $body:expr) => {
         match $plan.key_bits {
@@ -37,7 +37,7 @@ macro_rules! with_key {
                 $body
             }
             256 => {
-                type $K = $crate::bits::Wide<4>;
+                type $K = $crate::bits::Words<4>;
                 $body
             }
             _ => {
@@ -61,14 +61,14 @@ pub struct Engine<K> {
 
 impl<K: Bits> Engine<K> {
     /// `mirror` must map the family, and the places of the plan, onto themselves.
-    pub fn new(plan: Plan, metric: Metric, mirror: Option<Mirror>, cpu: Cpu) -> Self {
+    pub fn new(plan: KeyPlan, metric: Metric, mirror: Option<Mirror>, cpu: Cpu) -> Self {
         // With one hole, no piece can go a second cell.
         let metric = if plan.family.empty_cells() < 2 { Metric::Steps } else { metric };
         let packing = Packing::new(plan);
         Self { goal: Goal::new(&packing), packing, metric, mirror, cpu }
     }
 
-    pub fn plan(&self) -> &Plan {
+    pub fn plan(&self) -> &KeyPlan {
         &self.packing.plan
     }
 
@@ -165,7 +165,7 @@ impl<K: Bits> Space<K> for Engine<K> {
 
     fn expander(&self) -> Box<dyn Expand<K> + '_> {
         use expander::Expander;
-        // Wide keys are rare and slow anyway, so they make do with fewer board types. The conditions
+        // Words keys are rare and slow anyway, so they make do with fewer board types. The conditions
         // are `const` so that the others are not even compiled.
         let cells = self.family().size.area();
         if const { K::WORDS == 1 } && cells <= 32 {
@@ -175,7 +175,7 @@ impl<K: Bits> Space<K> for Engine<K> {
         } else if const { K::WORDS <= 4 } && cells <= 128 {
             Box::new(Expander::<u128, K>::new(self))
         } else {
-            Box::new(Expander::<Wide<8>, K>::new(self))
+            Box::new(Expander::<Words<8>, K>::new(self))
         }
     }
 }

@@ -1,12 +1,12 @@
 //! One layout to its key and back. The hot loops do the same a block at a time.
 
-use super::plan::{Field, Form, Plan};
+use super::plan::{Field, Form, KeyPlan};
 use crate::bits::Bits;
 use crate::puzzle::{Cell, MAX_CELLS};
 
-/// A [`Plan`] with its tables.
+/// A [`KeyPlan`] with its tables.
 pub struct Packing<K> {
-    pub plan: Plan,
+    pub plan: KeyPlan,
     /// For each kind and corner, the bits that a piece there adds to a key. In a list, they are
     /// those of its first entry. A filler has none.
     pub codes: Vec<Vec<K>>,
@@ -27,7 +27,7 @@ impl Field {
 }
 
 impl<K: Bits> Packing<K> {
-    pub fn new(plan: Plan) -> Self {
+    pub fn new(plan: KeyPlan) -> Self {
         // As long as any board type that the expander may choose has bits.
         let corners = if K::WORDS <= 4 && plan.family.size.area() <= 128 { 128 } else { MAX_CELLS };
         let codes = |field: &Field| {
@@ -52,7 +52,7 @@ impl<K: Bits> Packing<K> {
     }
 
     pub fn pack(&self, layout: &[Cell]) -> K {
-        let Plan { family, fields, .. } = &self.plan;
+        let KeyPlan { family, fields, .. } = &self.plan;
         let (mut key, mut filler) = (K::ZERO, None);
         let mut covered = Covered([false; MAX_CELLS]);
         for (index, (kind, own)) in family.by_kind(layout).enumerate() {
@@ -70,7 +70,7 @@ impl<K: Bits> Packing<K> {
 
     /// Calls `visit` with the kind and the corner of each piece, ascending within a kind.
     pub fn unpack(&self, key: K, mut visit: impl FnMut(usize, Cell)) {
-        let Plan { family, fields, .. } = &self.plan;
+        let KeyPlan { family, fields, .. } = &self.plan;
         let mut covered = Covered([false; MAX_CELLS]);
         for (index, (kind, field)) in family.kinds.iter().zip(fields).enumerate() {
             let bits = (key & field.mask()) >> field.shift;

@@ -49,7 +49,7 @@ pub enum Style {
 
 /// The fields of a key.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct KeyPlan {
     pub family: Family,
     pub style: Style,
     /// One for each kind.
@@ -59,7 +59,7 @@ pub struct Plan {
     pub key_bits: u32,
 }
 
-impl Plan {
+impl KeyPlan {
     /// A plan for the layouts that can be reached from `start`, or without one for all layouts.
     pub fn new(family: &Family, start: Option<&Layout>, style: Style) -> Self {
         let places: Vec<_> = match start {

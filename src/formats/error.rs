@@ -14,8 +14,11 @@ const EXCERPT_REACH: usize = 48;
 /// A place in an input. Lines and columns count characters, from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
+    /// The input's name.
     pub file: Arc<str>,
+    /// The line, unless the input is meant as a whole.
     pub line: Option<usize>,
+    /// The column, unless the line is meant as a whole.
     pub column: Option<usize>,
 }
 
@@ -39,21 +42,24 @@ struct Details {
 }
 
 impl InputError {
-    pub(crate) fn new(place: Place, cause: impl Into<String>) -> Self {
+    /// An error at a place. Control characters in the cause are escaped.
+    pub fn new(place: Place, cause: impl Into<String>) -> Self {
         let cause = text::printable(&cause.into()).into_owned();
         Self(Box::new(Details { place, cause, excerpt: None }))
     }
 
-    pub(crate) fn place(&self) -> &Place {
+    /// Where the fault is.
+    pub fn place(&self) -> &Place {
         &self.0.place
     }
 
-    pub(crate) fn cause(&self) -> &str {
+    /// What is wrong there.
+    pub fn cause(&self) -> &str {
         &self.0.cause
     }
 
     /// The offending line, and under it a line with a caret.
-    pub(crate) fn excerpt(&self) -> Option<String> {
+    pub fn excerpt(&self) -> Option<String> {
         self.0.excerpt.clone()
     }
 }

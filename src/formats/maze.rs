@@ -15,6 +15,7 @@ const NO_SIZE: &str = "a maze starts with its rows and columns, such as `6 5`";
 /// The bytes that a cell may take with what parts it from the next, as in `"0", `.
 const CELL_BYTES: usize = 8;
 
+/// Reads a maze. `file` is its name in messages.
 pub fn maze(file: &str, input: impl Read, options: ReadOptions) -> Result<Maze, InputError> {
     let mut source = Source::new(file, input, options);
     let (header, (rows, columns)) = loop {

@@ -21,6 +21,7 @@ mod line;
 mod maze;
 mod moves;
 mod native;
+mod options;
 mod paragraph;
 mod record;
 mod rush;
@@ -34,16 +35,14 @@ mod title;
 mod toronto;
 mod write;
 
-use std::fmt;
 use std::io::Read;
 use std::str::FromStr;
-
-use clap::ValueEnum;
 
 pub use error::{InputError, Place};
 pub use line::looks_inline;
 pub use maze::maze;
 pub use moves::moves;
+pub use options::{Format, ReadOptions, Remedy};
 pub use record::Record;
 pub use write::{to_json, to_text};
 
@@ -51,55 +50,6 @@ use crate::{Maze, Puzzle};
 
 /// The file name in errors from `str::parse`.
 const TEXT: &str = "<text>";
-
-/// A way to write puzzles down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    /// Only `.` is empty, and each grid is a puzzle of its own
-    Native,
-    /// A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal
-    Letters,
-    /// 1 is a 2x2, each 2 a square, and <> and ^v are dominoes
-    TorontoArrows,
-    /// 1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square
-    TorontoDigits,
-    /// Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square
-    #[value(name = "shapes-4")]
-    Shapes4,
-    /// Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square
-    #[value(name = "shapes-1")]
-    Shapes1,
-    /// A character or a name for each piece, and each 卒 or 兵 a square
-    Chinese,
-    /// Rush Hour with A as the red car, o empty and x a wall
-    Fogleman,
-    /// Rush Hour with X as the red car
-    Thinkfun,
-    /// Common layout codes, such as 1A9BF0C
-    Code,
-    /// Short layout codes, such as 4WVE1
-    ShortCode,
-    /// JSON objects with `board` or `blocks`
-    Json,
-    /// A table with a `board` column, parted by commas, semicolons or tabs
-    #[value(alias = "tsv")]
-    Csv,
-}
-
-/// The option that asks for this format.
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let value = self.to_possible_value().ok_or(fmt::Error)?;
-        write!(f, "--input-format {}", value.get_name())
-    }
-}
-
-/// What the user has settled. The rest is told from the input.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ReadOptions {
-    pub format: Option<Format>,
-    pub encoding: Option<&'static encoding_rs::Encoding>,
-}
 
 /// Cuts `input` into a record for each puzzle, as it arrives. There is always at least one.
 pub fn records<'a, R: Read + Send + 'a>(
@@ -157,4 +107,4 @@ impl FromStr for Maze {
 }
 
 const ALREADY_DECODED: ReadOptions =
-    ReadOptions { format: None, encoding: Some(encoding_rs::UTF_8) };
+    ReadOptions { format: None, encoding: Some(encoding_rs::UTF_8), remedies: None };

@@ -45,6 +45,7 @@ impl Record {
         Self(Ok(Found { file, passage, body, format }))
     }
 
+    /// Stands for an input that could not be read.
     pub fn failed(error: InputError) -> Self {
         Self(Err(error))
     }
@@ -57,6 +58,7 @@ impl Record {
         }
     }
 
+    /// Reads the puzzle.
     pub fn parse(&self) -> Result<Puzzle, InputError> {
         let found = self.0.as_ref().map_err(InputError::clone)?;
         found.parse().map_err(|fault| found.passage.error(&found.file, fault))

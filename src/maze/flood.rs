@@ -7,11 +7,11 @@ use crate::error::Stop;
 use crate::search::{Context, Listed, UNREACHED, distances};
 
 /// A row and a column, from 0 at the top left.
-pub type Square = (usize, usize);
+pub type Coordinates = (usize, usize);
 
 impl Maze {
-    /// The steps from `from` to every cell. A wall, or a square off the grid, reaches nothing.
-    pub(crate) fn flood(&self, from: Square, context: &Context) -> Result<Flood<'_>, Stop> {
+    /// The steps from `from` to every cell. A wall, or a cell off the grid, reaches nothing.
+    pub(crate) fn flood(&self, from: Coordinates, context: &Context) -> Result<Flood<'_>, Stop> {
         let cells = self.rows() * self.columns();
         let _lease = context.budget.lease(cells * size_of::<u32>() + cells / 8)?;
         let list = |cell, all: &mut Vec<u64>| {
@@ -39,7 +39,7 @@ impl Flood<'_> {
 
     /// A shortest way to a cell, both ends included, as rows and columns.
     pub fn path(&self, row: usize, column: usize) -> Option<Vec<(usize, usize)>> {
-        Some(self.trail((row, column))?.squares().collect())
+        Some(self.trail((row, column))?.coordinates().collect())
     }
 
     pub(crate) fn reached(&self) -> u64 {
@@ -50,7 +50,7 @@ impl Flood<'_> {
         self.steps.iter().copied().filter(|&steps| steps != UNREACHED).max().unwrap_or(0)
     }
 
-    pub(crate) fn trail(&self, (row, column): Square) -> Option<Trail> {
+    pub(crate) fn trail(&self, (row, column): Coordinates) -> Option<Trail> {
         let columns = self.maze.columns();
         let mut cells = vec![0; self.distance(row, column)? as usize + 1];
         let mut at = row * columns + column;
@@ -73,7 +73,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    pub fn squares(&self) -> impl ExactSizeIterator<Item = Square> {
+    pub fn coordinates(&self) -> impl ExactSizeIterator<Item = Coordinates> {
         self.cells.iter().map(|&cell| (cell as usize / self.columns, cell as usize % self.columns))
     }
 }

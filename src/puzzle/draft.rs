@@ -220,6 +220,8 @@ impl Draft {
             },
             start: Layout(start),
             marks,
+            par_metric: None,
+            reading: Default::default(),
         })
     }
 }

@@ -5,6 +5,7 @@ mod draft;
 mod family;
 mod geometry;
 mod metric;
+mod note;
 mod play;
 
 pub use code::Code;
@@ -12,6 +13,7 @@ pub use draft::{Aim, Draft, Drawing, MAX_CELLS, MAX_PIECES, Rules, Sheet};
 pub use family::{Family, Floor, Kind, Layout, Mirror};
 pub use geometry::{Cell, Direction, Reflection, Shape, Size};
 pub use metric::Metric;
+pub use note::{Note, NoteKind, Reading};
 pub use play::{Move, Position};
 
 /// How the goal was given.
@@ -33,6 +35,9 @@ pub struct Puzzle {
     pub(crate) start: Layout,
     /// The user's mark for each place in `start`.
     pub(crate) marks: Vec<char>,
+    /// The metric of `par`, if the author gave it.
+    pub(crate) par_metric: Option<Metric>,
+    pub(crate) reading: Reading,
 }
 
 impl Puzzle {
@@ -44,6 +49,22 @@ impl Puzzle {
     /// The optimum that the author claims.
     pub fn par(&self) -> Option<u32> {
         self.par
+    }
+
+    /// The metric in which the par is counted, if the author gave it.
+    pub fn par_metric(&self) -> Option<Metric> {
+        self.par_metric
+    }
+
+    /// What had to be assumed in reading the puzzle.
+    pub fn notes(&self) -> &[Note] {
+        &self.reading.notes
+    }
+
+    /// A piece's mark is one character of its own. Where the author wrote something else, such as
+    /// `12` or one of several `卒`, this has the mark that was chosen and what was written.
+    pub fn legend(&self) -> &[(char, String)] {
+        &self.reading.legend
     }
 
     /// The start, a string for each row.
@@ -74,7 +95,7 @@ impl Puzzle {
     }
 
     /// The marks of the pieces that the goal names.
-    pub(crate) fn heroes(&self) -> Vec<char> {
+    pub(crate) fn goal_pieces(&self) -> Vec<char> {
         let pieces = self.family.pieces().zip(&self.marks);
         pieces.filter(|(kind, _)| kind.named).map(|(_, &mark)| mark).collect()
     }

@@ -10,5 +10,5 @@ mod ranking;
 mod tiler;
 
 pub use patterns::binomial;
-pub use ranking::{Extent, Ranking, Visited};
+pub use ranking::{FamilyCount, RankBits, Ranking};
 pub use tiler::Tiler;

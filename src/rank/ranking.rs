@@ -4,30 +4,30 @@ use super::numbering::Numbering;
 use super::patterns::{Patterns, binomial};
 use super::tiler::{Root, Tiler};
 use crate::bits::Bits;
-use crate::engine::{Engine, Plan, Style};
+use crate::engine::{Engine, KeyPlan, Style};
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
 use crate::puzzle::{Family, Floor};
-use crate::search::{BLOCK, BitSet, Claim, Expansion};
+use crate::search::{BLOCK, BitSet, Expansion, SharedVisited};
 
 /// A family that has been counted.
 #[derive(Clone, Debug)]
-pub struct Extent {
-    pub plan: Plan,
+pub struct FamilyCount {
+    pub plan: KeyPlan,
     root: Root,
     pub skeletons: u128,
     pub layouts: u128,
 }
 
 /// The free cells of a skeleton, and the squares among them.
-fn cells_and_squares(plan: &Plan) -> (u32, u32) {
+fn cells_and_squares(plan: &KeyPlan) -> (u32, u32) {
     plan.filler()
         .map_or((0, 0), |kind| (plan.fields[kind].width, plan.family.kinds[kind].count as u32))
 }
 
-impl Extent {
+impl FamilyCount {
     pub fn new(family: &Family, tiler: &mut Tiler) -> Result<Self, Limit> {
-        let plan = Plan::new(family, None, Style::Ranked);
+        let plan = KeyPlan::new(family, None, Style::Ranked);
         let (root, skeletons) = tiler.count(family, plan.filler())?;
         let (cells, squares) = cells_and_squares(&plan);
         let layouts = skeletons.saturating_mul(binomial(cells as usize, squares as usize));
@@ -47,10 +47,10 @@ impl Extent {
             return None;
         }
         let mut tiler = Tiler::new(&[family], 1 << 12, budget);
-        let extent = Self::new(family, &mut tiler).ok()?;
-        let is_small = extent.skeletons <= 1 << 16 && extent.layouts <= 1 << 26;
-        (is_small && extent.plan.filler().is_some() && extent.layouts <= budget.free() as u128)
-            .then_some((extent, tiler))
+        let count = Self::new(family, &mut tiler).ok()?;
+        let is_small = count.skeletons <= 1 << 16 && count.layouts <= 1 << 26;
+        (is_small && count.plan.filler().is_some() && count.layouts <= budget.free() as u128)
+            .then_some((count, tiler))
     }
 
     /// Roughly what a census of the family needs. Most of it is the widest levels, which hold up
@@ -76,18 +76,18 @@ pub struct Ranking<K> {
 }
 
 /// One bit for each layout.
-pub struct Visited<'a, K> {
+pub struct RankBits<'a, K> {
     ranking: &'a Ranking<K>,
     bits: BitSet,
 }
 
-impl<'a, K: Bits> Visited<'a, K> {
+impl<'a, K: Bits> RankBits<'a, K> {
     pub fn new(ranking: &'a Ranking<K>, budget: &Budget) -> Result<Self, Limit> {
         Ok(Self { ranking, bits: BitSet::new(ranking.layouts(), budget)? })
     }
 }
 
-impl<K: Bits> Claim<K> for Visited<'_, K> {
+impl<K: Bits> SharedVisited<K> for RankBits<'_, K> {
     fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize {
         fresh[..keys.len()].copy_from_slice(keys);
         self.bits.settle(&mut fresh[..keys.len()], |key| self.ranking.rank(key))
@@ -126,19 +126,19 @@ impl<K: Bits> Claim<K> for Visited<'_, K> {
 }
 
 impl<K: Bits> Ranking<K> {
-    /// The engine must follow the extent's plan.
+    /// The engine must follow the count's plan.
     pub fn new(
         engine: Engine<K>,
-        extent: &Extent,
+        count: &FamilyCount,
         tiler: &Tiler,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let count = u32::try_from(extent.skeletons).map_err(|_| Limit::Memory)? as usize;
+        let len = u32::try_from(count.skeletons).map_err(|_| Limit::Memory)? as usize;
         let (lease, _building) =
-            (budget.lease(count * (size_of::<K>() + 7))?, budget.lease(count * 32)?);
-        let mut skeletons = Vec::with_capacity(count);
-        tiler.list(extent.root, engine.family(), &mut |layout| skeletons.push(engine.key(layout)));
-        let (cells, squares) = cells_and_squares(&extent.plan);
+            (budget.lease(len * (size_of::<K>() + 7))?, budget.lease(len * 32)?);
+        let mut skeletons = Vec::with_capacity(len);
+        tiler.list(count.root, engine.family(), &mut |layout| skeletons.push(engine.key(layout)));
+        let (cells, squares) = cells_and_squares(&count.plan);
         let (numbering, patterns) = (Numbering::new(&skeletons), Patterns::new(cells, squares));
         let (skeleton_mask, per_skeleton) = (!K::below(cells), patterns.len());
         Ok(Self {

@@ -6,12 +6,12 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::bits::{Bits, Wide};
+use crate::bits::{Bits, Words};
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
 use crate::puzzle::{Cell, Family, Floor, Kind};
 
-type Board = Wide<8>;
+type Board = Words<8>;
 /// How many pieces of each kind are left, as bit fields.
 type Stock = u128;
 

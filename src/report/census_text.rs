@@ -67,7 +67,7 @@ pub fn write(
     fact(out, "largest component", grouped(totals.largest_component))?;
     fact(out, "solvable", grouped(totals.solvable))?;
 
-    let painter = Painter { heroes: title.heroes.clone(), width };
+    let painter = Painter { goal_pieces: title.goal_pieces.clone(), width };
     if let Some(distance) = totals.distances.highest() {
         let count = counted(totals.distances.count(distance), "layouts");
         fact(out, "hardest", format_args!("{} ({count})", length(distance as u32)))?;

@@ -17,7 +17,7 @@ pub type Group = Vec<(Vec<String>, Vec<String>)>;
 
 /// Draws the boards of one puzzle in the same colours.
 pub struct Painter {
-    pub heroes: Vec<char>,
+    pub goal_pieces: Vec<char>,
     /// The columns of the terminal.
     pub width: usize,
 }
@@ -26,7 +26,7 @@ impl Painter {
     /// Each cell takes two columns, which makes it about square and fits a Chinese character.
     fn row(&self, row: &str) -> String {
         let cell = |mark: char| {
-            let colour = if self.heroes.contains(&mark) {
+            let colour = if self.goal_pieces.contains(&mark) {
                 RED
             } else {
                 COLOURS[mark as usize % COLOURS.len()]

@@ -14,7 +14,7 @@ use crate::puzzle::{Metric, Move, Puzzle, Size};
 
 /// Everything that may differ between two runs of one job.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Run {
+pub struct Usage {
     pub seconds: f64,
     pub threads: usize,
     /// The most bytes that the search had leased at once.
@@ -29,7 +29,7 @@ pub struct Run {
 struct WithRun<T> {
     #[serde(flatten)]
     result: T,
-    run: Run,
+    run: Usage,
 }
 
 /// One line.
@@ -38,7 +38,7 @@ pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     writeln!(out)
 }
 
-pub fn write_with(out: &mut dyn Write, result: impl Serialize, run: Run) -> io::Result<()> {
+pub fn write_with(out: &mut dyn Write, result: impl Serialize, run: Usage) -> io::Result<()> {
     write(out, &WithRun { result, run })
 }
 
@@ -119,8 +119,7 @@ pub struct CensusTitle {
     pub size: Size,
     pub metric: Metric,
     /// The pieces that the goal places.
-    #[serde(rename = "goal_pieces")]
-    pub heroes: Vec<char>,
+    pub goal_pieces: Vec<char>,
 }
 
 impl CensusTitle {
@@ -171,8 +170,8 @@ pub fn maze<'a>(flood: &'a Flood, trail: Option<&'a Trail>) -> impl Serialize + 
     };
     Walked {
         status: if trail.is_some() { Status::Solved } else { Status::Unsolvable },
-        optimal: trail.map(|trail| trail.squares().len() - 1),
+        optimal: trail.map(|trail| trail.coordinates().len() - 1),
         distances: Streamed(move || (0..flood.maze.rows()).map(row)),
-        path: trail.map(|trail| Streamed(|| trail.squares())),
+        path: trail.map(|trail| Streamed(|| trail.coordinates())),
     }
 }

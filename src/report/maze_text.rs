@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use crate::maze::{Flood, Square, Trail};
+use crate::maze::{Coordinates, Flood, Trail};
 use crate::text::counted;
 
 pub fn write(
     out: &mut dyn Write,
     flood: &Flood,
-    (from, to): (Square, Square),
+    (from, to): (Coordinates, Coordinates),
     trail: Option<&Trail>,
 ) -> io::Result<()> {
     let maze = flood.maze;
@@ -39,7 +39,7 @@ pub fn write(
         return writeln!(out, "\nThere is no path from {from:?} to {to:?}{reason}.");
     };
     write!(out, "\nThe shortest path takes {}:", counted(steps, "steps"))?;
-    for (index, (row, column)) in trail.squares().enumerate() {
+    for (index, (row, column)) in trail.coordinates().enumerate() {
         write!(out, "{}({row}, {column})", if index % 8 == 0 { "\n  " } else { " " })?;
     }
     writeln!(out)

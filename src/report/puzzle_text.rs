@@ -31,7 +31,7 @@ pub fn outcome(solution: &Solution, metric: Metric) -> String {
 
 impl<'a> Page<'a> {
     pub fn new(puzzle: &'a Puzzle, metric: Metric, width: usize) -> Self {
-        Self { puzzle, metric, painter: Painter { heroes: puzzle.heroes(), width } }
+        Self { puzzle, metric, painter: Painter { goal_pieces: puzzle.goal_pieces(), width } }
     }
 
     pub(super) fn length(&self, number: impl Into<u64>) -> String {

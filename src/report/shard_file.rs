@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::json::CensusTitle;
-use crate::batch::Entry;
+use crate::batch::StoredRow;
 use crate::census::SetResult;
 use crate::puzzle::Metric;
 use crate::shard::Shard;
@@ -50,7 +50,7 @@ impl<W: Write> ShardWriter<W> {
         self.out.write_all(bytes)
     }
 
-    pub fn write(&mut self, entry: &Entry) -> io::Result<()> {
+    pub fn write(&mut self, entry: &StoredRow) -> io::Result<()> {
         self.put(&serde_json::to_vec(entry)?)?;
         self.put(b"\n")
     }
@@ -102,7 +102,7 @@ pub fn read_seal(input: impl BufRead) -> Result<Seal, String> {
 }
 
 /// The entries of a file whose seal has been read.
-pub fn entries(input: impl BufRead) -> impl Iterator<Item = io::Result<Entry>> {
+pub fn entries(input: impl BufRead) -> impl Iterator<Item = io::Result<StoredRow>> {
     let lines =
         input.lines().take_while(|line| !line.as_ref().is_ok_and(|line| line.starts_with(SEAL)));
     lines.map(|line| Ok(serde_json::from_str(&line?)?))

@@ -3,13 +3,13 @@
 use std::mem::take;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::claim::{Claim, SharedSet};
 use super::context::{Context, Visited};
 use super::hash;
 use super::level::{Level, Store};
-use super::narrow::Narrow;
+use super::narrow::NarrowLevel;
+use super::shared::{SharedVisited, WindowSet};
 use super::space::{BLOCK, Space, Tally, Watch};
-use super::wide::{Plan, Wide};
+use super::wide::{LevelSizes, WideLevel};
 use super::worker::{Step, Worker};
 use crate::bits::Bits;
 use crate::error::Stop;
@@ -29,7 +29,7 @@ pub enum History {
 
 /// Where a search stands, apart from its keys. It is the same in every process of a cluster.
 #[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
-pub struct Bookmark {
+pub struct FrontierInfo {
     /// The frontier's distance from the seeds.
     depth: usize,
     /// The keys in the frontier.
@@ -45,21 +45,21 @@ pub struct Bfs<'a, K> {
     pub(super) store: Store,
     /// The frontier is the last.
     pub(super) levels: Vec<Level<K>>,
-    pub(super) bookmark: Bookmark,
+    pub(super) info: FrontierInfo,
     history: History,
     /// The levels before this one are on disk, and closed.
     evicted: usize,
-    dense: Option<&'a dyn Claim<K>>,
-    shared: Option<SharedSet<K>>,
+    dense: Option<&'a dyn SharedVisited<K>>,
+    shared: Option<WindowSet<K>>,
     workers: Vec<Worker<'a, K>>,
     /// What the workers lease.
-    equipment: Budget,
+    worker_budget: Budget,
     /// How many workers the budget can equip, and their partition size in bytes.
     most_workers: usize,
     partition: usize,
     block_len: usize,
-    narrow: Narrow,
-    wide: Wide<K>,
+    narrow: NarrowLevel,
+    wide: WideLevel<K>,
 }
 
 impl<'a, K: Bits> Bfs<'a, K> {
@@ -78,8 +78,8 @@ impl<'a, K: Bits> Bfs<'a, K> {
             }
             None => Level::new(seeds, store)?,
         };
-        let bookmark = Bookmark { depth: 0, width: seeds.len() as u64, branching: 8 };
-        Self::resume(space, vec![frontier], bookmark, history, store, context)
+        let info = FrontierInfo { depth: 0, width: seeds.len() as u64, branching: 8 };
+        Self::resume(space, vec![frontier], info, history, store, context)
     }
 
     /// A search that marks states in an empty `set` of its caller's, and keeps no history. The seeds
@@ -87,7 +87,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
     pub fn dense(
         space: &'a dyn Space<K>,
         mut seeds: Vec<K>,
-        set: &'a dyn Claim<K>,
+        set: &'a dyn SharedVisited<K>,
         context: &'a Context,
     ) -> Result<Self, Stop> {
         let (mut fresh, mut distinct) = ([K::ZERO; BLOCK], 0);
@@ -106,7 +106,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
     }
 
     /// Before the first step: marks states in an empty `set` of the caller's, in place of a window.
-    pub fn mark_in(&mut self, set: &'a dyn Claim<K>) -> Result<(), Stop> {
+    pub fn mark_in(&mut self, set: &'a dyn SharedVisited<K>) -> Result<(), Stop> {
         let mut seeds = self.frontier().to_vec(&self.store)?;
         set.claim(&seeds.clone(), &mut seeds);
         self.dense = Some(set);
@@ -116,7 +116,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
     pub(super) fn resume(
         space: &'a dyn Space<K>,
         mut levels: Vec<Level<K>>,
-        bookmark: Bookmark,
+        info: FrontierInfo,
         history: History,
         store: &Store,
         context: &'a Context,
@@ -133,22 +133,22 @@ impl<'a, K: Bits> Bfs<'a, K> {
             context,
             store: store.clone(),
             levels,
-            bookmark,
+            info,
             history,
             evicted: 0,
             dense: None,
             shared: None,
             workers: Vec::new(),
-            equipment: context.budget.portion(usize::MAX),
+            worker_budget: context.budget.portion(usize::MAX),
             most_workers,
             partition: partition.max(16 * size_of::<K>()),
             block_len: space.block_len(),
-            narrow: Narrow::default(),
-            wide: Wide::new(),
+            narrow: NarrowLevel::default(),
+            wide: WideLevel::new(),
         };
         if context.visited == Visited::Dashmap && context.peers.is_none() {
             search.shared =
-                Some(SharedSet::new(&context.budget.portion(context.budget.limit() / 2)));
+                Some(WindowSet::new(&context.budget.portion(context.budget.limit() / 2)));
             search.grow_shared_set();
             if let Some(set) = &search.shared {
                 for level in search.window() {
@@ -160,16 +160,16 @@ impl<'a, K: Bits> Bfs<'a, K> {
     }
 
     pub fn depth(&self) -> usize {
-        self.bookmark.depth
+        self.info.depth
     }
 
     pub fn is_exhausted(&self) -> bool {
-        self.bookmark.width == 0
+        self.info.width == 0
     }
 
     /// The number of successors that the next step is expected to make.
     pub fn forecast(&self) -> u64 {
-        self.bookmark.width * self.bookmark.branching
+        self.info.width * self.info.branching
     }
 
     /// Every level kept, the frontier last.
@@ -227,7 +227,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
         accept: impl FnOnce(&Tally<K>) -> Result<(), Stop>,
     ) -> Result<Tally<K>, Stop> {
         self.context.check()?;
-        if self.store.shelf.is_some()
+        if self.store.segments.is_some()
             && (self.store.room.used() > self.store.room.limit() / 2
                 || self.window()[0].has_spilled())
         {
@@ -251,27 +251,27 @@ impl<'a, K: Bits> Bfs<'a, K> {
         }
         self.levels.push(next);
         let branching = arcs.div_ceil(states.max(1));
-        self.bookmark = Bookmark { depth: self.bookmark.depth + 1, width, branching };
+        self.info = FrontierInfo { depth: self.info.depth + 1, width, branching };
         Ok(Tally { states, arcs, goals, marked })
     }
 
     fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
         let Context { tuning, visited, peers, spare_threads, .. } = self.context;
-        let successors = self.frontier().len() * self.bookmark.branching as usize;
+        let successors = self.frontier().len() * self.info.branching as usize;
         let partition_len = self.partition / size_of::<K>();
         let free = spare_threads.as_ref().map_or(usize::MAX, |spare| 1 + spare.load(Relaxed));
         let workers = (successors / tuning.grain).clamp(1, self.most_workers.min(free));
         while self.workers.len() < workers {
-            self.workers.push(Worker::new(self.space, &self.equipment, 6 * self.partition)?);
+            self.workers.push(Worker::new(self.space, &self.worker_budget, 6 * self.partition)?);
         }
         // So that the expander's own lists stay within what is leased for them.
         let block_len =
-            (partition_len / self.bookmark.branching.max(1) as usize).clamp(1, self.block_len);
-        self.workers[..workers].iter_mut().for_each(|worker| worker.scout.block_len = block_len);
+            (partition_len / self.info.branching.max(1) as usize).clamp(1, self.block_len);
+        self.workers[..workers].iter_mut().for_each(|worker| worker.counter.block_len = block_len);
         let step = Step {
             frontier: self.levels.last().expect("there is always a frontier"),
             window: &self.levels[self.levels.len().saturating_sub(2)..],
-            claim: self.dense.or(self.shared.as_ref().map(|set| set as &dyn Claim<K>)),
+            claim: self.dense.or(self.shared.as_ref().map(|set| set as &dyn SharedVisited<K>)),
             watch,
             store: &self.store,
             context: self.context,
@@ -285,17 +285,17 @@ impl<'a, K: Bits> Bfs<'a, K> {
             } else {
                 self.narrow.forget();
                 let reserve = (workers * WORKER_PARTITIONS * self.partition)
-                    .saturating_sub(self.equipment.used());
-                let plan = Plan {
+                    .saturating_sub(self.worker_budget.used());
+                let sizes = LevelSizes {
                     successors,
                     partition_len,
                     run_len: RUN_PARTITIONS * partition_len,
                     reserve,
                 };
-                self.wide.step(&step, &mut self.workers[..workers], &plan)?
+                self.wide.step(&step, &mut self.workers[..workers], &sizes)?
             };
         let tallies =
-            self.workers[..workers].iter_mut().map(|worker| take(&mut worker.scout.tally));
+            self.workers[..workers].iter_mut().map(|worker| take(&mut worker.counter.tally));
         Ok((next, tallies.fold(Tally::default(), Tally::merge)))
     }
 

@@ -11,7 +11,7 @@ use crate::bits::Bits;
 const HEADER_WORDS: usize = 2;
 
 /// How the bits of a partition are spent.
-struct Plan {
+struct PartEncoding {
     prefix: u32,
     bucket: u32,
     low: u32,
@@ -21,7 +21,7 @@ struct Plan {
     words: usize,
 }
 
-impl Plan {
+impl PartEncoding {
     fn new(count: usize, prefix: u32, scrambler: Scrambler) -> Self {
         let varying = scrambler.hash_width() - prefix;
         let bucket = count.max(1).ilog2().min(varying);
@@ -67,25 +67,32 @@ pub fn encode<K: Bits>(keys: &[K], scrambler: Scrambler) -> Vec<u64> {
     let hashes = keys.iter().map(|&key| scrambler.scramble(key));
     let first = hashes.clone().next().unwrap_or(0);
     let differing = hashes.clone().fold(0, |bits, hash| bits | (hash ^ first));
-    let plan =
-        Plan::new(keys.len(), differing.leading_zeros().min(scrambler.hash_width()), scrambler);
-    let bucket_of = |hash| field(hash, plan.prefix, plan.bucket) as usize;
+    let encoding = PartEncoding::new(
+        keys.len(),
+        differing.leading_zeros().min(scrambler.hash_width()),
+        scrambler,
+    );
+    let bucket_of = |hash| field(hash, encoding.prefix, encoding.bucket) as usize;
 
-    let mut next = vec![0u32; 1 << plan.bucket];
+    let mut next = vec![0u32; 1 << encoding.bucket];
     hashes.clone().for_each(|hash| next[bucket_of(hash)] += 1);
     super::run::counts_to_starts(&mut next);
 
-    let mut words = vec![0; plan.words];
-    words[0] = keys.len() as u64 | u64::from(plan.prefix) << 56;
-    words[1] = first & !u64::below(64 - plan.prefix);
+    let mut words = vec![0; encoding.words];
+    words[0] = keys.len() as u64 | u64::from(encoding.prefix) << 56;
+    words[1] = first & !u64::below(64 - encoding.prefix);
     for (&key, hash) in keys.iter().zip(hashes) {
         let bucket = bucket_of(hash);
         let index = next[bucket] as usize;
         next[bucket] += 1;
         words[HEADER_WORDS + (bucket + index) / 64] |= 1 << ((bucket + index) % 64);
-        put(&mut words, plan.record(index), field(hash, plan.prefix + plan.bucket, plan.low));
+        put(
+            &mut words,
+            encoding.record(index),
+            field(hash, encoding.prefix + encoding.bucket, encoding.low),
+        );
         for word in 1..K::WORDS {
-            put(&mut words, plan.record(index) + plan.tail_word(word).0, key.word(word));
+            put(&mut words, encoding.record(index) + encoding.tail_word(word).0, key.word(word));
         }
     }
     words.iter_mut().for_each(|word| *word = word.to_le());
@@ -96,18 +103,19 @@ pub fn encode<K: Bits>(keys: &[K], scrambler: Scrambler) -> Vec<u64> {
 pub fn decode<K: Bits>(bytes: &[u8], scrambler: Scrambler, keys: &mut Vec<K>) {
     let words = bytes.as_chunks::<8>().0;
     let (count, prefix) = (get(words, 0, 56) as usize, get(words, 64, 64));
-    let plan = Plan::new(count, get(words, 56, 8) as u32, scrambler);
+    let encoding = PartEncoding::new(count, get(words, 56, 8) as u32, scrambler);
     let unused = 64 - scrambler.hash_width();
     keys.clear();
     keys.reserve_exact(count);
-    for (at, &unary) in words[HEADER_WORDS..plan.records / 64].iter().enumerate() {
+    for (at, &unary) in words[HEADER_WORDS..encoding.records / 64].iter().enumerate() {
         for bit in u64::from_le_bytes(unary).indices() {
             let index = keys.len();
-            let (bucket, record) = ((64 * at + bit as usize - index) as u64, plan.record(index));
-            let varying = bucket.unbounded_shl(plan.low) | get(words, record, plan.low);
+            let (bucket, record) =
+                ((64 * at + bit as usize - index) as u64, encoding.record(index));
+            let varying = bucket.unbounded_shl(encoding.low) | get(words, record, encoding.low);
             let rest = K::from_words(|word| match word {
                 0 => 0,
-                _ => get(words, record + plan.tail_word(word).0, plan.tail_word(word).1),
+                _ => get(words, record + encoding.tail_word(word).0, encoding.tail_word(word).1),
             });
             keys.push(scrambler.unscramble(prefix | varying << unused, rest));
         }
@@ -119,7 +127,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::bits::Wide;
+    use crate::bits::Words;
 
     fn round_trip<K: Bits>(width: u32, count: usize) -> usize {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(width.into());
@@ -140,7 +148,7 @@ mod tests {
         for count in [0, 1, 2, 3, 64, 1000] {
             (0..64).for_each(|width| _ = round_trip::<u64>(width, count));
             (60..128).for_each(|width| _ = round_trip::<u128>(width, count));
-            _ = [5, 128, 129, 192, 255].map(|width| round_trip::<Wide<4>>(width, count));
+            _ = [5, 128, 129, 192, 255].map(|width| round_trip::<Words<4>>(width, count));
         }
     }
 

@@ -4,8 +4,8 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::bfs::Bfs;
-use super::claim::BitSet;
 use super::context::Context;
+use super::shared::BitSet;
 use super::space::Space;
 use crate::error::Stop;
 

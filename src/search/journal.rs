@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::bfs::{Bfs, Bookmark, History};
+use super::bfs::{Bfs, FrontierInfo, History};
 use super::context::Context;
 use super::level::{Level, Store};
 use super::space::Space;
@@ -16,7 +16,7 @@ use crate::store::{Job, WorkFolder};
 struct Snapshot<N> {
     notes: N,
     /// Each with its number of levels.
-    searches: Vec<(Bookmark, usize)>,
+    searches: Vec<(FrontierInfo, usize)>,
 }
 
 /// All that a job needs to go on.
@@ -52,8 +52,8 @@ impl<'a> Journal<'a> {
             storage.open(job)
         };
         let folder = context.storage.as_ref().map(open).transpose()?;
-        let shelf = folder.as_ref().map(|folder| folder.shelf().clone());
-        Ok(Self { context, folder, history, store: Store::new(space, &context.budget, shelf) })
+        let segments = folder.as_ref().map(|folder| folder.segments().clone());
+        Ok(Self { context, folder, history, store: Store::new(space, &context.budget, segments) })
     }
 
     /// The latest state that every process saved, or else a new search from each list of seeds.
@@ -77,9 +77,9 @@ impl<'a> Journal<'a> {
             return Ok(State { searches, findings: Vec::new(), notes: N::default() });
         };
         let mut levels = blobs.into_iter().map(|index| store.recover(index));
-        let search = |(bookmark, count)| {
+        let search = |(info, count)| {
             let levels = levels.by_ref().take(count).collect::<Result<_, _>>()?;
-            Bfs::resume(space, levels, bookmark, history, store, context)
+            Bfs::resume(space, levels, info, history, store, context)
         };
         let searches = snapshot.searches.into_iter().map(search).collect::<Result<_, _>>()?;
         Ok(State { searches, findings: levels.collect::<Result<_, _>>()?, notes: snapshot.notes })
@@ -125,8 +125,7 @@ impl<'a> Journal<'a> {
         let levels = searches.iter().flat_map(|search| &search.levels).chain(&*findings);
         let blobs = levels.map(|level| level.index().expect("it was evicted")).collect();
         let generation = searches.iter().map(|search| search.depth() as u64).sum();
-        let searches =
-            searches.iter().map(|search| (search.bookmark, search.levels.len())).collect();
+        let searches = searches.iter().map(|search| (search.info, search.levels.len())).collect();
         folder.commit(
             generation,
             &Snapshot { notes: &*notes, searches },
@@ -134,14 +133,14 @@ impl<'a> Journal<'a> {
             self.context.peers.is_some(),
         )?;
         if self.history == History::Drop {
-            self.store.shelf.iter().for_each(|shelf| shelf.begin_segment());
+            self.store.segments.iter().for_each(|segments| segments.begin_segment());
         }
         Ok(())
     }
 
     /// The most bytes that the work folder has held.
     pub fn disk_bytes(&self) -> u64 {
-        self.folder.as_ref().map_or(0, |folder| folder.shelf().peak_bytes())
+        self.folder.as_ref().map_or(0, |folder| folder.segments().peak_bytes())
     }
 
     /// Deletes a temporary work folder, unless the job is likely to be run again.

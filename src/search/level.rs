@@ -6,13 +6,13 @@ use rayon::prelude::*;
 
 use super::codec;
 use super::hash::Scrambler;
-use super::run::Run;
+use super::key_set::KeySet;
+use super::run::SortedRun;
 use super::space::Space;
-use super::table::Table;
 use crate::bits::Bits;
 use crate::error::Stop;
 use crate::memory::{Budget, Lease};
-use crate::store::{Blob, Life, Shelf};
+use crate::store::{Blob, Retention, SegmentStore};
 
 /// What a part costs beside its keys.
 const PART_OVERHEAD: usize = 80;
@@ -60,37 +60,46 @@ pub struct Store {
     pub(super) budget: Budget,
     /// The share of the budget for parts in memory.
     pub(super) room: Budget,
-    pub(super) shelf: Option<Arc<Shelf>>,
+    pub(super) segments: Option<Arc<SegmentStore>>,
 }
 
 impl Store {
-    pub fn new<K>(space: &dyn Space<K>, budget: &Budget, shelf: Option<Arc<Shelf>>) -> Self {
+    pub fn new<K>(
+        space: &dyn Space<K>,
+        budget: &Budget,
+        segments: Option<Arc<SegmentStore>>,
+    ) -> Self {
         let scrambler = Scrambler::new(space.key_width());
         let scrambler =
-            if shelf.is_some() { scrambler } else { scrambler.ignoring(space.local_bits()) };
+            if segments.is_some() { scrambler } else { scrambler.ignoring(space.local_bits()) };
         // With a disk behind it, memory does more good holding successors than levels.
         let room =
-            if shelf.is_some() { budget.portion(budget.limit() / 6) } else { budget.clone() };
-        Self { scrambler, budget: budget.clone(), room, shelf }
+            if segments.is_some() { budget.portion(budget.limit() / 6) } else { budget.clone() };
+        Self { scrambler, budget: budget.clone(), room, segments }
     }
 
     /// In memory if there is room, else on disk if there is one.
-    pub(super) fn keep<K: Bits>(&self, keys: &[K], life: Life) -> Result<Part<K>, Stop> {
-        match (self.room.lease(size_of_val(keys) + PART_OVERHEAD), &self.shelf) {
+    pub(super) fn keep<K: Bits>(&self, keys: &[K], retention: Retention) -> Result<Part<K>, Stop> {
+        match (self.room.lease(size_of_val(keys) + PART_OVERHEAD), &self.segments) {
             (Ok(lease), _) => {
                 Ok(Part { len: keys.len(), place: Place::Memory(keys.into()), _lease: lease })
             }
-            (Err(_), Some(shelf)) => self.shelve(keys, shelf, life),
+            (Err(_), Some(segments)) => self.write_part(keys, segments, retention),
             (Err(limit), None) => Err(limit.into()),
         }
     }
 
-    fn shelve<K: Bits>(&self, keys: &[K], shelf: &Shelf, life: Life) -> Result<Part<K>, Stop> {
+    fn write_part<K: Bits>(
+        &self,
+        keys: &[K],
+        segments: &SegmentStore,
+        retention: Retention,
+    ) -> Result<Part<K>, Stop> {
         let words = codec::encode(keys, self.scrambler);
-        self.shelved(keys.len(), shelf.put(bytemuck::cast_slice(&words), life)?)
+        self.part_on_disk(keys.len(), segments.put(bytemuck::cast_slice(&words), retention)?)
     }
 
-    fn shelved<K>(&self, len: usize, blob: Blob) -> Result<Part<K>, Stop> {
+    fn part_on_disk<K>(&self, len: usize, blob: Blob) -> Result<Part<K>, Stop> {
         Ok(Part { len, place: Place::Disk(blob), _lease: self.budget.lease(PART_OVERHEAD)? })
     }
 
@@ -102,8 +111,8 @@ impl Store {
         match &part.place {
             Place::Memory(keys) => Ok(keys),
             Place::Disk(blob) => {
-                let shelf = self.shelf.as_ref().expect("a shelf made the blob");
-                shelf.get(blob, &mut reader.bytes)?;
+                let segments = self.segments.as_ref().expect("there is a work folder");
+                segments.get(blob, &mut reader.bytes)?;
                 codec::decode(&reader.bytes, self.scrambler, &mut reader.keys);
                 Ok(&reader.keys)
             }
@@ -112,18 +121,18 @@ impl Store {
 
     /// Moves the levels to disk, if there is one.
     pub(super) fn evict<K: Bits>(&self, levels: &mut [Level<K>]) -> Result<(), Stop> {
-        let Some(shelf) = &self.shelf else { return Ok(()) };
+        let Some(segments) = &self.segments else { return Ok(()) };
         levels.par_iter_mut().filter(|level| level.index.is_none()).try_for_each(|level| {
             let blob = |part: &mut Part<K>| {
                 if let Place::Memory(keys) = &part.place {
-                    *part = self.shelve(keys, shelf, Life::Lasting)?;
+                    *part = self.write_part(keys, segments, Retention::Lasting)?;
                 }
-                let Place::Disk(blob) = part.place else { unreachable!("it was shelved above") };
+                let Place::Disk(blob) = part.place else { unreachable!("it was written above") };
                 Ok::<_, Stop>((part.len, blob))
             };
             let index: Vec<_> = level.parts.par_iter_mut().map(blob).collect::<Result<_, _>>()?;
-            let index =
-                shelf.put(&serde_json::to_vec(&index).expect("it has no keys"), Life::Lasting)?;
+            let index = segments
+                .put(&serde_json::to_vec(&index).expect("it has no keys"), Retention::Lasting)?;
             level.index = Some((index, self.budget.lease(LEVEL_OVERHEAD)?));
             Ok(())
         })
@@ -131,23 +140,24 @@ impl Store {
 
     /// A level that was evicted, from its index.
     pub(super) fn load<K: Bits>(&self, index: Blob) -> Result<Level<K>, Stop> {
-        let (shelf, mut bytes) = (self.shelf.as_ref().expect("a shelf made the blob"), Vec::new());
-        shelf.get(&index, &mut bytes)?;
+        let (segments, mut bytes) =
+            (self.segments.as_ref().expect("there is a work folder"), Vec::new());
+        segments.get(&index, &mut bytes)?;
         let parts: Vec<(usize, Blob)> = serde_json::from_slice(&bytes).expect("its checksum holds");
         let parts = parts
             .into_iter()
-            .map(|(len, blob)| self.shelved(len, blob))
+            .map(|(len, blob)| self.part_on_disk(len, blob))
             .collect::<Result<_, _>>()?;
         Ok(Level { parts, index: Some((index, self.budget.lease(LEVEL_OVERHEAD)?)) })
     }
 
     /// The same, after reading every part to see that it is sound, and then closed.
     pub(super) fn recover<K: Bits>(&self, index: Blob) -> Result<Level<K>, Stop> {
-        let (shelf, mut level) =
-            (self.shelf.as_ref().expect("a shelf made the blob"), self.load(index)?);
+        let (segments, mut level) =
+            (self.segments.as_ref().expect("there is a work folder"), self.load(index)?);
         level.parts.par_iter().with_min_len(16).try_for_each_init(Vec::new, |bytes, part| {
             match &part.place {
-                Place::Disk(blob) => shelf.get(blob, bytes),
+                Place::Disk(blob) => segments.get(blob, bytes),
                 Place::Memory(_) => Ok(()),
             }
         })?;
@@ -168,7 +178,7 @@ pub struct Level<K> {
 impl<K: Bits> Level<K> {
     /// A level of one part.
     pub fn new(keys: &[K], store: &Store) -> Result<Self, Stop> {
-        Ok(Self::from_parts(vec![store.keep(keys, Life::Lasting)?]))
+        Ok(Self::from_parts(vec![store.keep(keys, Retention::Lasting)?]))
     }
 
     pub(super) fn from_parts(parts: Vec<Part<K>>) -> Self {
@@ -257,13 +267,13 @@ impl<K: Bits> Level<K> {
             let held = store.read(part, &mut reader)?;
             return Ok(keys.iter().copied().filter(|key| held.contains(key)).collect());
         }
-        let _lease = store.budget.lease(Run::<K>::bytes(keys.len(), self.bits()))?;
-        let mut wanted = Run::new();
+        let _lease = store.budget.lease(SortedRun::<K>::bytes(keys.len(), self.bits()))?;
+        let mut wanted = SortedRun::new();
         wanted.fill(keys, store.scrambler, self.bits());
         self.pick_by_part(|index, reader, found| {
             let (wanted, part) = (wanted.partition(index), &self.parts[index]);
             if !wanted.is_empty() {
-                let mut table = Table::new(&store.budget);
+                let mut table = KeySet::new(&store.budget);
                 table.reset((2 * wanted.len()).max(part.len.min(1024)))?;
                 table.insert(wanted);
                 found.extend(store.read(part, reader)?.iter().filter(|&&key| table.contains(key)));
@@ -279,7 +289,7 @@ impl<K: Bits> Level<K> {
         fine.pick_by_part(|index, reader, both| {
             let (a, b) = (&fine.parts[index], &coarse.covering(index, fine.bits())[0]);
             let (small, large) = if a.len <= b.len { (a, b) } else { (b, a) };
-            let mut table = Table::new(&store.budget);
+            let mut table = KeySet::new(&store.budget);
             table.reset(4 * small.len)?;
             table.insert(store.read(small, reader)?);
             both.extend(store.read(large, reader)?.iter().filter(|&&key| table.contains(key)));

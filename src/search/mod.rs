@@ -6,24 +6,23 @@
 //! shortest paths again from the lists.
 
 mod bfs;
-mod claim;
 mod codec;
 mod context;
 mod corridor;
 mod dense;
 mod hash;
 mod journal;
+mod key_set;
 mod level;
 mod narrow;
 mod peers;
 mod run;
+mod shared;
 mod space;
-mod table;
 mod wide;
 mod worker;
 
 pub use bfs::{Bfs, History};
-pub use claim::{BitSet, Claim};
 #[cfg(test)]
 pub use context::Tuning;
 pub use context::{Context, Progress, Storage, Visited};
@@ -33,4 +32,5 @@ pub use journal::{Journal, State};
 pub use level::{Level, Store};
 #[cfg(feature = "cluster")]
 pub use peers::Peers;
+pub use shared::{BitSet, SharedVisited};
 pub use space::{BLOCK, Expand, Expansion, Listed, Space, Tally};

@@ -1,7 +1,7 @@
 //! A level that is too small to share out: one thread, one table.
 
+use super::key_set::KeySet;
 use super::level::{Level, Reader};
-use super::table::Table;
 use super::worker::{Step, Worker};
 use crate::bits::Bits;
 use crate::error::Stop;
@@ -17,14 +17,14 @@ const SMALL: usize = 128 * KIB;
 /// What the first worker's table holds between narrow levels. Keys that have left the window stay
 /// until it fills, so that most levels insert nothing but their successors.
 #[derive(Default)]
-pub struct Narrow {
+pub struct NarrowLevel {
     /// The keys in the table, if it holds the whole window.
     held: Option<usize>,
     /// The slots for each key, below which the table is full.
     spacing: usize,
 }
 
-impl Narrow {
+impl NarrowLevel {
     /// To be called when the table has been put to another use.
     pub fn forget(&mut self) {
         self.held = None;
@@ -35,11 +35,11 @@ impl Narrow {
         step: &Step<K>,
         worker: &mut Worker<K>,
     ) -> Result<Level<K>, Stop> {
-        let Worker { scout, table, buffer: next, reader, .. } = worker;
+        let Worker { counter, table, buffer: next, reader, .. } = worker;
         next.clear();
         for part in &step.frontier.parts {
-            for block in step.store.read(part, reader)?.chunks(scout.block_len) {
-                let expansion = scout.expand(block, step.watch);
+            for block in step.store.read(part, reader)?.chunks(counter.block_len) {
+                let expansion = counter.expand(block, step.watch);
                 let successors = expansion.successors;
                 let most = successors.len();
                 if let Some(set) = step.claim {
@@ -61,7 +61,7 @@ impl Narrow {
     /// Refills the table with only the window and `next`, with room for `more`. Returns how many.
     fn rebuild<K: Bits>(
         &mut self,
-        table: &mut Table<K>,
+        table: &mut KeySet<K>,
         step: &Step<K>,
         next: &[K],
         more: usize,

@@ -13,13 +13,13 @@ pub fn counts_to_starts(counts: &mut [u32]) {
 
 /// A worker sorts its successors a cache-full at a time. A buffer for every worker and partition
 /// would do without the sort, but 64 workers would have a quarter of a million of them.
-pub struct Run<K> {
+pub struct SortedRun<K> {
     keys: Vec<K>,
     /// Where each partition ends.
     ends: Vec<u32>,
 }
 
-impl<K: Bits> Run<K> {
+impl<K: Bits> SortedRun<K> {
     pub fn new() -> Self {
         Self { keys: Vec::new(), ends: Vec::new() }
     }

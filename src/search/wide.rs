@@ -1,6 +1,6 @@
 //! A level on many threads, in two phases that share nothing but a task counter.
 //!
-//! *Scatter*: workers expand slices of the frontier and sort the successors into [`Run`]s by hash.
+//! *Scatter*: workers expand slices of the frontier and sort the successors into [`SortedRun`]s by hash.
 //! *Sift*: one worker takes each partition, loads the window's share of it into a private table,
 //! and keeps the successors that are new.
 //!
@@ -17,12 +17,12 @@ use rayon::prelude::*;
 use super::hash;
 use super::level::{Level, Part};
 use super::peers::Peers;
-use super::run::Run;
+use super::run::SortedRun;
 use super::worker::{Buffer, Step, Worker};
 use crate::bits::Bits;
 use crate::error::{Limit, Stop};
 use crate::memory::{Budget, Lease};
-use crate::store::Life;
+use crate::store::Retention;
 
 /// More partitions than `1 << MAX_BITS` would leave too few keys of each in a run.
 const MAX_BITS: u32 = 14;
@@ -32,7 +32,7 @@ const BUDGET_A_PARTITION: usize = 6 << 10;
 const BUDGET_A_SPILL: usize = 1 << 10;
 
 /// The sizes for one level.
-pub struct Plan {
+pub struct LevelSizes {
     /// The expected number of successors.
     pub successors: usize,
     /// The keys that should go through one table.
@@ -45,9 +45,9 @@ pub struct Plan {
 
 /// A worker's runs, and its place in the frontier.
 #[repr(align(128))]
-struct Pile<K> {
+struct WorkerRuns<K> {
     /// Kept from level to level, which saves faulting their pages in again.
-    runs: Vec<(Run<K>, Lease)>,
+    runs: Vec<(SortedRun<K>, Lease)>,
     filled: usize,
     /// The rest of a slice that was broken off.
     unfinished: Option<Slice>,
@@ -62,8 +62,8 @@ struct Slice {
 }
 
 /// What lasts between wide levels.
-pub struct Wide<K> {
-    piles: Vec<Pile<K>>,
+pub struct WideLevel<K> {
+    worker_runs: Vec<WorkerRuns<K>>,
 }
 
 /// What the workers share during one level.
@@ -80,38 +80,38 @@ struct Shared<'a, K> {
     sifted: Vec<Mutex<Vec<Part<K>>>>,
 }
 
-impl<K: Bits> Wide<K> {
+impl<K: Bits> WideLevel<K> {
     pub fn new() -> Self {
-        Self { piles: Vec::new() }
+        Self { worker_runs: Vec::new() }
     }
 
     /// Returns the runs' memory to the budget.
     pub fn release(&mut self) {
-        self.piles.clear();
+        self.worker_runs.clear();
     }
 
     pub fn step(
         &mut self,
         step: &Step<K>,
         workers: &mut [Worker<K>],
-        plan: &Plan,
+        sizes: &LevelSizes,
     ) -> Result<Level<K>, Stop> {
         let peers = step.context.peers.as_deref();
-        let new_pile =
-            || Pile { runs: Vec::new(), filled: 0, unfinished: None, outboxes: Vec::new() };
-        self.piles.resize_with(workers.len(), new_pile);
+        let new_runs =
+            || WorkerRuns { runs: Vec::new(), filled: 0, unfinished: None, outboxes: Vec::new() };
+        self.worker_runs.resize_with(workers.len(), new_runs);
         workers.iter_mut().for_each(|worker| worker.buffer.clear());
 
         let window: usize = step.window.iter().map(Level::len).sum();
         let tasks = if workers.len() > 1 { 4 * workers.len() } else { 1 };
-        let partitions = ((window + plan.successors) / plan.partition_len).max(tasks);
-        let affordable = (step.store.budget.limit() / BUDGET_A_PARTITION).min(plan.run_len).max(1);
+        let partitions = ((window + sizes.successors) / sizes.partition_len).max(tasks);
+        let affordable = (step.store.budget.limit() / BUDGET_A_PARTITION).min(sizes.run_len).max(1);
         let bits = partitions.next_power_of_two().min(affordable).ilog2().min(MAX_BITS);
         let _lists = step.store.budget.lease(64 << bits)?;
         let shared = Shared {
             step,
             bits,
-            run_len: plan.run_len,
+            run_len: sizes.run_len,
             cuts: tasks.div_ceil(step.frontier.parts.len()),
             next_slice: 0.into(),
             runs_left: 0.into(),
@@ -119,24 +119,24 @@ impl<K: Bits> Wide<K> {
         };
 
         loop {
-            shared.runs_left.store(self.allowance(&shared, window, plan.reserve)?, Relaxed);
+            shared.runs_left.store(self.allowance(&shared, window, sizes.reserve)?, Relaxed);
             let mut done = false;
             while !done && shared.runs_left.load(Relaxed) > 0 {
-                self.each(workers, |worker, pile| shared.scatter(worker, pile))?;
-                done = self.piles.iter().all(|pile| pile.unfinished.is_none());
+                self.each(workers, |worker, own| shared.scatter(worker, own))?;
+                done = self.worker_runs.iter().all(|own| own.unfinished.is_none());
                 if let Some(peers) = peers {
                     done = self.trade(&shared, workers, peers, done)?;
                 }
             }
             if peers.is_some() {
-                self.each(workers, |worker, pile| shared.seal(&mut worker.buffer, pile))?;
+                self.each(workers, |worker, own| shared.seal(&mut worker.buffer, own))?;
             }
             self.sift(&shared, workers, done)?;
             if done {
                 break;
             }
         }
-        step.store.shelf.as_ref().map_or(Ok(()), |shelf| shelf.clear_scratch())?;
+        step.store.segments.as_ref().map_or(Ok(()), |segments| segments.clear_scratch())?;
         let parts =
             shared.sifted.into_iter().flat_map(|parts| parts.into_inner().expect("no panic"));
         Ok(Level::from_parts(parts.collect()))
@@ -145,10 +145,10 @@ impl<K: Bits> Wide<K> {
     fn each(
         &mut self,
         workers: &mut [Worker<K>],
-        work: impl Fn(&mut Worker<K>, &mut Pile<K>) -> Result<(), Stop> + Sync,
+        work: impl Fn(&mut Worker<K>, &mut WorkerRuns<K>) -> Result<(), Stop> + Sync,
     ) -> Result<(), Stop> {
-        let pairs = workers.par_iter_mut().zip(&mut self.piles).with_max_len(1);
-        pairs.try_for_each(|(worker, pile)| work(worker, pile))
+        let pairs = workers.par_iter_mut().zip(&mut self.worker_runs).with_max_len(1);
+        pairs.try_for_each(|(worker, own)| work(worker, own))
     }
 
     /// How many runs to fill before the next sift. Any beyond that number are freed.
@@ -159,10 +159,11 @@ impl<K: Bits> Wide<K> {
         reserve: usize,
     ) -> Result<usize, Limit> {
         let Step { store, context, .. } = shared.step;
-        let held = self.piles.iter().flat_map(|pile| &pile.runs).map(|(_, lease)| lease.bytes());
+        let held =
+            self.worker_runs.iter().flat_map(|own| &own.runs).map(|(_, lease)| lease.bytes());
         let free = (store.budget.free() + held.sum::<usize>()).saturating_sub(reserve);
         let window_bytes = window * size_of::<K>();
-        let bytes = match store.shelf {
+        let bytes = match store.segments {
             Some(_) => free.saturating_sub(store.room.free() + (256 << shared.bits)) / 8 * 7,
             // Every sift reads the window again, so a sliver of memory would take for ever.
             None if free < window_bytes / 8 => return Err(Limit::Memory),
@@ -170,10 +171,10 @@ impl<K: Bits> Wide<K> {
             None => free / 2,
         };
         let bytes = bytes.min(context.tuning.wave.max(4 * window_bytes));
-        let runs = bytes / Run::<K>::bytes(shared.run_len, shared.bits);
+        let runs = bytes / SortedRun::<K>::bytes(shared.run_len, shared.bits);
         // Each worker may end on a run beyond the allowance.
-        let (workers, each) = (self.piles.len(), runs / self.piles.len());
-        self.piles.iter_mut().for_each(|pile| pile.runs.truncate(each));
+        let (workers, each) = (self.worker_runs.len(), runs / self.worker_runs.len());
+        self.worker_runs.iter_mut().for_each(|own| own.runs.truncate(each));
         Ok(runs.saturating_sub(workers).max(1))
     }
 
@@ -187,8 +188,11 @@ impl<K: Bits> Wide<K> {
         done: bool,
     ) -> Result<bool, Stop> {
         let message = |rank: usize| {
-            let mut boxes: Vec<&[u8]> =
-                self.piles.iter().map(|pile| bytemuck::cast_slice(&pile.outboxes[rank])).collect();
+            let mut boxes: Vec<&[u8]> = self
+                .worker_runs
+                .iter()
+                .map(|own| bytemuck::cast_slice(&own.outboxes[rank]))
+                .collect();
             let flag = [u8::from(done)];
             boxes.push(&flag);
             boxes.concat()
@@ -198,10 +202,10 @@ impl<K: Bits> Wide<K> {
         let chunk = shared.run_len.div_ceil(8) * size_of::<K>();
         let chunks: Vec<_> = messages.clone().flat_map(|(_, keys)| keys.chunks(chunk)).collect();
         let next = AtomicUsize::new(0);
-        self.each(workers, |worker, pile| {
+        self.each(workers, |worker, own| {
             while let Some(bytes) = chunks.get(next.fetch_add(1, Relaxed)) {
                 let count = bytes.len() / size_of::<K>();
-                shared.make_room(count, &mut worker.buffer, pile)?;
+                shared.make_room(count, &mut worker.buffer, own)?;
                 worker.buffer.append(count, |room| {
                     bytemuck::cast_slice_mut(room).copy_from_slice(bytes);
                     count
@@ -218,7 +222,7 @@ impl<K: Bits> Wide<K> {
         workers: &mut [Worker<K>],
         last: bool,
     ) -> Result<(), Stop> {
-        let filled = self.piles.iter().flat_map(|pile| &pile.runs[..pile.filled]);
+        let filled = self.worker_runs.iter().flat_map(|own| &own.runs[..own.filled]);
         let runs: Vec<_> = filled.map(|(run, _)| run).collect();
         let next = AtomicUsize::new(0);
         workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
@@ -226,7 +230,7 @@ impl<K: Bits> Wide<K> {
             let mut partitions = partitions.take_while(|&index| index < shared.sifted.len());
             partitions.try_for_each(|index| shared.sift(index, &runs, worker, last))
         })?;
-        self.piles.iter_mut().for_each(|pile| pile.filled = 0);
+        self.worker_runs.iter_mut().for_each(|own| own.filled = 0);
         Ok(())
     }
 }
@@ -244,64 +248,64 @@ impl<K: Bits> Shared<'_, K> {
     }
 
     /// Expands slices until there are none, or until it is time to sift or to trade.
-    fn scatter(&self, worker: &mut Worker<K>, pile: &mut Pile<K>) -> Result<(), Stop> {
+    fn scatter(&self, worker: &mut Worker<K>, own: &mut WorkerRuns<K>) -> Result<(), Stop> {
         let Step { frontier, claim, watch, store, context, .. } = *self.step;
-        let Worker { scout, buffer, reader, .. } = worker;
+        let Worker { counter, buffer, reader, .. } = worker;
         let peers = context.peers.as_deref();
-        pile.outboxes.resize(peers.map_or(0, |peers| peers.count()), Vec::new());
-        pile.outboxes.iter_mut().for_each(Vec::clear);
+        own.outboxes.resize(peers.map_or(0, |peers| peers.count()), Vec::new());
+        own.outboxes.iter_mut().for_each(Vec::clear);
         let mut unsent = 0;
-        'slices: while let Some(mut slice) = pile.unfinished.take().or_else(|| self.next_slice()) {
+        'slices: while let Some(mut slice) = own.unfinished.take().or_else(|| self.next_slice()) {
             context.check()?;
             let keys = &store.read(&frontier.parts[slice.part], reader)?[slice.keys.clone()];
-            for block in keys.chunks(scout.block_len) {
+            for block in keys.chunks(counter.block_len) {
                 if self.runs_left.load(Relaxed) == 0 || unsent >= self.run_len {
-                    pile.unfinished = Some(slice);
+                    own.unfinished = Some(slice);
                     break 'slices;
                 }
                 slice.keys.start += block.len();
-                let expansion = scout.expand(block, watch);
+                let expansion = counter.expand(block, watch);
                 let successors = expansion.successors;
-                self.make_room(successors.len(), buffer, pile)?;
+                self.make_room(successors.len(), buffer, own)?;
                 match (claim, peers) {
                     (Some(set), _) => buffer.append(successors.len(), |fresh| {
                         set.claim_successors(&expansion, fresh)
                     })?,
                     (None, Some(_)) => {
                         unsent += successors.len();
-                        address(successors, &mut pile.outboxes);
+                        address(successors, &mut own.outboxes);
                     }
                     (None, None) => buffer.extend(successors)?,
                 }
             }
         }
-        if peers.is_none() { self.seal(buffer, pile) } else { Ok(()) }
+        if peers.is_none() { self.seal(buffer, own) } else { Ok(()) }
     }
 
     fn make_room(
         &self,
         more: usize,
         buffer: &mut Buffer<K>,
-        pile: &mut Pile<K>,
+        own: &mut WorkerRuns<K>,
     ) -> Result<(), Stop> {
-        if buffer.len() + more > self.run_len { self.seal(buffer, pile) } else { Ok(()) }
+        if buffer.len() + more > self.run_len { self.seal(buffer, own) } else { Ok(()) }
     }
 
     /// Sorts the buffer into a run.
-    fn seal(&self, buffer: &mut Buffer<K>, pile: &mut Pile<K>) -> Result<(), Stop> {
+    fn seal(&self, buffer: &mut Buffer<K>, own: &mut WorkerRuns<K>) -> Result<(), Stop> {
         if buffer.len() == 0 {
             return Ok(());
         }
-        if pile.filled == pile.runs.len() {
-            pile.runs.push((Run::new(), self.budget().empty_lease()));
+        if own.filled == own.runs.len() {
+            own.runs.push((SortedRun::new(), self.budget().empty_lease()));
         }
-        let (run, lease) = &mut pile.runs[pile.filled];
+        let (run, lease) = &mut own.runs[own.filled];
         // Rounded up, so that full runs are all alike and never need to grow.
         let room = buffer.len().next_power_of_two().min(self.run_len).max(buffer.len());
-        lease.cover(Run::<K>::bytes(room, self.bits))?;
+        lease.cover(SortedRun::<K>::bytes(room, self.bits))?;
         run.reserve(room);
         run.fill(buffer.keys(), self.step.store.scrambler, self.bits);
-        pile.filled += 1;
+        own.filled += 1;
         buffer.clear();
         self.runs_left.update(Relaxed, Relaxed, |left| left.saturating_sub(1));
         Ok(())
@@ -311,7 +315,7 @@ impl<K: Bits> Shared<'_, K> {
     fn sift(
         &self,
         index: usize,
-        runs: &[&Run<K>],
+        runs: &[&SortedRun<K>],
         worker: &mut Worker<K>,
         last: bool,
     ) -> Result<(), Stop> {
@@ -321,7 +325,7 @@ impl<K: Bits> Shared<'_, K> {
         let sifted = &mut *self.sifted[index].lock().expect("no panic");
         // Reading the disk again at each early sift would be quadratic, so that is put off.
         let is_crowded = sifted.len() >= (store.budget.limit() / BUDGET_A_SPILL) >> self.bits;
-        let thorough = last || store.shelf.is_none() || is_crowded;
+        let thorough = last || store.segments.is_none() || is_crowded;
         let earlier = if thorough { std::mem::take(sifted) } else { Vec::new() };
         let window = if thorough && claim.is_none() { window } else { &[] };
         let known = window.iter().flat_map(|level| level.covering(index, self.bits));
@@ -344,7 +348,9 @@ impl<K: Bits> Shared<'_, K> {
         }
         found.into_iter().try_for_each(admit)?;
         sifted.reserve_exact(1);
-        sifted.push(store.keep(fresh.keys(), if last { Life::Lasting } else { Life::Scratch })?);
+        sifted.push(
+            store.keep(fresh.keys(), if last { Retention::Lasting } else { Retention::Scratch })?,
+        );
         fresh.clear();
         Ok(())
     }

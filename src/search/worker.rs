@@ -1,10 +1,10 @@
 //! The buffers that one thread works in. They last from level to level.
 
-use super::claim::Claim;
 use super::context::Context;
+use super::key_set::KeySet;
 use super::level::{Level, Reader, Store};
+use super::shared::SharedVisited;
 use super::space::{Expand, Expansion, Space, Tally, Watch};
-use super::table::Table;
 use crate::bits::Bits;
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
@@ -60,13 +60,13 @@ impl<K: Bits> Buffer<K> {
 }
 
 /// Expands blocks, and counts what it sees.
-pub struct Scout<'a, K> {
+pub struct Counter<'a, K> {
     expander: Box<dyn Expand<K> + 'a>,
     pub block_len: usize,
     pub tally: Tally<K>,
 }
 
-impl<K> Scout<'_, K> {
+impl<K> Counter<'_, K> {
     #[inline]
     pub fn expand<'a>(&'a mut self, block: &'a [K], watch: Watch<K>) -> Expansion<'a, K> {
         let expansion = self.expander.expand(block);
@@ -79,8 +79,8 @@ impl<K> Scout<'_, K> {
 /// Aligned so that no two workers write to one cache line.
 #[repr(align(128))]
 pub struct Worker<'a, K> {
-    pub scout: Scout<'a, K>,
-    pub table: Table<K>,
+    pub counter: Counter<'a, K>,
+    pub table: KeySet<K>,
     pub buffer: Buffer<K>,
     pub reader: Reader<K>,
     /// For the expander's and the reader's buffers.
@@ -91,9 +91,9 @@ impl<'a, K: Bits> Worker<'a, K> {
     pub fn new(space: &'a dyn Space<K>, budget: &Budget, unmetered: usize) -> Result<Self, Limit> {
         let _lease = budget.lease(unmetered)?;
         let (expander, block_len) = (space.expander(), space.block_len());
-        let scout = Scout { expander, block_len, tally: Tally::default() };
-        let (table, buffer) = (Table::new(budget), Buffer::new(budget));
-        Ok(Self { scout, table, buffer, reader: Reader::default(), _lease })
+        let counter = Counter { expander, block_len, tally: Tally::default() };
+        let (table, buffer) = (KeySet::new(budget), Buffer::new(budget));
+        Ok(Self { counter, table, buffer, reader: Reader::default(), _lease })
     }
 }
 
@@ -103,7 +103,7 @@ pub struct Step<'a, K> {
     /// The frontier and the level before it, if there is one.
     pub window: &'a [Level<K>],
     /// A shared set that takes the window's place.
-    pub claim: Option<&'a dyn Claim<K>>,
+    pub claim: Option<&'a dyn SharedVisited<K>>,
     pub watch: Watch<'a, K>,
     pub store: &'a Store,
     pub context: &'a Context,

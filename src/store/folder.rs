@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::disk::Disk;
 use super::manifest::{Checkpoint, Job, Manifest, difference};
-use super::shelf::{Blob, Shelf, segment_number};
+use super::segments::{Blob, SegmentStore, segment_number};
 use crate::error::Stop;
 
 const LOCK: &str = "klotski.lock";
@@ -25,7 +25,7 @@ pub struct WorkFolder {
     path: PathBuf,
     disk: Disk,
     manifest: Manifest,
-    shelf: Arc<Shelf>,
+    segments: Arc<SegmentStore>,
     interval: Duration,
     due: Instant,
     /// The system drops the lock with the process, however that ends.
@@ -57,17 +57,18 @@ impl WorkFolder {
         }
         let found: Vec<_> = names.iter().filter_map(|name| segment_number(name)).collect();
         let header = manifest.segment_header();
-        let shelf = Shelf::open(path, disk.clone(), header, &found, &manifest.blobs())?.into();
+        let segments =
+            SegmentStore::open(path, disk.clone(), header, &found, &manifest.blobs())?.into();
         let due = Instant::now() + interval;
-        Ok(Self { path: path.into(), disk, manifest, shelf, interval, due, _lock: lock })
+        Ok(Self { path: path.into(), disk, manifest, segments, interval, due, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn shelf(&self) -> &Arc<Shelf> {
-        &self.shelf
+    pub fn segments(&self) -> &Arc<SegmentStore> {
+        &self.segments
     }
 
     pub fn generations(&self) -> Vec<u64> {
@@ -103,7 +104,7 @@ impl WorkFolder {
         if checkpoints.last().is_some_and(|last| last.generation == generation) {
             return Ok(());
         }
-        self.shelf.sync()?;
+        self.segments.sync()?;
         let began = Instant::now();
         let state = serde_json::value::to_raw_value(state).expect("the keys are strings");
         checkpoints.drain(..checkpoints.len().saturating_sub(keep_last.into()));
@@ -113,7 +114,7 @@ impl WorkFolder {
         if self.interval.is_zero() {
             self.due = began;
         }
-        self.shelf.keep_only(&self.manifest.blobs())
+        self.segments.keep_only(&self.manifest.blobs())
     }
 
     /// Deletes what the job wrote, and the folder if that leaves it empty.
@@ -121,7 +122,7 @@ impl WorkFolder {
         // In this order, a crash at any point leaves a folder that opens.
         self.manifest.checkpoints.clear();
         write_manifest(&self.path, &self.disk, &self.manifest)?;
-        self.shelf.keep_only(&[])?;
+        self.segments.keep_only(&[])?;
         self.disk.remove(&self.path.join(MANIFEST))?;
         self.disk.remove(&self.path.join(LOCK))?;
         fs::remove_dir(&self.path).ok();

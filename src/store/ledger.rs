@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::folder::WorkFolder;
-use super::shelf::{Blob, Life};
+use super::segments::{Blob, Retention};
 use crate::error::Stop;
 
 /// Results are gathered into blobs of about this many bytes.
@@ -34,7 +34,7 @@ impl Ledger {
     ) -> Result<(), E> {
         let mut bytes = Vec::new();
         for blob in &self.blobs {
-            self.folder.shelf().get(blob, &mut bytes)?;
+            self.folder.segments().get(blob, &mut bytes)?;
             for entry in serde_json::Deserializer::from_slice(&bytes).into_iter() {
                 visit(entry.map_err(|error| Stop::work_folder(self.folder.path(), error))?)?;
             }
@@ -51,7 +51,7 @@ impl Ledger {
 
     fn write(&mut self) -> Result<(), Stop> {
         if !self.unwritten.is_empty() {
-            self.blobs.push(self.folder.shelf().put(&self.unwritten, Life::Lasting)?);
+            self.blobs.push(self.folder.segments().put(&self.unwritten, Retention::Lasting)?);
             self.unwritten.clear();
         }
         Ok(())

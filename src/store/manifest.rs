@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::shelf::Blob;
+use super::segments::Blob;
 
 const MAGIC: &str = "klotski-work";
 const VERSION: u32 = 1;

@@ -5,10 +5,10 @@ mod disk;
 mod folder;
 mod ledger;
 mod manifest;
-mod shelf;
+mod segments;
 
 pub use disk::Disk;
 pub use folder::WorkFolder;
 pub use ledger::Ledger;
 pub use manifest::{Job, difference, job};
-pub use shelf::{Blob, Life, Shelf};
+pub use segments::{Blob, Retention, SegmentStore};

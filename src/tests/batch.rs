@@ -2,7 +2,7 @@ use std::io::Cursor;
 
 use super::{random, with_query};
 use crate::analysis::{Query, solve};
-use crate::batch::{Entry, Request, Row, RowStatus, Sink, run};
+use crate::batch::{Request, Row, RowStatus, Sink, StoredRow, run};
 use crate::census::{Counts, Draw, PieceSet, Survey, Tabulator, generate};
 use crate::error::Stop;
 use crate::formats::{records, to_json};
@@ -13,7 +13,7 @@ use crate::shard::Shard;
 impl Sink for Vec<Row> {
     type Error = Stop;
 
-    fn push(&mut self, entry: Entry) -> Result<(), Stop> {
+    fn push(&mut self, entry: StoredRow) -> Result<(), Stop> {
         Vec::push(self, entry.row);
         Ok(())
     }

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use super::slow::{Graph, Slow};
 use super::{TINY, random, with_query};
 use crate::analysis::{Exploration, Query, Scope, Status, explore, solve};
-use crate::engine::{Cpu, Plan, Style};
+use crate::engine::{Cpu, KeyPlan, Style};
 use crate::error::Limit;
 use crate::memory::Budget;
 use crate::puzzle::{Metric, Puzzle};
@@ -128,7 +128,8 @@ fn ranks_and_hashes_give_one_result() {
     ] {
         let puzzle: Puzzle = text.parse().unwrap();
         assert!(
-            crate::rank::Extent::worth_ranking(&puzzle.family, &Budget::new(1 << 30)).is_some()
+            crate::rank::FamilyCount::worth_ranking(&puzzle.family, &Budget::new(1 << 30))
+                .is_some()
         );
         let run = |visited| {
             with_query(Metric::Moves, 2, |mut query: Query| {
@@ -153,7 +154,7 @@ fn the_usual_puzzles_have_one_word_keys() {
         .chain(crate::bundled::all().map(|puzzle| puzzle.family));
     for family in families {
         assert_eq!(
-            [Style::Fast, Style::Tight].map(|style| Plan::new(&family, None, style).key_bits),
+            [Style::Fast, Style::Tight].map(|style| KeyPlan::new(&family, None, style).key_bits),
             [64; 2]
         );
     }

@@ -50,7 +50,7 @@ fn encodings_and_line_ends() {
     }
     let latin = b"name: caf\xe9\nA.\n\nname: b\n.B";
     check(latin, &["!1:10: these bytes are not text", ".B <b>"]);
-    let options = ReadOptions { format: None, encoding: Some(encoding_rs::WINDOWS_1252) };
+    let options = ReadOptions::new().encoding("windows-1252").unwrap();
     assert_eq!(records("f", &latin[..], options).next().map(outcome).unwrap(), "A. <café>");
 }
 

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::Header;
 use super::plot::{Axis, Plot, brief, span};
-use crate::analysis::Rated;
+use crate::analysis::RatedBoard;
 use crate::census::Census;
 use crate::histogram::Histogram;
 use crate::report::census_text::cells;
@@ -19,7 +19,7 @@ struct Page<'a> {
     header: Header,
     title: &'a CensusTitle,
     plots: Vec<Plot>,
-    hardest: &'a [Rated],
+    hardest: &'a [RatedBoard],
     hardest_left_out: u64,
     /// For each piece set, its figures and its hardest layout.
     lines: Vec<Vec<serde_json::Value>>,

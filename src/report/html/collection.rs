@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::plot::{Axis, Plot, span};
 use super::{Header, page_bytes};
-use crate::batch::{Entry, Finding, RowStatus, Summary};
+use crate::batch::{Finding, RowStatus, StoredRow, Summary};
 use crate::histogram::Histogram;
 use crate::puzzle::Metric;
 use crate::text::{counted, grouped, printable};
@@ -83,7 +83,7 @@ impl CollectionReport {
         }
     }
 
-    pub fn add(&mut self, Entry { row, picture, .. }: &Entry) {
+    pub fn add(&mut self, StoredRow { row, picture, .. }: &StoredRow) {
         let is_notable = row.status != RowStatus::Solved || !row.findings.is_empty();
         if self.bytes < ANY_ROW || is_notable && self.bytes < NOTABLE_ROW {
             let name = printable(row.name.as_ref().unwrap_or(&row.source)).into();

@@ -24,7 +24,7 @@ const PICTURE: usize = 140;
 struct Play {
     board: Vec<String>,
     goal: Option<Vec<String>>,
-    heroes: Vec<char>,
+    goal_pieces: Vec<char>,
     metric: Metric,
     solution: Vec<String>,
     /// To each exit in the gallery.
@@ -103,7 +103,7 @@ pub fn puzzle(
         play: Play {
             board: puzzle.board(),
             goal,
-            heroes: puzzle.heroes(),
+            goal_pieces: puzzle.goal_pieces(),
             metric,
             solution,
             routes: Vec::new(),

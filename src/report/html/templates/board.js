@@ -39,11 +39,11 @@ function shapeClass(cells) {
 
 /**
  * @param {string[]} rows
- * @param {string[] | null} heroes The pieces to stress; any 2x2 if that is not known.
+ * @param {string[] | null} goalPieces The pieces to stress; any 2x2 if that is not known.
  * @param {{labels?: boolean, goal?: string[] | null}} options
  * @returns {{picture: SVGElement, pieces: Map<string, SVGElement>}}
  */
-function drawBoard(rows, heroes, { labels = false, goal = null } = {}) {
+function drawBoard(rows, goalPieces, { labels = false, goal = null } = {}) {
   const [width, height] = [[...rows[0]].length, rows.length];
   const picture = svg("svg", { class: "board", viewBox: `-.1 -.1 ${width + 0.2} ${height + 0.2}`, role: "img", "aria-label": rows.join(" / ") });
   picture.append(svg("rect", { class: "tray", x: -0.1, y: -0.1, width: width + 0.2, height: height + 0.2, rx: 0.2 }));
@@ -55,8 +55,8 @@ function drawBoard(rows, heroes, { labels = false, goal = null } = {}) {
   for (const [, cells] of [...cellsByMark(goal ?? [])].filter(isPiece)) picture.append(svg("path", { class: "goal", d: outline(cells) }));
   const pieces = new Map();
   for (const [mark, cells] of [...marks].filter(isPiece)) {
-    const isHero = heroes ? heroes.includes(mark) : shapeClass(cells) === "block";
-    const piece = svg("g", { class: `piece ${isHero ? "hero" : shapeClass(cells)}` });
+    const isGoalPiece = goalPieces ? goalPieces.includes(mark) : shapeClass(cells) === "block";
+    const piece = svg("g", { class: `piece ${isGoalPiece ? "hero" : shapeClass(cells)}` });
     piece.append(svg("path", { d: outline(cells) }));
     if (labels) {
       const middle = (axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length;
@@ -68,9 +68,9 @@ function drawBoard(rows, heroes, { labels = false, goal = null } = {}) {
   return { picture, pieces };
 }
 
-/** Fills every element that has a `data-board`. @param {string[]} heroes */
-function drawBoards(heroes) {
+/** Fills every element that has a `data-board`. @param {string[]} goalPieces */
+function drawBoards(goalPieces) {
   for (const holder of document.querySelectorAll("[data-board]")) {
-    holder.append(drawBoard(holder.dataset.board.split("\n"), heroes).picture);
+    holder.append(drawBoard(holder.dataset.board.split("\n"), goalPieces).picture);
   }
 }

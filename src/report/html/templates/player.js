@@ -1,6 +1,6 @@
 // Replays a list of moves. A move is a piece's mark and then its path, as in "BDL".
 
-/** @typedef {{board: string[], goal: string[] | null, heroes: string[], metric: string, solution: string[], routes: string[][]}} Play */
+/** @typedef {{board: string[], goal: string[] | null, goal_pieces: string[], metric: string, solution: string[], routes: string[][]}} Play */
 
 const STEPS = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
 const MILLISECONDS_A_CELL = 150;
@@ -8,7 +8,7 @@ const MILLISECONDS_A_CELL = 150;
 /** @param {Play} puzzle */
 function startPlayer(puzzle) {
   const part = (id) => document.getElementById(id);
-  const { picture, pieces } = drawBoard(puzzle.board, puzzle.heroes, { labels: true, goal: puzzle.goal });
+  const { picture, pieces } = drawBoard(puzzle.board, puzzle.goal_pieces, { labels: true, goal: puzzle.goal });
   part("stage").append(picture);
   let [moves, made, timer] = [puzzle.solution, 0, null];
 

@@ -4,8 +4,8 @@
 
 const PAGE = 250;
 
-/** @param {string[]} columns The one named "board" is drawn. @param {Row[]} rows @param {string[] | null} heroes */
-function startTable(columns, rows, heroes) {
+/** @param {string[]} columns The one named "board" is drawn. @param {Row[]} rows @param {string[] | null} goalPieces */
+function startTable(columns, rows, goalPieces) {
   const part = (id) => document.getElementById(id);
   const board = columns.indexOf("board");
   const isNumber = columns.map((_, column) => rows.some((row) => typeof row[column] === "number"));
@@ -26,7 +26,7 @@ function startTable(columns, rows, heroes) {
         const cell = line.insertCell();
         cell.className = isNumber[column] ? "number" : columns[column];
         if (column !== board) cell.textContent = typeof value === "number" ? number(value) : value;
-        else if (value) cell.append(drawBoard(value.split("\n"), heroes).picture);
+        else if (value) cell.append(drawBoard(value.split("\n"), goalPieces).picture);
       });
     }
     part("shown").textContent = page.length ? `Rows ${number(first + 1)} to ${number(first + page.length)} of ${number(matching.length)}` : "No row matches.";

@@ -13,7 +13,7 @@ use crate::error::Limit;
 use crate::memory::{Budget, Lease};
 
 /// A set that gives each key to exactly one caller.
-pub trait Claim<K>: Sync {
+pub trait SharedVisited<K>: Sync {
     /// Copies the keys that nobody had claimed to the start of `fresh`, which has room for all.
     /// Returns their number.
     fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize;
@@ -64,7 +64,7 @@ impl BitSet {
     }
 }
 
-impl Claim<u64> for BitSet {
+impl SharedVisited<u64> for BitSet {
     fn claim(&self, keys: &[u64], fresh: &mut [u64]) -> usize {
         let unseen = self.filter(keys.iter().map(|&key| (key, key as usize)), fresh);
         self.settle(&mut fresh[..unseen], |key| key as usize)
@@ -72,12 +72,12 @@ impl Claim<u64> for BitSet {
 }
 
 /// The window in a `DashSet`. Every insertion takes a shard's lock, duplicates too.
-pub struct SharedSet<K> {
+pub struct WindowSet<K> {
     keys: DashSet<K, FxBuildHasher>,
     lease: Lease,
 }
 
-impl<K: Bits> SharedSet<K> {
+impl<K: Bits> WindowSet<K> {
     pub fn new(budget: &Budget) -> Self {
         Self { keys: DashSet::default(), lease: budget.empty_lease() }
     }
@@ -96,7 +96,7 @@ impl<K: Bits> SharedSet<K> {
     }
 }
 
-impl<K: Bits> Claim<K> for SharedSet<K> {
+impl<K: Bits> SharedVisited<K> for WindowSet<K> {
     fn claim(&self, keys: &[K], fresh: &mut [K]) -> usize {
         let won = keys.iter().filter(|&&key| self.keys.insert(key));
         won.zip(fresh).map(|(&key, place)| *place = key).count()

@@ -39,8 +39,8 @@ impl From<Blob> for (u32, u64, u64, u64) {
 
 /// How long a blob is needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Life {
-    /// Until [`Shelf::clear_scratch`].
+pub enum Retention {
+    /// Until [`SegmentStore::clear_scratch`].
     Scratch,
     /// Until a checkpoint leaves it out.
     Lasting,
@@ -60,7 +60,7 @@ struct Segments {
 }
 
 /// The segments of one work folder.
-pub struct Shelf {
+pub struct SegmentStore {
     folder: PathBuf,
     disk: Disk,
     /// The format version and the job's hash, with which every segment starts.
@@ -82,7 +82,7 @@ fn damaged(path: &Path, cause: &str) -> Stop {
     Stop::work_folder(path, format!("the work folder is damaged: {cause}; use an empty folder"))
 }
 
-impl Shelf {
+impl SegmentStore {
     /// Opens the segments `found` in `folder`, and drops what a crash left beyond the `live` blobs.
     /// Nothing is changed unless all of those are sound.
     pub(super) fn open(
@@ -94,25 +94,25 @@ impl Shelf {
     ) -> Result<Self, Stop> {
         let current = found.iter().max().unwrap_or(&SCRATCH) + 1;
         let segments = Mutex::new(Segments { open: BTreeMap::new(), current, peak_bytes: 0 });
-        let shelf = Self { folder: folder.into(), disk, header, segments };
+        let store = Self { folder: folder.into(), disk, header, segments };
         for &number in found {
-            shelf.adopt(number)?;
+            store.adopt(number)?;
         }
         let mut bytes = Vec::new();
         let mut ends = BTreeMap::new();
         for blob in live {
-            shelf.get(blob, &mut bytes)?;
+            store.get(blob, &mut bytes)?;
             let end: &mut u64 = ends.entry(blob.segment).or_default();
             *end = (*end).max(blob.offset + blob.length);
         }
         for (number, end) in ends {
-            let mut segments = shelf.lock();
+            let mut segments = store.lock();
             let segment = segments.open.get_mut(&number).expect("its blobs were read");
-            shelf.disk.truncate(&shelf.path(number), &segment.file, end)?;
+            store.disk.truncate(&store.path(number), &segment.file, end)?;
             segment.length = end;
         }
-        shelf.keep_only(live)?;
-        Ok(shelf)
+        store.keep_only(live)?;
+        Ok(store)
     }
 
     fn adopt(&self, number: u32) -> Result<(), Stop> {
@@ -138,17 +138,17 @@ impl Shelf {
         self.segments.lock().expect("no thread panics with the lock")
     }
 
-    pub fn put(&self, bytes: &[u8], life: Life) -> Result<Blob, Stop> {
+    pub fn put(&self, bytes: &[u8], retention: Retention) -> Result<Blob, Stop> {
         let length = bytes.len() as u64;
-        let (segment, file, offset) = self.reserve(length, life)?;
+        let (segment, file, offset) = self.reserve(length, retention)?;
         self.disk.write(&self.path(segment), &file, offset, bytes)?;
         Ok(Blob { segment, offset, length, checksum: xxh3_64(bytes) })
     }
 
     /// Only the choice of a place is under the lock; the writing is not.
-    fn reserve(&self, length: u64, life: Life) -> Result<(u32, Arc<File>, u64), Stop> {
+    fn reserve(&self, length: u64, retention: Retention) -> Result<(u32, Arc<File>, u64), Stop> {
         let segments = &mut *self.lock();
-        let number = if life == Life::Scratch { SCRATCH } else { segments.current };
+        let number = if retention == Retention::Scratch { SCRATCH } else { segments.current };
         if let Entry::Vacant(place) = segments.open.entry(number) {
             let path = self.path(number);
             let file = self.disk.create(&path)?;

@@ -7,7 +7,7 @@ use crate::memory::{Budget, Lease};
 
 /// Open addressing with linear probing. It is kept so sparse that the first probe nearly always
 /// settles the matter, and whether a key was new is then arithmetic, not a branch.
-pub struct Table<K> {
+pub struct KeySet<K> {
     /// A power of two long; all ones where vacant.
     slots: Vec<K>,
     lease: Lease,
@@ -25,7 +25,7 @@ fn probe<K: Bits>(slots: &[K], key: K) -> usize {
     at
 }
 
-impl<K: Bits> Table<K> {
+impl<K: Bits> KeySet<K> {
     pub fn new(budget: &Budget) -> Self {
         Self { slots: Vec::new(), lease: budget.empty_lease() }
     }

@@ -39,14 +39,14 @@ enum Stage {
 pub enum Advice<'a> {
     LookUp(&'a dyn Distances),
     Search,
-    /// Call [`Share::build`].
+    /// Call [`FamilyCache::build`].
     Build(Box<Tabulator>),
     /// The task is on the builder's list.
     Wait,
 }
 
 /// One family's part of the cache.
-pub struct Share {
+pub struct FamilyCache {
     /// A hash of the family, and of each of its images.
     seed: u64,
     images: Vec<(u64, Mirror)>,
@@ -58,23 +58,26 @@ pub struct Share {
     table: OnceLock<Box<dyn Distances>>,
 }
 
-pub struct Cache {
-    families: DashMap<Family, Arc<Share>, FxBuildHasher>,
+pub struct Families {
+    families: DashMap<Family, Arc<FamilyCache>, FxBuildHasher>,
     /// For the tables.
     pub budget: Budget,
 }
 
-impl Cache {
+impl Families {
     pub fn new(budget: &Budget) -> Self {
         Self { families: DashMap::default(), budget: budget.portion(budget.limit() / 2) }
     }
 
     /// Notes that a puzzle of this family is to be solved.
-    pub fn expect(&self, family: &Family) -> Arc<Share> {
+    pub fn expect(&self, family: &Family) -> Arc<FamilyCache> {
         // The guard is dropped before the shard is locked again.
         let known = self.families.get(family).map(|share| share.clone());
         let share = known.unwrap_or_else(|| {
-            self.families.entry(family.clone()).or_insert_with(|| Share::new(family).into()).clone()
+            self.families
+                .entry(family.clone())
+                .or_insert_with(|| FamilyCache::new(family).into())
+                .clone()
         });
         if share.table.get().is_none() {
             share.seen.fetch_add(1, Relaxed);
@@ -98,7 +101,7 @@ fn hash(seed: u64, layout: &Layout) -> Fingerprint {
     xxh3_128_with_seed(&bytes, seed).into()
 }
 
-impl Share {
+impl FamilyCache {
     pub fn new(family: &Family) -> Self {
         let seed = |family: &Family| xxh3_64(family.signature().as_bytes());
         let images = Reflection::of(family.size).iter().map(|&way| family.reflected(way));
@@ -168,7 +171,7 @@ impl Share {
     pub fn build(
         &self,
         counted: &Tabulator,
-        cache: &Cache,
+        cache: &Families,
         query: &Query,
     ) -> (Option<&dyn Distances>, Vec<usize>) {
         let query = Query { context: query.context.aside(), ..*query };

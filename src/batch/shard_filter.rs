@@ -8,13 +8,13 @@ use crate::shard::Shard;
 /// The cost of a search cannot be told beforehand to within a factor of ten, but puzzles with as
 /// many cells, pieces, kinds and holes cost much the same. Each such class is dealt round in turn,
 /// so every shard gets its share of the heavy ones however wrong a guess at their weight would be.
-pub struct Dealer {
+pub struct ShardFilter {
     shard: Shard,
     /// The shard whose turn it is in each class.
     turns: FxHashMap<[usize; 4], usize>,
 }
 
-impl Dealer {
+impl ShardFilter {
     pub fn new(shard: Shard) -> Self {
         Self { shard, turns: FxHashMap::default() }
     }

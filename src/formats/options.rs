@@ -1,0 +1,145 @@
+//! What a caller can settle about an input.
+
+use std::fmt;
+
+/// A way to write puzzles down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Only `.` is empty, and each grid is a puzzle of its own
+    Native,
+    /// A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal
+    Letters,
+    /// 1 is a 2x2, each 2 a square, and `<>` and `^v` are dominoes
+    TorontoArrows,
+    /// 1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square
+    TorontoDigits,
+    /// Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square
+    Shapes4,
+    /// Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square
+    Shapes1,
+    /// A character or a name for each piece, and each 卒 or 兵 a square
+    Chinese,
+    /// Rush Hour with A as the red car, o empty and x a wall
+    Fogleman,
+    /// Rush Hour with X as the red car
+    Thinkfun,
+    /// Common layout codes, such as 1A9BF0C
+    Code,
+    /// Short layout codes, such as 4WVE1
+    ShortCode,
+    /// JSON objects with `board` or `blocks`
+    Json,
+    /// A table with a `board` column, parted by commas, semicolons or tabs
+    Csv,
+}
+
+const FORMATS: [(Format, &str, &str); 13] = [
+    (Format::Native, "native", "Only `.` is empty, and each grid is a puzzle of its own"),
+    (
+        Format::Letters,
+        "letters",
+        "A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal",
+    ),
+    (
+        Format::TorontoArrows,
+        "toronto-arrows",
+        "1 is a 2x2, each 2 a square, and <> and ^v are dominoes",
+    ),
+    (
+        Format::TorontoDigits,
+        "toronto-digits",
+        "1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square",
+    ),
+    (Format::Shapes4, "shapes-4", "Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square"),
+    (Format::Shapes1, "shapes-1", "Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square"),
+    (
+        Format::Chinese,
+        "chinese",
+        "A character or a name for each piece, and each 卒 or 兵 a square",
+    ),
+    (Format::Fogleman, "fogleman", "Rush Hour with A as the red car, o empty and x a wall"),
+    (Format::Thinkfun, "thinkfun", "Rush Hour with X as the red car"),
+    (Format::Code, "code", "Common layout codes, such as 1A9BF0C"),
+    (Format::ShortCode, "short-code", "Short layout codes, such as 4WVE1"),
+    (Format::Json, "json", "JSON objects with `board` or `blocks`"),
+    (Format::Csv, "csv", "A table with a `board` column, parted by commas, semicolons or tabs"),
+];
+
+impl Format {
+    /// Every format.
+    pub fn all() -> impl Iterator<Item = Self> {
+        FORMATS.into_iter().map(|(format, ..)| format)
+    }
+
+    /// The format that has this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = if name.eq_ignore_ascii_case("tsv") { "csv" } else { name };
+        Self::all().find(|format| format.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Its name, such as `toronto-arrows`.
+    pub fn name(self) -> &'static str {
+        FORMATS[self as usize].1
+    }
+
+    /// What it is, in one line.
+    pub fn description(self) -> &'static str {
+        FORMATS[self as usize].2
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "--input-format {}", self.name())
+    }
+}
+
+/// Something that a message can ask the user to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Read the input in this format.
+    Format(Format),
+    /// Name the input's encoding.
+    Encoding,
+    /// Read the input as a collection.
+    Collection,
+}
+
+/// What the caller has settled. The rest is told from the input.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct ReadOptions {
+    pub(super) format: Option<Format>,
+    pub(super) encoding: Option<&'static encoding_rs::Encoding>,
+    pub(super) remedies: Option<fn(Remedy) -> Option<String>>,
+}
+
+impl ReadOptions {
+    /// Tells everything from the input.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Reads the input in this format only.
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// Decodes the input by a label such as `gbk`. Returns nothing if the label is unknown.
+    pub fn encoding(self, label: &str) -> Option<Self> {
+        let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())?;
+        Some(Self { encoding: Some(encoding), ..self })
+    }
+
+    /// The format, if one was set.
+    pub fn chosen_format(&self) -> Option<Format> {
+        self.format
+    }
+
+    /// Lets messages name each remedy as the caller's own users would type it.
+    pub fn remedies(self, name: fn(Remedy) -> Option<String>) -> Self {
+        Self { remedies: Some(name), ..self }
+    }
+}
