@@ -32,10 +32,10 @@ impl fmt::Display for Place {
 /// Why some text is no puzzle or maze. It displays as `file:line:column: cause`.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{}: {}", .0.place, .0.cause)]
-pub struct InputError(Box<Details>);
+pub struct InputError(Box<ErrorDetails>);
 
 #[derive(Clone, Debug)]
-struct Details {
+struct ErrorDetails {
     place: Place,
     cause: String,
     excerpt: Option<String>,
@@ -45,7 +45,7 @@ impl InputError {
     /// An error at a place. Control characters in the cause are escaped.
     pub fn new(place: Place, cause: impl Into<String>) -> Self {
         let cause = text::printable(&cause.into()).into_owned();
-        Self(Box::new(Details { place, cause, excerpt: None }))
+        Self(Box::new(ErrorDetails { place, cause, excerpt: None }))
     }
 
     /// Where the fault is.
@@ -116,7 +116,7 @@ impl<'a> Unquoted<'a> {
     }
 
     /// Moves a fault that lies in the copy to the value's place in the input.
-    pub fn claim(&self, fault: Fault) -> Fault {
+    pub fn relocate(&self, fault: Fault) -> Fault {
         match &self.text {
             Cow::Owned(copy) if fault.spot.offset_in(copy).is_some() => {
                 Fault::at(self.source, fault.cause)

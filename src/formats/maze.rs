@@ -4,20 +4,21 @@ use std::io::Read;
 
 use bitvec::vec::BitVec;
 
-use super::ReadOptions;
-use super::entry::whole_number;
+use super::containers::native::LineKind;
 use super::error::{Fault, InputError, Spot};
-use super::native::Kind;
-use super::source::{self, MAX_BYTES, Source};
-use crate::{Maze, text};
+use super::input::source::{self, MAX_BYTES, TextSource};
+use super::options::ReadOptions;
+use super::words::whole_number;
+use crate::maze::Maze;
+use crate::text;
 
 const NO_SIZE: &str = "a maze starts with its rows and columns, such as `6 5`";
-/// The bytes that a cell may take with what parts it from the next, as in `"0", `.
+/// The bytes that a cell may take with its separator, as in `"0", `.
 const CELL_BYTES: usize = 8;
 
 /// Reads a maze. `file` is its name in messages.
 pub fn maze(file: &str, input: impl Read, options: ReadOptions) -> Result<Maze, InputError> {
-    let mut source = Source::new(file, input, options);
+    let mut source = TextSource::new(file, input, options);
     let (header, (rows, columns)) = loop {
         let line = source.line(MAX_BYTES).ok_or_else(|| source.error(NO_SIZE))??;
         let is_title = !line.text.trim_start().starts_with(|c: char| c.is_ascii_digit())
@@ -40,7 +41,7 @@ pub fn maze(file: &str, input: impl Read, options: ReadOptions) -> Result<Maze, 
                 format!("the maze goes on past the {rows} that its first line gives"),
             ))
         } else {
-            walls.push_row(&line.text, columns)
+            walls.push_row(&line.text, columns, options)
         };
         outcome.map_err(|fault| line.error(&source.file, fault))?;
     }
@@ -61,7 +62,8 @@ fn is_separator(c: char) -> bool {
 
 fn is_skipped(line: &str) -> bool {
     !line.starts_with(['0', '1'])
-        && (line.starts_with('#') || matches!(Kind::of(line), Kind::Blank | Kind::Remark))
+        && (line.starts_with('#')
+            || matches!(LineKind::of(line), LineKind::Blank | LineKind::Remark))
 }
 
 fn size(line: &str) -> Result<(usize, usize), Fault> {
@@ -98,10 +100,10 @@ impl Walls {
         self.count += 1;
     }
 
-    fn push_row(&mut self, line: &str, columns: usize) -> Result<(), Fault> {
+    fn push_row(&mut self, line: &str, columns: usize, options: ReadOptions) -> Result<(), Fault> {
         let row = line.trim_matches(is_separator);
-        // Among parted cells, `10` is a value and not two cells.
-        let is_parted = row.contains(is_separator);
+        // Among separated cells, `10` is a value and not two cells.
+        let is_separated = row.contains(is_separator);
         let (end, mut after_cell) = (self.count + columns, false);
         let wrong_length = |than| {
             format!(
@@ -111,13 +113,15 @@ impl Walls {
         };
         for (at, c) in row.char_indices() {
             match c {
-                '0' | '1' if is_parted && after_cell => return Err(not_a_cell(&row[at - 1..])),
+                '0' | '1' if is_separated && after_cell => {
+                    return Err(not_a_cell(&row[at - 1..], options));
+                }
                 '0' | '1' if self.count == end => {
                     return Err(Fault::at(&row[at..], wrong_length("more")));
                 }
                 '0' | '1' => self.push(c == '1'),
                 _ if is_separator(c) => {}
-                _ => return Err(not_a_cell(&row[at..])),
+                _ => return Err(not_a_cell(&row[at..], options)),
             }
             after_cell = matches!(c, '0' | '1');
         }
@@ -128,8 +132,8 @@ impl Walls {
     }
 }
 
-fn not_a_cell(rest: &str) -> Fault {
-    source::check_decoded(rest)
+fn not_a_cell(rest: &str, options: ReadOptions) -> Fault {
+    source::check_decoded(rest, options)
         .err()
         .unwrap_or_else(|| Fault::at(rest, "a cell is 0 (open) or 1 (wall)"))
 }

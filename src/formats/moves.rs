@@ -1,19 +1,19 @@
-//! A solution as people and `klotski solve` write it.
+//! A solution as people and the solver write it.
 
 use std::io::Read;
 
 use serde::Deserialize;
 
-use super::ReadOptions;
-use super::decode::Decoded;
 use super::error::{Fault, InputError, Passage, Place, brief};
+use super::input::decode::Decoded;
+use super::options::ReadOptions;
 use crate::puzzle::{Direction, Move};
 
 /// The longest text, which is far beyond any real solution.
 const MAX_BYTES: usize = 1 << 24;
 
 #[derive(Deserialize)]
-struct Answer {
+struct SolveOutput {
     solution: Vec<Move>,
 }
 
@@ -43,7 +43,7 @@ pub fn moves(file: &str, input: impl Read, options: ReadOptions) -> Result<Vec<M
 fn from_json(text: &str) -> Result<Vec<Move>, Fault> {
     let read = match text.trim_start().starts_with('[') {
         true => serde_json::from_str(text),
-        false => serde_json::from_str(text).map(|answer: Answer| answer.solution),
+        false => serde_json::from_str(text).map(|answer: SolveOutput| answer.solution),
     };
     read.map_err(|error| {
         let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or(text);

@@ -91,7 +91,7 @@ impl Format {
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "--input-format {}", self.name())
+        f.pad(self.name())
     }
 }
 
@@ -141,5 +141,22 @@ impl ReadOptions {
     /// Lets messages name each remedy as the caller's own users would type it.
     pub fn remedies(self, name: fn(Remedy) -> Option<String>) -> Self {
         Self { remedies: Some(name), ..self }
+    }
+
+    /// The caller's own name for a remedy.
+    pub(super) fn remedy(&self, remedy: Remedy) -> Option<String> {
+        self.remedies?(remedy)
+    }
+
+    /// How a message asks for a format.
+    pub(super) fn ask_for(&self, format: Format) -> String {
+        self.remedy(Remedy::Format(format)).unwrap_or_else(|| format!("the format `{format}`"))
+    }
+
+    /// The refusal of something that reads in two ways.
+    pub(super) fn ambiguous(&self, readings: [(&str, Format); 2]) -> String {
+        let [one, other] =
+            readings.map(|(gist, format)| format!("{gist} ({})", self.ask_for(format)));
+        format!("this reads both as {one} and as {other}; choose one")
     }
 }

@@ -1,48 +1,50 @@
-//! One puzzle's share of an input, not yet parsed.
+//! One puzzle's part of an input, not yet parsed.
 
 use std::sync::Arc;
 
-use super::entry::{Entry, Key};
+use super::containers::{json, native, table};
 use super::error::{Fault, InputError, Passage, Place, Unquoted};
-use super::source::{self, MAX_BYTES};
-use super::{Format, codes, json, native, table};
-use crate::Puzzle;
+use super::families::{self, codes};
+use super::fields::{FieldKey, Fields};
+use super::input::source::{self, MAX_BYTES};
+use super::options::ReadOptions;
+use crate::puzzle::Puzzle;
 
 /// What kind of text a record holds.
 #[derive(Clone, Debug)]
-pub enum Body {
+pub enum Container {
     /// Rows and `key: value` lines.
     Text {
-        /// What stood above them.
+        /// The title that stood above them.
         title: Option<String>,
         /// The byte at which a goal without a `goal:` line starts.
         second_grid: Option<usize>,
     },
     Inline,
     Json,
-    Row(Arc<table::Header>),
+    Row(Arc<table::TableHeader>),
 }
 
 /// The text of one puzzle, or the reason why it could not be cut out.
 #[derive(Clone, Debug)]
-pub struct Record(Result<Found, InputError>);
+pub struct Record(Result<RecordText, InputError>);
 
 #[derive(Clone, Debug)]
-struct Found {
+struct RecordText {
     file: Arc<str>,
     passage: Passage,
-    body: Body,
-    format: Option<Format>,
+    container: Container,
+    options: ReadOptions,
 }
 
 impl Record {
     pub(super) fn new(
         file: Arc<str>,
         passage: Passage,
-        body: Body,
-        format: Option<Format>,
+        container: Container,
+        options: ReadOptions,
     ) -> Self {
-        Self(Ok(Found { file, passage, body, format }))
+        Self(Ok(RecordText { file, passage, container, options }))
     }
 
     /// Stands for an input that could not be read.
@@ -66,14 +68,19 @@ impl Record {
 
     /// The name, as far as it can be read even if the puzzle cannot.
     pub fn name(&self) -> Option<String> {
-        let (entry, _) = self.0.as_ref().ok()?.entry();
-        entry.name.clone().or_else(|| codes::name(entry.single_line()?))
+        let (fields, _) = self.0.as_ref().ok()?.fields();
+        fields.name.clone().or_else(|| codes::name(fields.single_line()?))
+    }
+
+    /// The options that the record is read with.
+    pub(super) fn options(&self) -> ReadOptions {
+        self.0.as_ref().map(|found| found.options).unwrap_or_default()
     }
 
     /// An error at the start of the record, unless it is an error already.
     pub(super) fn refuse(&self, cause: impl Into<String>) -> InputError {
         match &self.0 {
-            Ok(Found { file, passage, .. }) => {
+            Ok(RecordText { file, passage, .. }) => {
                 passage.error(file, Fault::at(passage.text.trim_start(), cause))
             }
             Err(error) => error.clone(),
@@ -81,22 +88,22 @@ impl Record {
     }
 }
 
-impl Found {
+impl RecordText {
     /// The fields up to the first faulty one.
-    fn entry(&self) -> (Entry<'_>, Result<(), Fault>) {
+    fn fields(&self) -> (Fields<'_>, Result<(), Fault>) {
         let text = &self.passage.text;
-        let mut entry = Entry::new(text, self.format);
-        let outcome = match &self.body {
-            Body::Text { title, second_grid } => {
-                let outcome = native::fill(&mut entry, text, *second_grid);
-                entry.name = entry.name.take().or_else(|| title.clone());
+        let mut fields = Fields::new(text, self.options);
+        let outcome = match &self.container {
+            Container::Text { title, second_grid } => {
+                let outcome = native::fill(&mut fields, text, *second_grid);
+                fields.name = fields.name.take().or_else(|| title.clone());
                 outcome
             }
-            Body::Inline => entry.set(Key::Board, Unquoted::plain(text)),
-            Body::Json => json::fill(&mut entry, text),
-            Body::Row(header) => header.fill(&mut entry, text),
+            Container::Inline => fields.set(FieldKey::Board, Unquoted::plain(text)),
+            Container::Json => json::fill(&mut fields, text),
+            Container::Row(header) => header.fill(&mut fields, text),
         };
-        (entry, outcome)
+        (fields, outcome)
     }
 
     fn parse(&self) -> Result<Puzzle, Fault> {
@@ -104,9 +111,9 @@ impl Found {
         if text.len() > MAX_BYTES {
             return Err(Fault::at(text, source::too_large()));
         }
-        source::check_decoded(text)?;
-        let (entry, outcome) = self.entry();
+        source::check_decoded(text, self.options)?;
+        let (fields, outcome) = self.fields();
         outcome?;
-        entry.read()
+        families::read(&fields).map_err(|fault| fields.relocate(fault))
     }
 }

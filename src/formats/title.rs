@@ -3,33 +3,15 @@
 //! A row that is taken for a title changes the board in silence, while a title that is taken for
 //! a row nearly always gives an error. So every test here leans towards rows.
 
-use super::decode::UNDECODABLE;
-use super::{chinese, codes, line, sketch};
+use super::families::{codes, is_whole_board};
+use super::grid::cells;
+use super::input::decode::UNDECODABLE;
+use super::marks::{self, may_be_empty};
+use super::words::{bare, continues, is_capitalised, is_prose, is_spoken, joints, words};
 
-/// `Pennant`, but not `AABB` or `Abbc`.
-fn is_capitalised(word: &str) -> bool {
-    word.starts_with(char::is_uppercase) && is_spoken(word)
-}
-
-/// `Pennant` or `pennant`.
-pub fn is_spoken(word: &str) -> bool {
-    let tail = || word.chars().skip(1);
-    tail().all(char::is_lowercase) && tail().count() > 1 && tail().any(|c| "aeiouy".contains(c))
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| !c.is_alphabetic())
-}
-
-/// Several words of some language.
-pub fn is_prose(line: &str) -> bool {
-    let letters = || words(line).filter(|word| is_spoken(word)).map(str::len).sum::<usize>();
-    line.trim().contains([' ', '\u{a0}']) && letters() > 3 && !line.contains(UNDECODABLE)
-}
-
-/// Chinese that does more than list pieces: `横刀立马`, `第1关`.
+/// Whether this is Chinese that does more than list pieces, like `横刀立马` or `第1关`.
 fn is_phrase(text: &str) -> bool {
-    text.starts_with('第') || text.chars().filter(|&c| chinese::is_stranger(c)).count() > 1
+    text.starts_with('第') || text.chars().filter(|&c| marks::is_other_letter(c)).count() > 1
 }
 
 /// What stands before the number that ends `text`.
@@ -37,7 +19,7 @@ fn before_number(text: &str) -> Option<&str> {
     Some(text.trim_end_matches(|c: char| c.is_ascii_digit())).filter(|stem| *stem != text)
 }
 
-/// `No.1`, `Lv01` or `# 10`, which may well be as wide as a board.
+/// Whether this is a number like `No.1`, `Lv01` or `# 10`, which may well be as wide as a board.
 fn is_serial(text: &str) -> bool {
     before_number(text).is_some_and(|stem| {
         stem == "# " || ["No", "Nr", "Lv", "Lvl"].contains(&stem.trim_end_matches(['.', ' ']))
@@ -54,14 +36,14 @@ pub fn announces_goal(title: &str) -> bool {
     if noun.is_empty() { is_ending } else { is_layout && (is_ending || word == "final") }
 }
 
-/// `# Some words`, but not a row of parted cells that starts with a wall.
+/// Whether this is `# Some words`, and not a row of spaced cells that starts with a wall.
 pub fn is_hash_comment(text: &str) -> bool {
     text.starts_with("# ")
         && !text.ends_with('#')
         && (words(text).any(is_spoken) || is_phrase(text))
 }
 
-/// A line of `=`, or of the like, under a heading.
+/// Whether this is a line of `=` or the like, as is put under a heading.
 pub fn is_underline(line: &str) -> bool {
     let text = line.trim();
     text.len() > 2 && ['=', '-', '~', '*'].iter().any(|&mark| text.chars().all(|c| c == mark))
@@ -69,20 +51,20 @@ pub fn is_underline(line: &str) -> bool {
 
 /// How a line that stands alone may be meant.
 #[derive(PartialEq, Eq)]
-pub enum Lone {
+pub enum LoneLine {
     Title,
     /// A title if a grid follows, and otherwise a puzzle.
     Either,
     Puzzle,
 }
 
-pub fn lone(line: &str) -> Lone {
-    let text = line::bare(line);
-    if line::is_whole_board(line) || text.contains(UNDECODABLE) {
-        return Lone::Puzzle;
+pub fn lone(line: &str) -> LoneLine {
+    let text = bare(line);
+    if is_whole_board(line) || text.contains(UNDECODABLE) {
+        return LoneLine::Puzzle;
     }
     if is_prose(text) || is_serial(text) {
-        return Lone::Title;
+        return LoneLine::Title;
     }
     let has_word = words(text).any(|word| word.len() > 3 && is_capitalised(word));
     // `START` and `12` are codes too, but seldom meant as such.
@@ -93,11 +75,11 @@ pub fn lone(line: &str) -> Lone {
     let is_numbering = text.contains(". ") || text.trim_end_matches('.').parse::<u8>().is_ok();
     let has_floor = text.contains(['.', '@', '_']) && !is_numbering;
     if is_code || fills_a_board || text.contains('/') || (has_floor && !has_word) {
-        Lone::Puzzle
+        LoneLine::Puzzle
     } else if has_word || is_phrase(text) {
-        Lone::Title
+        LoneLine::Title
     } else {
-        Lone::Either
+        LoneLine::Either
     }
 }
 
@@ -114,26 +96,16 @@ fn class(c: char) -> u8 {
     }
 }
 
-/// The marks that stand right above themselves.
-fn joints(row: &str, below: &str) -> impl Iterator<Item = char> + Clone {
-    row.chars().zip(below.chars()).filter(|(a, b)| a == b && a.is_alphanumeric()).map(|(a, _)| a)
-}
-
-/// Whether some piece goes on from one row into the next.
-pub fn continues(row: &str, below: &str) -> bool {
-    joints(row, below).next().is_some()
-}
-
 /// Whether `first` is a title that stands right above `rows`. If the puzzle `is_native`, nothing
 /// as wide as its board is one.
 pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
     let length = |row: &str| row.trim().chars().count();
     let (text, width) = (first.trim(), rows.iter().map(|row| length(row)).max().unwrap_or(0));
     let is_as_wide = length(text) == width;
-    if text.contains(UNDECODABLE) || line::is_whole_board(first) {
+    if text.contains(UNDECODABLE) || is_whole_board(first) {
         return false;
     }
-    if let Some(is_row) = sketch::is_parted_like(first, rows) {
+    if let Some(is_row) = cells::is_separated_like(first, rows) {
         return !is_row && words(text).any(|word| word.len() > 1);
     }
     let used = rows.iter().flat_map(|row| row.trim().chars()).fold(0, |used, c| used | class(c));
@@ -159,8 +131,8 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
     } else if is_phrase(text) {
         // The 马 of 横刀立马 may stand above 马超 by chance.
         let mut joints = joints(first, rows[0]);
-        let is_joined = joints.clone().count() > 1 || joints.any(chinese::is_stranger);
-        let is_sixth_row = rows.len() == 5 && rows[0].contains(chinese::is_known) && !is_joined;
+        let is_joined = joints.clone().count() > 1 || joints.any(marks::is_other_letter);
+        let is_sixth_row = rows.len() == 5 && rows[0].contains(marks::is_huarong) && !is_joined;
         let stands_out = (foreign > 2 && rows.len() > 2) || is_sixth_row || text.starts_with('第');
         stands_out && !(is_native && is_as_wide) || excess > 1
     } else {
@@ -181,7 +153,7 @@ pub fn may_head(first: &str, rows: &[&str]) -> bool {
     // `#100` or `0001`, unless the zeros can be the empty cells.
     let is_number = before_number(word)
         .is_some_and(|stem| stem == "#" || stem.is_empty() && word.starts_with('0'))
-        && has(sketch::may_be_empty)
+        && has(may_be_empty)
         && !has(char::is_numeric);
     word.len() > 3
         && rows.len() > 1
@@ -191,7 +163,7 @@ pub fn may_head(first: &str, rows: &[&str]) -> bool {
 
 /// The name that a title gives, without the marks of a heading.
 pub fn name(line: &str) -> String {
-    let text = line::bare(line);
+    let text = bare(line);
     let unmarked = text.trim_start_matches(['#', '=']).strip_prefix(' ').unwrap_or(text);
     unmarked.trim_end_matches([':', '：', '=']).trim().into()
 }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::entry::VERSION;
-use super::native::Kind;
-use crate::puzzle::{Aim, Goal};
-use crate::{Puzzle, text};
+use super::containers::native::LineKind;
+use super::fields::VERSION;
+use super::read::parse;
+use crate::puzzle::{Aim, Goal, Puzzle};
+use crate::text;
 
 /// Native text, ending in a line end. Several can be joined with blank lines between.
 pub fn to_text(puzzle: &Puzzle) -> String {
@@ -19,11 +20,11 @@ pub fn to_text(puzzle: &Puzzle) -> String {
         || puzzle.goal != Goal::Implied;
     let is_safe = puzzle.board().iter().all(is_ordinary)
         && !puzzle.name().is_some_and(|name| name.contains(text::is_active));
-    if has_field && is_safe && plain.parse::<Puzzle>().is_ok_and(|read| read == *puzzle) {
+    if has_field && is_safe && parse(&plain).is_ok_and(|read| read == *puzzle) {
         return plain;
     }
     let exact = lines(puzzle, |text| {
-        let is_bare = Kind::of(text) == Kind::Text
+        let is_bare = LineKind::of(text) == LineKind::Text
             && text.trim() == text
             && !text.starts_with(['"', '[', '{'])
             && !text.contains(needs_escape);
@@ -49,7 +50,7 @@ fn lines(puzzle: &Puzzle, quote: impl Fn(&str) -> String) -> String {
 /// One JSON object on one line, with no line end.
 pub fn to_json(puzzle: &Puzzle) -> String {
     #[derive(Serialize)]
-    struct Fields<'a> {
+    struct Written<'a> {
         version: u32,
         #[serde(skip_serializing_if = "Option::is_none")]
         name: Option<&'a str>,
@@ -68,7 +69,7 @@ pub fn to_json(puzzle: &Puzzle) -> String {
         Goal::Drawn(aim, rows) if *aim == wanted => Some(&rows[..]),
         _ => None,
     };
-    json(&Fields {
+    json(&Written {
         version: VERSION,
         name: puzzle.name(),
         board: puzzle.board(),

@@ -81,13 +81,13 @@ struct Figure {
 }
 
 /// A drawing that is known to be a rectangle.
-struct Grid {
+struct Rectangle {
     sheet: Sheet,
     size: Size,
     marks: Vec<char>,
 }
 
-impl Grid {
+impl Rectangle {
     fn new(sheet: Sheet, rows: &Drawing) -> Result<Self, Flaw> {
         let flaw = |row, column, cause| Err(Flaw { sheet, row, column, cause });
         let width = rows.first().map_or(0, Vec::len);
@@ -168,7 +168,7 @@ impl Grid {
 impl Draft {
     /// Checks everything that the search then takes on trust.
     pub fn check(&self) -> Result<Puzzle, Flaw> {
-        let board = Grid::new(Sheet::Board, &self.board)?;
+        let board = Rectangle::new(Sheet::Board, &self.board)?;
         let pieces = board.figures()?;
         if pieces.is_empty() {
             return Err(board.flaw(Cell(0), "the board has no piece".into()));
@@ -239,10 +239,10 @@ fn default_goal(pieces: &[Figure], size: Size) -> Option<Figure> {
 fn wanted_figures(
     aim: Aim,
     rows: &Drawing,
-    board: &Grid,
+    board: &Rectangle,
     pieces: &[Figure],
 ) -> Result<Vec<Figure>, Flaw> {
-    let (goal, word) = (Grid::new(Sheet::Goal, rows)?, aim.name());
+    let (goal, word) = (Rectangle::new(Sheet::Goal, rows)?, aim.name());
     if goal.size != board.size {
         let (Size { width, height }, full) = (goal.size, board.size);
         let cause = format!(

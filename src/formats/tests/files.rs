@@ -237,7 +237,9 @@ fn an_invalid_puzzle_keeps_its_name_and_shows_its_line() {
     assert_eq!(error.excerpt().unwrap(), "丙\\u{1b}甲\n  ^");
     let error = only(records("f", &b"A.\n\n.B"[..], ReadOptions::default())).unwrap_err();
     assert!(
-        error.to_string().starts_with("f:3:1: a second puzzle starts here; use `klotski batch`")
+        error
+            .to_string()
+            .starts_with("f:3:1: a second puzzle starts here; read the input as a collection")
     );
 }
 

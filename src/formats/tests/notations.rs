@@ -75,7 +75,7 @@ fn two_readings_are_refused_until_a_format_is_named() {
     ] {
         let error = text.parse::<crate::Puzzle>().unwrap_err();
         for (format, expected) in readings {
-            assert!(error.cause().contains(&format!("({format})")), "{error}");
+            assert!(error.cause().contains(&format!("(the format `{format}`)")), "{error}");
             check_with(Some(format), &text, &[expected]);
         }
     }

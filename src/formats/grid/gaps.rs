@@ -1,8 +1,8 @@
-//! Grids with one mark for each piece, and their authors' marks for an empty cell.
+//! Finds the mark that an author used for the empty cells.
 
-use super::detect::Drawings;
-use super::error::Fault;
-use super::sketch::{BLANK, OTHER_EMPTIES};
+use super::sketch::Drawings;
+use crate::formats::error::Fault;
+use crate::formats::marks::{BLANK, OTHER_EMPTIES};
 
 /// Writes empty cells as `.`. On a board that has one already, any other mark is a piece.
 pub fn with_dots(drawings: Drawings) -> Result<Drawings, Fault> {

@@ -1,17 +1,18 @@
 //! The fields of one puzzle, which are the same in text, JSON and tables.
 
 use super::error::{Fault, Unquoted, brief};
-use super::sketch::Sketch;
-use super::{Format, blocks, line};
-use crate::Puzzle;
-use crate::puzzle::{Aim, Draft, Rules, Sheet};
+use super::grid::sketch::Drawings;
+use super::json_value::JsonObject;
+use super::options::{Format, ReadOptions};
+use super::words::whole_number;
+use crate::puzzle::{Aim, Draft, Puzzle, Rules, Sheet};
 
 /// The version of native text and JSON that is written, and the latest that is read.
 pub const VERSION: u32 = 1;
 const MAX_NAME_CHARS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum FieldKey {
     Name,
     Par,
     Rules,
@@ -20,17 +21,17 @@ pub enum Key {
     Goal(Aim),
 }
 
-const KEYS: [(&str, Key); 7] = [
-    ("name", Key::Name),
-    ("par", Key::Par),
-    ("rules", Key::Rules),
-    ("version", Key::Version),
-    ("board", Key::Board),
-    ("goal", Key::Goal(Aim::Goal)),
-    ("target", Key::Goal(Aim::Target)),
+const KEYS: [(&str, FieldKey); 7] = [
+    ("name", FieldKey::Name),
+    ("par", FieldKey::Par),
+    ("rules", FieldKey::Rules),
+    ("version", FieldKey::Version),
+    ("board", FieldKey::Board),
+    ("goal", FieldKey::Goal(Aim::Goal)),
+    ("target", FieldKey::Goal(Aim::Target)),
 ];
 
-impl Key {
+impl FieldKey {
     pub fn named(word: &str) -> Option<Self> {
         KEYS.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, key)| key)
     }
@@ -59,20 +60,22 @@ pub type Rows<'a> = Vec<Unquoted<'a>>;
 
 /// How freely a board may be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Claim {
+pub enum Strictness {
     /// Nothing says which notation it is in.
-    None,
+    Open,
     /// It comes with native syntax, so it is likely to be native.
     Native,
     /// It states a version: every character is a cell, in the native alphabet.
     Exact,
 }
 
-pub struct Entry<'a> {
+pub struct Fields<'a> {
     /// All of the puzzle's text, for faults that have no better place.
     pub whole: &'a str,
+    pub options: ReadOptions,
+    /// The format that the board must be read in, if the caller has named one.
     pub format: Option<Format>,
-    pub claim: Claim,
+    pub strictness: Strictness,
     /// Whether the rows are lines of a file, whose trailing spaces an editor may have trimmed.
     pub trimmed: bool,
     pub name: Option<String>,
@@ -80,62 +83,65 @@ pub struct Entry<'a> {
     pub rules: Rules,
     pub board: Rows<'a>,
     pub goal: Option<(Aim, Rows<'a>)>,
-    /// A board that is given as a list of blocks.
-    pub blocks: Option<blocks::List<'a>>,
-    seen: Vec<Key>,
+    /// The JSON object that held the fields, for a family that has keys of its own.
+    pub object: Option<JsonObject<'a>>,
+    seen: Vec<FieldKey>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(whole: &'a str, format: Option<Format>) -> Self {
+impl<'a> Fields<'a> {
+    pub fn new(whole: &'a str, options: ReadOptions) -> Self {
         Self {
             whole: whole.trim_start(),
+            options,
             // These two name the container, and leave the notation open.
-            format: format.filter(|format| !matches!(format, Format::Json | Format::Csv)),
-            claim: Claim::None,
+            format: options.format.filter(|format| !matches!(format, Format::Json | Format::Csv)),
+            strictness: Strictness::Open,
             trimmed: false,
             name: None,
             par: None,
             rules: Rules::default(),
             board: Vec::new(),
             goal: None,
-            blocks: None,
+            object: None,
             seen: Vec::new(),
         }
     }
 
     /// Takes a field. A board or goal that is left blank is filled by [`Self::push_row`].
-    pub fn set(&mut self, key: Key, value: Unquoted<'a>) -> Result<(), Fault> {
+    pub fn set(&mut self, key: FieldKey, value: Unquoted<'a>) -> Result<(), Fault> {
         let source = value.source;
         let refuse = |cause: String| Err(Fault::at(source, cause));
-        if key != Key::Rules && self.seen.contains(&key) {
+        if key != FieldKey::Rules && self.seen.contains(&key) {
             return refuse("this field is given twice; put a blank line between puzzles".into());
         }
         self.seen.push(key);
         let text = value.text.trim();
         match key {
-            Key::Goal(_) if self.goal.is_some() => {
+            FieldKey::Goal(_) if self.goal.is_some() => {
                 return refuse("a puzzle has a goal or a target, but not both".into());
             }
-            Key::Goal(aim) => {
-                self.claim = self.claim.max(Claim::Native);
+            FieldKey::Goal(aim) => {
+                self.strictness = self.strictness.max(Strictness::Native);
                 self.goal = Some((aim, Vec::from_iter((!text.is_empty()).then_some(value))));
             }
             _ if text.is_empty() => {}
-            Key::Board => self.board.push(value),
-            Key::Name => self.name = Some(value.text.into_owned()),
-            Key::Par => match whole_number(text) {
+            FieldKey::Board => self.board.push(value),
+            FieldKey::Name => self.name = Some(value.text.into_owned()),
+            FieldKey::Par => match whole_number(text) {
                 Some(par) => self.par = Some(par),
                 None => return refuse(format!("par must be a whole number, not {}", brief(text))),
             },
-            Key::Version if whole_number(text) == Some(VERSION) => self.claim = Claim::Exact,
-            Key::Version => {
+            FieldKey::Version if whole_number(text) == Some(VERSION) => {
+                self.strictness = Strictness::Exact
+            }
+            FieldKey::Version => {
                 let version = brief(text);
                 return refuse(format!(
                     "this program reads version {VERSION} of the format, not {version}; \
                      a later one needs a newer klotski"
                 ));
             }
-            Key::Rules => {
+            FieldKey::Rules => {
                 for rule in text.split([',', ';', ' ', '\t']).filter(|rule| !rule.is_empty()) {
                     match rule.to_ascii_lowercase().as_str() {
                         "axis" => self.rules.axis = true,
@@ -161,36 +167,35 @@ impl<'a> Entry<'a> {
     /// The board, if it is written on one line.
     pub fn single_line(&self) -> Option<&str> {
         match &self.board[..] {
-            [line] if self.claim != Claim::Exact => Some(&line.text),
+            [line] if self.strictness != Strictness::Exact => Some(&line.text),
             _ => None,
         }
     }
 
-    pub fn read(&self) -> Result<Puzzle, Fault> {
-        let refuse = |cause: &str| Err(Fault::at(self.whole, cause));
+    /// Refuses fields that no family could read.
+    pub fn check_complete(&self) -> Result<(), Fault> {
         if self.name.as_ref().is_some_and(|name| name.chars().count() > MAX_NAME_CHARS) {
-            return refuse(&format!(
-                "the name is longer than {MAX_NAME_CHARS} characters, which is the limit"
-            ));
+            let cause =
+                format!("the name is longer than {MAX_NAME_CHARS} characters, which is the limit");
+            return Err(Fault::at(self.whole, cause));
         }
-        let puzzle = match (&self.blocks, &self.goal) {
-            (Some(_), goal) if goal.is_some() || !self.board.is_empty() => {
-                refuse("`blocks` cannot go with a board, goal or target; give one or the other")
-            }
-            (Some(blocks), _) => blocks.read(self),
-            _ if self.board.is_empty() => refuse("this puzzle has no board"),
-            (_, Some((aim, rows))) if rows.is_empty() => {
+        match &self.goal {
+            Some((aim, rows)) if rows.is_empty() && !self.board.is_empty() => {
                 let cause = format!("the {} has no rows; draw it or leave it out", aim.name());
                 Err(Fault::at(self.whole.lines().next_back().unwrap_or(self.whole), cause))
             }
-            _ => line::read(self),
-        };
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives a fault in a row that was copied, to undo its escapes, its place in the input.
+    pub fn relocate(&self, fault: Fault) -> Fault {
         let rows = self.board.iter().chain(self.goal.iter().flat_map(|(_, rows)| rows));
-        puzzle.map_err(|fault| rows.fold(fault, |fault, row| row.claim(fault)))
+        rows.fold(fault, |fault, row| row.relocate(fault))
     }
 
     /// The last step of every reader: drawings in the native alphabet become a puzzle.
-    pub fn check(&self, board: Sketch, goal: Option<(Aim, Sketch)>) -> Result<Puzzle, Fault> {
+    pub fn check(&self, Drawings { board, goal }: Drawings) -> Result<Puzzle, Fault> {
         let (goal, goal_spots) = goal.map(|(aim, goal)| ((aim, goal.marks), goal.spots)).unzip();
         let (name, par, rules) = (self.name.clone(), self.par, self.rules);
         Draft { name, par, rules, board: board.marks, goal }.check().map_err(|flaw| {
@@ -199,22 +204,9 @@ impl<'a> Entry<'a> {
         })
     }
 
-    /// This entry without its drawings, for a reader that adds to its fields.
-    pub fn header(&self) -> Self {
+    /// A copy without the drawings, for a family that supplies a name, a par or a rule.
+    pub fn without_drawings(&self) -> Self {
         let (name, par, rules) = (self.name.clone(), self.par, self.rules);
-        Self { name, par, rules, ..Self::new(self.whole, self.format) }
-    }
-}
-
-/// Reads `81`, and also `81.0`, `81,0` and `8.1E+01` as spreadsheets write it.
-pub fn whole_number(text: &str) -> Option<u32> {
-    if text.contains("E+") || text.contains("e+") {
-        let number: f64 = text.replace(',', ".").parse().ok()?;
-        return Some(number as u32).filter(|&whole| f64::from(whole) == number);
-    }
-    match text.split_once(['.', ',']) {
-        // Three zeros would be a thousand.
-        Some((whole, "0" | "00")) => whole.parse().ok(),
-        _ => text.parse().ok(),
+        Self { name, par, rules, ..Self::new(self.whole, self.options) }
     }
 }

@@ -3,15 +3,15 @@
 use std::io::Read;
 use std::sync::Arc;
 
-use super::ReadOptions;
 use super::decode::{Decoded, UNDECODABLE};
-use super::error::{Fault, InputError, Passage, Place};
+use crate::formats::error::{Fault, InputError, Passage, Place};
+use crate::formats::options::{ReadOptions, Remedy};
 use crate::text;
 
 /// The most bytes in one line, and in one puzzle's text.
 pub const MAX_BYTES: usize = 1 << 16;
 
-pub struct Source<R> {
+pub struct TextSource<R> {
     pub file: Arc<str>,
     decoded: Decoded<R>,
     buffer: String,
@@ -24,7 +24,7 @@ pub struct Source<R> {
     in_long_line: bool,
 }
 
-impl<R: Read> Source<R> {
+impl<R: Read> TextSource<R> {
     pub fn new(file: &str, input: R, options: ReadOptions) -> Self {
         Self {
             file: file.into(),
@@ -124,10 +124,14 @@ impl<R: Read> Source<R> {
     }
 }
 
-pub fn check_decoded(text: &str) -> Result<(), Fault> {
-    let cause = "these bytes are not text in the file's encoding; save it as UTF-8, \
-                 or name its encoding with --encoding";
-    text.find(UNDECODABLE).map_or(Ok(()), |at| Err(Fault::at(&text[at..], cause)))
+pub fn check_decoded(text: &str, options: ReadOptions) -> Result<(), Fault> {
+    let Some(at) = text.find(UNDECODABLE) else { return Ok(()) };
+    let how = options.remedy(Remedy::Encoding).map(|name| format!(" with {name}"));
+    let cause = format!(
+        "these bytes are not text in the file's encoding; save it as UTF-8, or name its encoding{}",
+        how.unwrap_or_default()
+    );
+    Err(Fault::at(&text[at..], cause))
 }
 
 pub fn too_large() -> String {

@@ -1,53 +1,55 @@
 //! Huarong Dao boards in Chinese characters.
 
-use super::Format;
-use super::detect::Drawings;
-use super::error::Fault;
-use super::sketch::{BLANK, CHINESE_EMPTIES, OTHER_EMPTIES, Sketch};
-use super::tiling::{self, Tile};
+use super::candidate::Candidate;
+use super::reader::{FamilyReader, Parsed, Rival, agree};
+use crate::formats::error::Fault;
+use crate::formats::grid::sketch::{Drawings, Sketch};
+use crate::formats::grid::tiling::{self, Stencil};
+use crate::formats::marks::{
+    BLANK, NAMES, NUMERALS, OTHER_EMPTIES, SOLDIERS, is_huarong, is_other_letter,
+};
+use crate::formats::options::{Format, ReadOptions};
 
-/// Each of these is a square of its own.
-pub const SOLDIERS: [char; 2] = ['卒', '兵'];
-/// Squares that are told apart by the heavenly stems.
-const NUMBERED: &str = "甲乙丙丁戊己庚辛";
-/// These too may number squares, but they do not show that a board is Huarong Dao.
-const NUMERALS: &str = "二三四五六七八九十";
+pub struct Chinese;
 
-/// The names that get spread over a piece: the ways to write the surname, then the given name.
-const NAMES: [(&str, &str); 10] = [
-    ("曹", "操"),
-    ("关關", "羽"),
-    ("张張", "飞飛"),
-    ("赵趙", "云雲"),
-    ("马馬", "超"),
-    ("黄黃", "忠"),
-    ("魏", "延"),
-    ("吕呂", "布"),
-    ("刘劉", "备備"),
-    ("姜", "维維"),
-];
+impl FamilyReader for Chinese {
+    fn formats(&self) -> &'static [Format] {
+        &[Format::Chinese]
+    }
 
-pub fn is_known(mark: char) -> bool {
-    !mark.is_ascii()
-        && (SOLDIERS.contains(&mark)
-            || CHINESE_EMPTIES.contains(&mark)
-            || NUMBERED.contains(mark)
-            || NAMES.iter().any(|(surname, given)| surname.contains(mark) || given.contains(mark)))
+    fn read(&self, candidate: &Candidate) -> Option<Parsed> {
+        if candidate.fields.format.is_some() {
+            return Some(candidate.read_with(translate));
+        }
+        let board = &candidate.drawings()?.board;
+        if !board.all().any(is_huarong) {
+            return None;
+        }
+        let letters = candidate.looks_native().then(|| Rival::letters(candidate));
+        if letters.as_ref().is_none_or(|letters| letters.parsed.is_err())
+            && let Err(fault) = check_no_unknown_name(board, candidate.fields.options)
+        {
+            return Some(Err(fault));
+        }
+        let chinese = Rival {
+            format: Format::Chinese,
+            gist: "a Chinese grid, with its soldiers, names and empty cells",
+            parsed: candidate.read_with(translate),
+        };
+        Some(agree(candidate, chinese, letters))
+    }
 }
 
-/// A letter beyond ASCII that means nothing here.
-pub fn is_stranger(mark: char) -> bool {
-    !mark.is_ascii() && mark.is_alphabetic() && !is_known(mark)
-}
-
-/// On a board that spreads names over its pieces, refuses two characters that may be one more.
-pub fn check_no_unknown_name(board: &Sketch) -> Result<(), Fault> {
+/// On a board that spreads names over its pieces, refuses two unknown characters side by side,
+/// since they may be another name.
+fn check_no_unknown_name(board: &Sketch, options: ReadOptions) -> Result<(), Fault> {
     let is_written = |ways: &str| board.all().any(|mark| ways.contains(mark));
     if !NAMES.iter().any(|(surname, given)| is_written(surname) && is_written(given)) {
         return Ok(());
     }
     let is_lone = |mark| board.all().filter(|&other| other == mark).count() == 1;
-    let cells = board.find(|mark| is_stranger(mark) && !NUMERALS.contains(mark) && is_lone(mark));
+    let cells =
+        board.find(|mark| is_other_letter(mark) && !NUMERALS.contains(mark) && is_lone(mark));
     for &(row, column) in &cells {
         let beside = [(row, column + 1), (row + 1, column)];
         if let Some(&next) = cells.iter().find(|cell| beside.contains(cell)) {
@@ -55,7 +57,7 @@ pub fn check_no_unknown_name(board: &Sketch) -> Result<(), Fault> {
             let cause = format!(
                 "{first}{second} reads both as one piece (write {first}{first}) and as two ({}); \
                  choose one",
-                Format::Chinese
+                options.ask_for(Format::Chinese)
             );
             return Err(board.fault((row, column), cause));
         }
@@ -63,7 +65,7 @@ pub fn check_no_unknown_name(board: &Sketch) -> Result<(), Fault> {
     Ok(())
 }
 
-pub fn read(drawings: Drawings) -> Result<Drawings, Fault> {
+fn translate(drawings: Drawings) -> Result<Drawings, Fault> {
     let board = &drawings.board;
     // 一 looks like a dash, but beside 二 and another mark for empty cells it is a number.
     let one_is_a_piece = board.has('二') && ['.', '空', BLANK].iter().any(|&mark| board.has(mark));
@@ -82,7 +84,10 @@ pub fn read(drawings: Drawings) -> Result<Drawings, Fault> {
         let joined = NAMES.into_iter().try_fold(emptied, join_name)?;
         let [first, second] = SOLDIERS.map(|mark| [mark]);
         let name = "a square";
-        tiling::cut(&joined, &[Tile { name, rows: &[&first] }, Tile { name, rows: &[&second] }])
+        tiling::cut(
+            &joined,
+            &[Stencil { name, rows: &[&first] }, Stencil { name, rows: &[&second] }],
+        )
     })
 }
 

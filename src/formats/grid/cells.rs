@@ -1,126 +1,16 @@
-//! Rows of text to rows of cells, whether the cells touch or are parted.
+//! Splits rows into cells, whether the cells touch or have separators between them.
 
-use super::chinese::SOLDIERS;
-use super::entry::whole_number;
-use super::error::{Fault, Spot};
-use crate::puzzle::{Drawing, MAX_PIECES};
+use super::sketch::{Sketch, characters};
+use crate::formats::error::Spot;
+use crate::formats::marks::{BLANK, SOLDIERS, may_be_empty, spare_marks};
+use crate::formats::words::whole_number;
+use crate::puzzle::MAX_PIECES;
 
-/// A cell that holds nothing: a space, or nothing between two commas.
-pub const BLANK: char = ' ';
-/// What authors write for an empty cell on a board that has no `.`.
-pub const OTHER_EMPTIES: [char; 4] = ['0', '@', '_', '·'];
-pub const CHINESE_EMPTIES: [char; 2] = ['一', '空'];
 const SPACES: [char; 2] = [' ', '\u{a0}'];
-
-pub fn may_be_empty(mark: char) -> bool {
-    mark == '.' || OTHER_EMPTIES.contains(&mark) || CHINESE_EMPTIES.contains(&mark)
-}
-
-/// Marks for pieces that have none of their own.
-pub fn spare_marks() -> impl Iterator<Item = char> {
-    ('A'..='Z').chain('a'..='z').chain(('\u{c0}'..).filter(|mark| mark.is_alphabetic()))
-}
-
-/// Where each cell of a drawing was written. Each row has one more spot, for its end.
-#[derive(Clone, Debug, Default)]
-pub struct Spots(Vec<Vec<Spot>>);
-
-impl Spots {
-    pub fn of(&self, row: usize, column: usize) -> Spot {
-        let row = &self.0[row.min(self.0.len() - 1)];
-        row[column.min(row.len() - 1)]
-    }
-}
-
-/// A drawing of one or more rows in its author's marks, which need not be a rectangle.
-#[derive(Clone, Debug, Default)]
-pub struct Sketch {
-    pub marks: Drawing,
-    pub spots: Spots,
-}
-
-impl Sketch {
-    /// Every character is a cell.
-    pub fn exact(rows: &[&str]) -> Self {
-        let mut sketch = Self::default();
-        rows.iter().for_each(|row| sketch.push(characters(row), Spot::after(row)));
-        sketch
-    }
-
-    /// A drawing that was worked out from `source`.
-    pub fn derived(marks: Drawing, source: &str) -> Self {
-        Self { marks, spots: Spots(vec![vec![Spot::of(source)]]) }
-    }
-
-    fn push(&mut self, cells: impl Iterator<Item = (char, Spot)>, end: Spot) {
-        let room = cells.size_hint().1.unwrap_or(0) + 1;
-        let mut row = (Vec::with_capacity(room), Vec::with_capacity(room));
-        row.extend(cells);
-        row.1.push(end);
-        self.marks.push(row.0);
-        self.spots.0.push(row.1);
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = char> + Clone {
-        self.marks.iter().flatten().copied()
-    }
-
-    pub fn has(&self, mark: char) -> bool {
-        self.all().any(|other| other == mark)
-    }
-
-    pub fn get(&self, row: usize, column: usize) -> Option<char> {
-        self.marks.get(row)?.get(column).copied()
-    }
-
-    /// The rows and columns of the cells whose marks are `wanted`, in reading order.
-    pub fn find(&self, wanted: impl Fn(char) -> bool) -> Vec<(usize, usize)> {
-        let rows = self.marks.iter().enumerate();
-        let cells = rows.flat_map(|(row, marks)| (0..marks.len()).map(move |column| (row, column)));
-        cells.filter(|&(row, column)| wanted(self.marks[row][column])).collect()
-    }
-
-    pub fn fault(&self, (row, column): (usize, usize), cause: impl Into<String>) -> Fault {
-        Fault { spot: self.spots.of(row, column), cause: cause.into() }
-    }
-
-    pub fn map(mut self, change: impl Fn(char) -> char) -> Self {
-        self.marks.iter_mut().flatten().for_each(|mark| *mark = change(*mark));
-        self
-    }
-
-    /// Drops the blanks around the drawing. `pad` restores those that an editor trimmed.
-    fn tidy(&mut self, pad: bool) {
-        let blanks_are_cells = !self.all().any(may_be_empty);
-        let indent = |marks: &Vec<char>| marks.iter().take_while(|&&mark| mark == BLANK).count();
-        let end = |marks: &Vec<char>| {
-            marks.iter().rposition(|&mark| mark != BLANK).map_or(0, |last| last + 1)
-        };
-        let least_indent = self.marks.iter().map(indent).min().unwrap_or(0);
-        let width = self.marks.iter().map(end).max().unwrap_or(0);
-        // One row that sticks out from several is more likely a slip than the true width.
-        let widest = self.marks.iter().filter(|marks| marks.len() >= width).count();
-        let pad = pad && (widest > 1 || self.marks.len() < 3);
-        for (marks, spots) in self.marks.iter_mut().zip(&mut self.spots.0) {
-            let (from, to) = match (blanks_are_cells, pad) {
-                (false, _) => (indent(marks), end(marks)),
-                (true, true) => (least_indent, width),
-                (true, false) => (least_indent, width.min(marks.len())),
-            };
-            marks.resize(to, BLANK);
-            marks.drain(..from.min(to));
-            spots.drain(..from.min(spots.len() - 1));
-        }
-    }
-}
-
-fn characters(row: &str) -> impl Iterator<Item = (char, Spot)> {
-    row.char_indices().map(move |(at, mark)| (mark, Spot::of(&row[at..])))
-}
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Parting {
+enum Separator {
     Nothing,
     Spaces,
     /// One space, where an empty cell is a space too.
@@ -130,7 +20,7 @@ enum Parting {
     Mark(char),
 }
 
-impl Parting {
+impl Separator {
     fn of(rows: &[&str]) -> Self {
         if !rows.iter().any(|row| row.contains([',', ';', '\t', ' ', '\u{a0}'])) {
             return Self::Nothing;
@@ -175,11 +65,11 @@ impl Parting {
     }
 }
 
-/// Whether `line` has mostly cells, parted like those of `rows`. `None` if theirs touch.
-pub fn is_parted_like(line: &str, rows: &[&str]) -> Option<bool> {
-    let cells = |row| match Parting::of(rows) {
-        Parting::Nothing => None,
-        Parting::Mark(mark) => Some(str::split(row, mark).map(unquote).collect::<Vec<_>>()),
+/// Whether `line` has mostly cells, separated like those of `rows`. `None` if theirs touch.
+pub fn is_separated_like(line: &str, rows: &[&str]) -> Option<bool> {
+    let cells = |row| match Separator::of(rows) {
+        Separator::Nothing => None,
+        Separator::Mark(mark) => Some(str::split(row, mark).map(unquote).collect::<Vec<_>>()),
         _ => Some(words(row).collect()),
     };
     let (own, below) = (cells(line)?, cells(rows[0])?);
@@ -206,7 +96,7 @@ fn unquote(cell: &str) -> &str {
     cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim)
 }
 
-/// The mark of a parted cell, unless it is a label of several characters.
+/// The mark of a separated cell, unless it is a label of several characters.
 fn single_mark(cell: &str) -> Option<char> {
     let mut marks = cell.trim().chars();
     match (marks.next(), marks.next()) {
@@ -225,29 +115,29 @@ fn is_cell(cell: &str) -> bool {
 }
 
 /// Cuts a board and its goal into cells, and gives labels such as `10` one mark in both.
-pub struct Cells<'a> {
+pub struct CellSplitter<'a> {
     /// Every row of both, so that no label takes a mark that is in use.
     rows: Vec<&'a str>,
     labels: Vec<(&'a str, char)>,
 }
 
-impl<'a> Cells<'a> {
+impl<'a> CellSplitter<'a> {
     pub fn new(board: &[&'a str], goal: &[&'a str]) -> Self {
         Self { rows: [board, goal].concat(), labels: Vec::new() }
     }
 
     pub fn sketch(&mut self, rows: &[&'a str], pad: bool) -> Sketch {
         let blank = |(mark, spot)| (plain(mark), spot);
-        let parting = Parting::of(rows);
+        let separator = Separator::of(rows);
         let mut sketch = Sketch::default();
         for row in rows {
             let end = Spot::after(row.trim_end());
             let mut cell = |cell: &'a str| (self.mark(unquote(cell)), Spot::of(cell.trim_start()));
-            match parting {
-                Parting::Nothing => sketch.push(characters(row).map(blank), end),
-                Parting::Spaces => sketch.push(words(row).map(&mut cell), end),
-                Parting::Mark(mark) => sketch.push(row.split(mark).map(&mut cell), end),
-                Parting::EveryOther { indent } => {
+            match separator {
+                Separator::Nothing => sketch.push(characters(row).map(blank), end),
+                Separator::Spaces => sketch.push(words(row).map(&mut cell), end),
+                Separator::Mark(mark) => sketch.push(row.split(mark).map(&mut cell), end),
+                Separator::EveryOther { indent } => {
                     sketch.push(characters(row).skip(indent).step_by(2).map(blank), end);
                 }
             }

@@ -4,17 +4,17 @@
 
 use std::io::Read;
 
-use super::Format;
-use super::error::{Fault, InputError};
-use super::record::{Body, Record};
-use super::source::{self, MAX_BYTES, Source};
+use crate::formats::error::{Fault, InputError};
+use crate::formats::input::source::{self, MAX_BYTES, TextSource};
+use crate::formats::options::ReadOptions;
+use crate::formats::record::{Container, Record};
 
 const MAX_DEPTH: usize = 32;
 /// How much of a line is looked at to see what it starts.
 const GLANCE: usize = 1 << 10;
 
 /// Whether the next line opens JSON, rather than being a row with brackets for marks.
-pub fn starts_here(source: &mut Source<impl Read>) -> bool {
+pub fn starts_here(source: &mut TextSource<impl Read>) -> bool {
     let is_clear =
         |line: &str| line.contains('"') || line.trim_start().starts_with(|c| !"[{".contains(c));
     let line = source.peek_line(GLANCE, is_clear).trim_start();
@@ -43,7 +43,7 @@ struct Scan {
     column: usize,
 }
 
-enum Stop {
+enum ScanStop {
     End,
     LineEnd,
     TooDeep,
@@ -52,8 +52,8 @@ enum Stop {
 impl JsonCutter {
     pub fn next(
         &mut self,
-        source: &mut Source<impl Read>,
-        format: Option<Format>,
+        source: &mut TextSource<impl Read>,
+        options: ReadOptions,
     ) -> Option<Record> {
         while let Some(mut scan) = self.refused.take() {
             if scan.read(source, self.in_array, &mut String::new()).is_err() {
@@ -70,9 +70,9 @@ impl JsonCutter {
         let mut scan = Scan { column: passage.column, ..Scan::default() };
         Some(match scan.read(source, self.in_array, &mut passage.text) {
             Ok(()) => {
-                // A value that was cut short is one fault, and its array not a second.
+                // If the input ends inside this value, its unclosed array is not reported too.
                 self.in_array &= scan.depth == 0 || !source.ahead().is_empty();
-                Record::new(source.file.clone(), passage, Body::Json, format)
+                Record::new(source.file.clone(), passage, Container::Json, options)
             }
             Err(cause) => {
                 self.refused = Some(scan);
@@ -82,7 +82,7 @@ impl JsonCutter {
     }
 
     /// False at the end of the input.
-    fn skip_to_value(&mut self, source: &mut Source<impl Read>) -> bool {
+    fn skip_to_value(&mut self, source: &mut TextSource<impl Read>) -> bool {
         loop {
             let Some(next) = source.ahead().chars().next() else {
                 if source.fill() {
@@ -110,7 +110,7 @@ impl Scan {
     /// Moves the rest of the value to `text`, or says which limit it passes.
     fn read(
         &mut self,
-        source: &mut Source<impl Read>,
+        source: &mut TextSource<impl Read>,
         in_array: bool,
         text: &mut String,
     ) -> Result<(), String> {
@@ -118,41 +118,44 @@ impl Scan {
             let (length, stop) = self.advance(source.ahead(), in_array);
             text.push_str(source.take(length));
             match stop {
-                Some(Stop::TooDeep) => {
+                Some(ScanStop::TooDeep) => {
                     return Err(format!(
                         "this JSON is nested more than {MAX_DEPTH} deep, which is the limit"
                     ));
                 }
-                Some(Stop::End) => return Ok(()),
+                Some(ScanStop::End) => return Ok(()),
                 _ if text.len() > MAX_BYTES => return Err(source::too_large()),
-                Some(Stop::LineEnd) if self.is_cut_off(source) => return Ok(()),
+                Some(ScanStop::LineEnd) if self.is_cut_off(source) => return Ok(()),
                 None if !source.fill() => return Ok(()),
                 _ => {}
             }
         }
     }
 
-    fn advance(&mut self, text: &str, in_array: bool) -> (usize, Option<Stop>) {
+    fn advance(&mut self, text: &str, in_array: bool) -> (usize, Option<ScanStop>) {
         for (at, byte) in text.bytes().enumerate() {
             match byte {
                 b'\n' => {
                     (self.in_string, self.escaped) = (false, false);
-                    return (at + 1, Some(if self.depth == 0 { Stop::End } else { Stop::LineEnd }));
+                    return (
+                        at + 1,
+                        Some(if self.depth == 0 { ScanStop::End } else { ScanStop::LineEnd }),
+                    );
                 }
                 _ if self.escaped => self.escaped = false,
                 b'"' => self.in_string = !self.in_string,
                 _ if self.in_string => self.escaped = byte == b'\\',
                 b' ' | b'\t' => continue,
-                b',' | b']' if self.depth == 0 && in_array => return (at, Some(Stop::End)),
+                b',' | b']' if self.depth == 0 && in_array => return (at, Some(ScanStop::End)),
                 b'{' | b'[' => {
                     self.depth += 1;
                     if self.depth == MAX_DEPTH + 1 {
-                        return (at + 1, Some(Stop::TooDeep));
+                        return (at + 1, Some(ScanStop::TooDeep));
                     }
                 }
                 b'}' | b']' if self.depth == 1 => {
                     self.depth = 0;
-                    return (at + 1, Some(Stop::End));
+                    return (at + 1, Some(ScanStop::End));
                 }
                 b'}' | b']' => self.depth = self.depth.saturating_sub(1),
                 _ => {}
@@ -163,7 +166,7 @@ impl Scan {
     }
 
     /// Whether the next line starts another puzzle, although this one is not closed.
-    fn is_cut_off(&self, source: &mut Source<impl Read>) -> bool {
+    fn is_cut_off(&self, source: &mut TextSource<impl Read>) -> bool {
         let line = source.peek_line(GLANCE, |_| false);
         let rest = line.trim_start();
         let may_nest = b"[,:".contains(&self.last)

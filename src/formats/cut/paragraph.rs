@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
-use super::entry::Key;
-use super::error::{Fault, InputError, Passage};
-use super::items::{Line, Role};
-use super::record::{Body, Record};
-use super::sketch::Cells;
-use super::source::{self, MAX_BYTES};
-use super::title::{self, Lone};
-use super::{Format, codes, detect, line, sketch, toronto};
-use crate::Puzzle;
+use super::items::{Role, TextLine};
+use crate::formats::error::{Fault, InputError, Passage};
+use crate::formats::families::{codes, is_whole_board};
+use crate::formats::fields::FieldKey;
+use crate::formats::grid::cells::CellSplitter;
+use crate::formats::input::source::{self, MAX_BYTES};
+use crate::formats::marks::{BLANK, is_arrow, may_be_empty};
+use crate::formats::options::{Format, ReadOptions};
+use crate::formats::record::{Container, Record};
+use crate::formats::title::{self, LoneLine};
+use crate::formats::words::{bare, continues, is_prose};
+use crate::puzzle::Puzzle;
 
 /// The most lines of title right above a grid.
 const MAX_TITLES: usize = 16;
 
-/// How a bare grid stands to the puzzle before it.
+/// What a grid with no fields is to the puzzle before it.
 #[derive(PartialEq, Eq)]
 pub enum Sequel {
     OwnPuzzle,
@@ -28,7 +31,7 @@ pub enum Sequel {
 #[derive(Clone, Default)]
 pub struct Paragraph {
     pub title: Option<String>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<TextLine>,
     /// The index in `lines` of a goal that has no `goal:` line.
     pub second_grid: Option<usize>,
 }
@@ -37,18 +40,18 @@ impl Paragraph {
     /// The lines of text above the goal.
     pub fn rows(&self) -> impl Iterator<Item = &str> + Clone {
         let board = self.lines.iter().take_while(|line| !line.starts_goal());
-        board.filter(|line| line.role == Role::Text).map(Line::text)
+        board.filter(|line| line.role == Role::Text).map(TextLine::text)
     }
 
     pub fn draws(&self) -> bool {
-        self.lines.iter().any(Line::draws)
+        self.lines.iter().any(TextLine::draws)
     }
 
     pub fn has_goal(&self) -> bool {
-        self.lines.iter().any(Line::starts_goal)
+        self.lines.iter().any(TextLine::starts_goal)
     }
 
-    pub fn has(&self, key: Key) -> bool {
+    pub fn has(&self, key: FieldKey) -> bool {
         self.lines.iter().any(|line| line.key() == Some(key))
     }
 
@@ -73,41 +76,38 @@ impl Paragraph {
                 || title::heads(row, grid, is_native)
         };
         let count = (0..rows.len().saturating_sub(1).min(MAX_TITLES)).take_while(is_title).count();
-        if count > 0 && !self.has(Key::Version) {
+        if count > 0 && !self.has(FieldKey::Version) {
             self.make_title(count);
         }
     }
 
-    /// How the rows may be meant, if no grid stands right under them.
-    pub fn as_lone(&self) -> Lone {
+    /// Whether the rows are a title or a puzzle, given that a blank line follows them.
+    pub fn as_lone(&self) -> LoneLine {
         let mut rows = self.rows();
         let has_fields = self.lines.iter().any(|line| line.role != Role::Text);
-        let Some(first) = rows.next().filter(|_| !self.has_goal() && !self.has(Key::Version))
+        let Some(first) = rows.next().filter(|_| !self.has_goal() && !self.has(FieldKey::Version))
         else {
-            return Lone::Puzzle;
+            return LoneLine::Puzzle;
         };
         let is_single = self.lines.len() == 1;
         match rows.all(is_remark).then(|| title::lone(first)) {
             Some(lone) if is_single => lone,
-            Some(Lone::Title) if !has_fields || title::is_prose(first) => Lone::Title,
-            _ => Lone::Puzzle,
+            Some(LoneLine::Title) if !has_fields || is_prose(first) => LoneLine::Title,
+            _ => LoneLine::Puzzle,
         }
     }
 
     /// Whether `next`, past a blank line, carries on rows in which nothing could move yet.
-    pub fn is_resumed_by(&self, next: &Line) -> bool {
+    pub fn is_resumed_by(&self, next: &TextLine) -> bool {
         let may_end = |row: &str| {
-            row.contains(sketch::may_be_empty)
-                || line::is_whole_board(row)
-                || codes::is_plain(line::bare(row))
+            row.contains(may_be_empty) || is_whole_board(row) || codes::is_plain(bare(row))
         };
-        if next.role != Role::Text || self.has(Key::Version) || self.rows().any(may_end) {
+        if next.role != Role::Text || self.has(FieldKey::Version) || self.rows().any(may_end) {
             return false;
         }
         let rows: Vec<_> = self.rows().chain([next.text()]).collect();
-        let cells = Cells::new(&rows, &[]).sketch(&rows, false).marks;
-        let is_full =
-            |row: &Vec<char>| row.len() == cells[0].len() && !row.contains(&sketch::BLANK);
+        let cells = CellSplitter::new(&rows, &[]).sketch(&rows, false).marks;
+        let is_full = |row: &Vec<char>| row.len() == cells[0].len() && !row.contains(&BLANK);
         match rows[..] {
             [_] => false,
             // A letter that comes back after a gap is another puzzle's.
@@ -116,7 +116,7 @@ impl Paragraph {
             }
             // One row could be a title, unless it is plainly of a piece with the next.
             [row, next]
-                if cells[0].len() == row.trim().chars().count() && !title::continues(row, next) =>
+                if cells[0].len() == row.trim().chars().count() && !continues(row, next) =>
             {
                 false
             }
@@ -128,26 +128,26 @@ impl Paragraph {
     }
 
     /// Whether the rows are layout codes. The error is for codes that are also a grid.
-    pub fn lists_codes(&self, file: &Arc<str>) -> Result<bool, InputError> {
-        let rows = self.rows().map(line::bare);
+    pub fn lists_codes(&self, file: &Arc<str>, options: ReadOptions) -> Result<bool, InputError> {
+        let rows = self.rows().map(bare);
         let is_drawn = |row: &str| {
-            row.contains(['.', '@', '_', '#']) && !codes::is_mangled(row) && !title::is_prose(row)
+            row.contains(['.', '@', '_', '#']) && !codes::is_mangled(row) && !is_prose(row)
         };
         if self.has_goal() || rows.clone().any(is_drawn) {
             return Ok(false);
         }
-        let count = rows.clone().filter(|row| title::lone(row) != Lone::Title).count();
+        let count = rows.clone().filter(|row| title::lone(row) != LoneLine::Title).count();
         let valid =
             rows.clone().filter(|row| codes::is_plain(row) || codes::is_mangled(row)).count();
         if count < 2 || 2 * valid < count {
             return Ok(false);
         }
-        let record = self.record(file, None);
+        let record = self.record(file, options);
         match record.parse() {
             Ok(puzzle) if is_likely_grid(&puzzle) && valid < count => Ok(false),
             Ok(puzzle) if is_likely_grid(&puzzle) => {
                 let readings = [("a grid", Format::Letters), ("a list of codes", Format::Code)];
-                Err(record.refuse(detect::ambiguous(readings)))
+                Err(record.refuse(options.ambiguous(readings)))
             }
             _ => Ok(true),
         }
@@ -159,7 +159,7 @@ impl Paragraph {
         Self { title: self.title.clone(), lines, second_grid: Some(self.lines.len()) }
     }
 
-    pub fn sequel(&self, next: &Self, file: &Arc<str>, format: Option<Format>) -> Sequel {
+    pub fn sequel(&self, next: &Self, file: &Arc<str>, options: ReadOptions) -> Sequel {
         let is_announced = next.title.as_deref().is_some_and(title::announces_goal);
         let is_bare = (next.title.is_none() || is_announced)
             && next.lines.iter().all(|line| line.role == Role::Text);
@@ -168,17 +168,17 @@ impl Paragraph {
         }
         // Nearly every pair in a collection is told apart here, without being parsed.
         let (ink, next_ink) = (Ink::of(self), Ink::of(next));
-        let is_arrows = format == Some(Format::TorontoArrows)
-            || self.rows().any(|row| row.contains(toronto::is_arrow));
+        let is_arrows = options.format == Some(Format::TorontoArrows)
+            || self.rows().any(|row| row.contains(is_arrow));
         if next_ink.marks & !ink.marks != 0
             || next_ink.amount >= ink.amount + usize::from(is_arrows || is_announced)
         {
             return Sequel::OwnPuzzle;
         }
-        let Ok(puzzle) = self.with_goal(next).record(file, format).parse() else {
+        let Ok(puzzle) = self.with_goal(next).record(file, options).parse() else {
             // The goal of a faulty board should not become a puzzle.
             let is_orphan =
-                2 * next_ink.amount <= ink.amount && self.record(file, format).parse().is_err();
+                2 * next_ink.amount <= ink.amount && self.record(file, options).parse().is_err();
             return if is_orphan { Sequel::Goal } else { Sequel::OwnPuzzle };
         };
         let drawn: usize = puzzle.family.kinds.iter().map(|kind| kind.wanted.len()).sum();
@@ -186,13 +186,13 @@ impl Paragraph {
             _ if is_announced => Sequel::Goal,
             all if drawn == all && is_arrows => Sequel::WholeTarget,
             all if drawn == all => Sequel::OwnPuzzle,
-            all if drawn > 4 && 2 * drawn > all && format.is_none() => Sequel::Unclear,
+            all if drawn > 4 && 2 * drawn > all && options.format.is_none() => Sequel::Unclear,
             _ => Sequel::Goal,
         }
     }
 
     /// Joins the lines, with an empty one for each that was left out, so that they keep their numbers.
-    pub fn record(&self, file: &Arc<str>, format: Option<Format>) -> Record {
+    pub fn record(&self, file: &Arc<str>, options: ReadOptions) -> Record {
         let (first, mut second_grid) = (&self.lines[0].passage, None);
         let mut passage = Passage { text: String::with_capacity(64), ..*first };
         let mut number = first.line;
@@ -212,19 +212,20 @@ impl Paragraph {
         Record::new(
             file.clone(),
             passage,
-            Body::Text { title: self.title.clone(), second_grid },
-            format,
+            Container::Text { title: self.title.clone(), second_grid },
+            options,
         )
     }
 }
 
+/// Whether `next` has a letter that `last` lacks, but that an earlier row has.
 fn revives(earlier: &[&str], last: &str, next: &str) -> bool {
     let mut new = next.chars().filter(|&mark| mark.is_ascii_uppercase() && !last.contains(mark));
     new.any(|mark| earlier.iter().any(|row| row.contains(mark)))
 }
 
 fn is_remark(line: &str) -> bool {
-    title::is_underline(line) || (title::is_prose(line) && !line::is_whole_board(line))
+    title::is_underline(line) || (is_prose(line) && !is_whole_board(line))
 }
 
 /// Codes that share their digits form a grid by accident, but seldom a sensible one.
@@ -247,8 +248,7 @@ struct Ink {
 
 impl Ink {
     fn of(paragraph: &Paragraph) -> Self {
-        let is_ink =
-            |&c: &char| !sketch::may_be_empty(c) && !c.is_whitespace() && !",;\"#-/".contains(c);
+        let is_ink = |&c: &char| !may_be_empty(c) && !c.is_whitespace() && !",;\"#-/".contains(c);
         let ink = paragraph.rows().flat_map(str::chars).filter(is_ink);
         ink.fold(Self { marks: 0, amount: 0 }, |ink, c| Self {
             marks: ink.marks | 1 << (u32::from(c) % 128),

@@ -1,55 +1,54 @@
 //! Rush Hour boards of 36 characters, in Fogleman's dialect and in ThinkFun's.
 
-use super::Format;
-use super::detect::{self, Drawings};
-use super::entry::Entry;
-use super::error::Fault;
-use super::sketch::Sketch;
-use crate::Puzzle;
+use super::candidate::Candidate;
+use super::reader::{FamilyReader, Parsed};
+use crate::formats::error::Fault;
+use crate::formats::grid::one_line::SquareLine;
+use crate::formats::grid::sketch::{Drawings, Sketch};
+use crate::formats::options::{Format, ReadOptions};
+use crate::formats::words::bare;
 use crate::puzzle::Aim;
 
-pub const SIDE: usize = 6;
+const SIDE: usize = 6;
 
-/// A board, alone or as Fogleman's database lists it: `moves board states`.
-pub struct Line<'a> {
-    pub moves: Option<u32>,
-    pub board: &'a str,
-}
+pub struct RushLines;
 
-impl<'a> Line<'a> {
-    pub fn of(text: &'a str) -> Option<Self> {
-        let mut words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
-        let mut words = words.by_ref().map(|word| word.trim_matches('"')).peekable();
-        let is_count = |word: &&str| word.len() < SIDE * SIDE && word.parse::<u32>().is_ok();
-        let moves = words.next_if(is_count).and_then(|word| word.parse().ok());
-        let board = words.next().filter(|board| board.len() == SIDE * SIDE && board.is_ascii())?;
-        words.next_if(is_count);
-        words.next().is_none().then_some(Self { moves, board })
+impl FamilyReader for RushLines {
+    fn formats(&self) -> &'static [Format] {
+        &[Format::Fogleman, Format::Thinkfun]
     }
 
-    /// Whether this can hardly be a row of a wide grid.
-    pub fn is_unmistakable(&self) -> bool {
-        let cells = self.board.as_bytes();
+    fn read(&self, candidate: &Candidate) -> Option<Parsed> {
+        let line = candidate.square_line();
+        let is_own = line.is_some() || candidate.fields.format.is_some();
+        let drawings = is_own.then(|| candidate.drawings())??;
+        Some(read(candidate, drawings.clone(), line.and_then(|line| line.count)))
+    }
+
+    fn is_whole_line(&self, line: &str) -> bool {
+        let Some(SquareLine { count, cells: text, side }) = SquareLine::of(bare(line)) else {
+            return false;
+        };
+        let cells = text.as_bytes();
         let upright = |at: usize| {
             cells[at].is_ascii_uppercase()
-                && cells[at] == cells[at + SIDE]
+                && cells[at] == cells[at + side]
                 && cells[at] != cells[at + 1]
         };
-        let has_red = self.board.contains("AA") || self.board.contains("XX");
-        self.moves.is_some()
-            || has_red && (self.board.contains("oo") || (0..SIDE * (SIDE - 1)).any(upright))
+        let has_red = text.contains("AA") || text.contains("XX");
+        count.is_some() || has_red && (text.contains("oo") || (0..side * (side - 1)).any(upright))
     }
 }
 
-pub fn read(entry: &Entry, drawings: Drawings, dialect: Option<Format>) -> Result<Puzzle, Fault> {
+fn read(&Candidate { fields, .. }: &Candidate, drawings: Drawings, par: Option<u32>) -> Parsed {
     let Drawings { board, goal } = drawings;
     if board.marks.len() != SIDE || board.marks.iter().any(|row| row.len() != SIDE) {
         return Err(board.fault((0, 0), "a Rush Hour board has 36 cells, in 6 rows of 6"));
     }
-    let red = match dialect {
+    let red = match fields.format {
         Some(Format::Thinkfun) => 'X',
         Some(_) => 'A',
-        None => red_car(&board)?,
+        None => red_car(&board, fields.options)?,
     };
     let to_native = |mark| match mark {
         'o' => '.',
@@ -70,16 +69,17 @@ pub fn read(entry: &Entry, drawings: Drawings, dialect: Option<Format>) -> Resul
         Some((aim, goal)) => (aim, goal.map(to_native)),
         None => (Aim::Goal, at_the_exit(&board, red)?),
     };
-    let mut header = entry.header();
+    let mut header = fields.without_drawings();
     header.rules.axis = true;
-    header.check(board, Some(goal))
+    header.par = fields.par.or(par);
+    header.check(Drawings { board, goal: Some(goal) })
 }
 
 fn lies_across(cells: &[(usize, usize)]) -> bool {
     cells.len() > 1 && cells.iter().all(|cell| cell.0 == cells[0].0)
 }
 
-fn red_car(board: &Sketch) -> Result<char, Fault> {
+fn red_car(board: &Sketch, options: ReadOptions) -> Result<char, Fault> {
     if !board.has('X') {
         return Ok('A');
     }
@@ -88,7 +88,7 @@ fn red_car(board: &Sketch) -> Result<char, Fault> {
     match ['A', 'X'].map(|red| lies_across(&board.find(|mark| mark == red))) {
         [true, true] if may_be_fogleman => {
             let readings = [("red car A", Format::Fogleman), ("red car X", Format::Thinkfun)];
-            Err(board.fault((0, 0), detect::ambiguous(readings)))
+            Err(board.fault((0, 0), options.ambiguous(readings)))
         }
         [true, false] if may_be_fogleman => Ok('A'),
         _ => Ok('X'),

@@ -4,24 +4,20 @@
 //! of `a, "b"`, and takes longer to set up for one record than the record takes to parse.
 
 use std::borrow::Cow;
-use std::io::Read;
 use std::sync::Arc;
 
-use super::entry::{Entry, Key};
-use super::error::{Fault, InputError, Passage, Unquoted};
-use super::items::{Item, Items};
-use super::source::MAX_BYTES;
-use crate::puzzle::MAX_CELLS;
+use crate::formats::error::{Fault, InputError, Passage, Unquoted};
+use crate::formats::fields::{FieldKey, Fields};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 /// Other names for the `board` column.
 const BOARD_NAMES: [&str; 3] = ["layout", "grid", "code"];
 
 #[derive(Debug)]
-pub struct Header {
+pub struct TableHeader {
     separator: char,
-    columns: Vec<Option<Key>>,
-    /// Joined files repeat it.
+    columns: Vec<Option<FieldKey>>,
+    /// The header as it was written, which comes again where files were joined.
     text: String,
 }
 
@@ -30,7 +26,7 @@ enum Unsplit {
     Malformed(Fault),
 }
 
-impl Header {
+impl TableHeader {
     /// `None` unless the line names a column of boards.
     pub fn of(line: &Passage, file: &Arc<str>) -> Option<Result<Self, InputError>> {
         SEPARATORS.into_iter().filter(|&separator| line.text.contains(separator)).find_map(
@@ -38,13 +34,14 @@ impl Header {
                 let cells = split(&line.text, separator).ok()?;
                 let names: Vec<_> = cells.iter().map(|cell| cell.text.trim()).collect();
                 // A `version` column is the pack's own, and not that of our format.
-                let key = |name: &&str| Key::named(name).filter(|&key| key != Key::Version);
+                let key =
+                    |name: &&str| FieldKey::named(name).filter(|&key| key != FieldKey::Version);
                 let mut columns: Vec<_> = names.iter().map(key).collect();
-                if !columns.contains(&Some(Key::Board)) {
+                if !columns.contains(&Some(FieldKey::Board)) {
                     let named = |other: &&str| {
                         names.iter().position(|name| name.eq_ignore_ascii_case(other))
                     };
-                    columns[BOARD_NAMES.iter().find_map(named)?] = Some(Key::Board);
+                    columns[BOARD_NAMES.iter().find_map(named)?] = Some(FieldKey::Board);
                 }
                 let header = Self { separator, columns, text: line.text.trim().into() };
                 Some(header.check(&cells).map(|()| header).map_err(|fault| line.error(file, fault)))
@@ -58,7 +55,8 @@ impl Header {
                 return Err(Fault::at(cell.source, "this column is there twice; remove one"));
             }
             // Only a column that changes the puzzle is worth refusing the whole table for.
-            if let Some(name @ ("goal" | "target" | "rules")) = Key::misspelt(cell.text.trim()) {
+            if let Some(name @ ("goal" | "target" | "rules")) = FieldKey::misspelt(cell.text.trim())
+            {
                 let cause = format!("did you mean `{name}`? If not, give this column another name");
                 return Err(Fault::at(cell.source, cause));
             }
@@ -66,37 +64,16 @@ impl Header {
         Ok(())
     }
 
-    /// The next row. A quoted cell may hold line ends; if it never closes, only one line is lost.
-    pub fn next_row(&self, items: &mut Items<impl Read>) -> Option<Result<Passage, InputError>> {
-        let is_row =
-            |line: &Result<Passage, _>| !line.as_ref().is_ok_and(|line| self.skips(&line.text));
-        let mut row = match std::iter::from_fn(|| items.raw_line()).find(is_row)? {
-            Ok(row) => row,
-            failure => return Some(failure),
-        };
-        let ends_in_quotes =
-            |row: &str| matches!(split(row, self.separator), Err(Unsplit::OpenQuote(_)));
-        let (first_length, mut more) = (row.text.len(), Vec::new());
-        let mut is_open = row.text.contains('"') && ends_in_quotes(&row.text);
-        while is_open && row.text.len() <= MAX_BYTES && more.len() < MAX_CELLS {
-            let Some(next) = items.raw_line() else { break };
-            if let Ok(line) = &next {
-                row.text.extend(["\n", &line.text]);
-                is_open = !line.text.contains('"') || ends_in_quotes(&row.text);
-            }
-            more.push(next);
-        }
-        let is_broken =
-            || more.iter().any(Result::is_err) || split(&row.text, self.separator).is_err();
-        if !more.is_empty() && is_broken() {
-            row.text.truncate(first_length);
-            items.put_back(more.into_iter().map(Item::from));
-        }
-        Some(Ok(row))
+    pub fn ends_in_quotes(&self, row: &str) -> bool {
+        matches!(split(row, self.separator), Err(Unsplit::OpenQuote(_)))
+    }
+
+    pub fn can_split(&self, row: &str) -> bool {
+        split(row, self.separator).is_ok()
     }
 
     /// Whether the line is a comment, the header again, or has nothing in the columns that count.
-    fn skips(&self, line: &str) -> bool {
+    pub fn skips(&self, line: &str) -> bool {
         let is_blank = |cell: &str| matches!(cell.trim(), "" | "\"\"");
         let mut cells = line.split(self.separator).zip(&self.columns);
         let is_empty = cells
@@ -105,7 +82,7 @@ impl Header {
         is_empty || is_comment || line.trim() == self.text
     }
 
-    pub fn fill<'a>(&self, entry: &mut Entry<'a>, row: &'a str) -> Result<(), Fault> {
+    pub fn fill<'a>(&self, fields: &mut Fields<'a>, row: &'a str) -> Result<(), Fault> {
         let cells = split(row, self.separator)
             .map_err(|(Unsplit::OpenQuote(fault) | Unsplit::Malformed(fault))| fault)?;
         let extra = cells.iter().skip(self.columns.len()).find(|cell| !cell.text.is_empty());
@@ -113,7 +90,7 @@ impl Header {
         let mut outcome = extra.map_or(Ok(()), |cell| Err(Fault::at(cell.source, cause)));
         for (cell, key) in cells.into_iter().zip(&self.columns) {
             if let Some(key) = key.filter(|_| !cell.text.trim().is_empty()) {
-                outcome = outcome.and(entry.set(key, unguarded(key, cell)));
+                outcome = outcome.and(fields.set(key, unguarded(key, cell)));
             }
         }
         outcome
@@ -122,8 +99,8 @@ impl Header {
 
 /// Drops the `'` that keeps a spreadsheet from running a cell as a formula. Spaces are kept only
 /// where they can be empty cells.
-fn unguarded(key: Key, mut cell: Unquoted) -> Unquoted {
-    let is_drawing = matches!(key, Key::Board | Key::Goal(_));
+fn unguarded(key: FieldKey, mut cell: Unquoted) -> Unquoted {
+    let is_drawing = matches!(key, FieldKey::Board | FieldKey::Goal(_));
     let text = if is_drawing { &*cell.text } else { cell.text.trim() };
     let guarded =
         |rest: &&str| rest.starts_with(['=', '+', '-', '@']) || is_drawing && !rest.contains('\'');

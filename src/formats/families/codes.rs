@@ -1,8 +1,47 @@
 //! Layout codes as people type them.
 
-use super::error::{Fault, brief};
-use super::{Format, detect};
-use crate::puzzle::Code;
+use super::candidate::{Candidate, texts};
+use super::reader::{FamilyReader, Parsed};
+use crate::formats::error::{Fault, brief};
+use crate::formats::fields::Fields;
+use crate::formats::grid::cells::CellSplitter;
+use crate::formats::grid::one_line::goal_rows;
+use crate::formats::grid::sketch::{Drawings, Sketch};
+use crate::formats::options::{Format, ReadOptions};
+use crate::formats::words::bare;
+use crate::puzzle::{Aim, Code};
+
+pub struct Codes;
+
+impl FamilyReader for Codes {
+    fn formats(&self) -> &'static [Format] {
+        &[Format::Code, Format::ShortCode]
+    }
+
+    fn read(&self, candidate: &Candidate) -> Option<Parsed> {
+        let text = bare(candidate.line?);
+        let is_code = candidate.fields.format.is_some()
+            || is_attempt(text) && (!candidate.is_one_row() || is_plain(text));
+        is_code.then(|| read(candidate.fields, text))
+    }
+}
+
+fn read(fields: &Fields, text: &str) -> Parsed {
+    let draw = |text| Ok(Sketch::derived(decode(text, fields.options)?.drawing(), text));
+    let board = draw(text)?;
+    // A code has no letters for a goal to name, so any goal is a target.
+    let target = match fields.goal.as_ref().map(|(_, rows)| texts(rows)) {
+        Some(rows) if rows.len() == 1 && is_attempt(bare(rows[0])) => Some(draw(bare(rows[0]))?),
+        Some(rows) => {
+            let rows = goal_rows(rows, board.marks.len());
+            Some(CellSplitter::new(&[], &rows).sketch(&rows, false))
+        }
+        None => None,
+    };
+    let mut puzzle = fields.check(Drawings { board, goal: target.map(|it| (Aim::Target, it)) })?;
+    puzzle.name.get_or_insert_with(|| text.into());
+    Ok(puzzle)
+}
 
 /// Whether `text` is meant as a code, valid or not.
 pub fn is_attempt(text: &str) -> bool {
@@ -29,15 +68,16 @@ pub fn is_mangled(text: &str) -> bool {
 
 /// A puzzle that is given as a code is named after it.
 pub fn name(line: &str) -> Option<String> {
-    let text = super::line::bare(line);
+    let text = bare(line);
     is_attempt(text).then(|| text.into())
 }
 
-pub fn read(text: &str, format: Option<Format>) -> Result<Code, Fault> {
+fn decode(text: &str, options: ReadOptions) -> Result<Code, Fault> {
+    let format = options.format;
     let common = Code::from_common(text).filter(|_| format != Some(Format::ShortCode));
     let short = Code::from_short(text).filter(|_| format != Some(Format::Code));
     let cause = match (common, short) {
-        (Some(common), Some(short)) if common != short => detect::ambiguous([
+        (Some(common), Some(short)) if common != short => options.ambiguous([
             (&format!("the common code {common}"), Format::Code),
             (&format!("the short code of {short}"), Format::ShortCode),
         ]),

@@ -1,10 +1,14 @@
 //! JSON that lists blocks by shape and position. The first must reach the escape point.
 
-use super::entry::{Entry, whole_number};
-use super::error::Fault;
-use super::json::{self, Object};
-use super::sketch::{Sketch, spare_marks};
-use crate::Puzzle;
+use super::candidate::Candidate;
+use super::reader::{FamilyReader, Parsed};
+use crate::formats::error::Fault;
+use crate::formats::fields::Fields;
+use crate::formats::grid::sketch::{Drawings, Sketch};
+use crate::formats::json_value::{self, JsonObject};
+use crate::formats::marks::spare_marks;
+use crate::formats::options::Format;
+use crate::formats::words::whole_number;
 use crate::puzzle::{Aim, Drawing, MAX_CELLS};
 
 /// Rows, then columns.
@@ -13,8 +17,25 @@ type Pair = [usize; 2];
 const BOARD_SIZE: Pair = [5, 4];
 const ESCAPE_POINT: Pair = [3, 1];
 
+pub struct Blocks;
+
+impl FamilyReader for Blocks {
+    fn formats(&self) -> &'static [Format] {
+        &[]
+    }
+
+    fn read(&self, &Candidate { fields, .. }: &Candidate) -> Option<Parsed> {
+        let list = BlockList::of(fields.object.as_ref()?)?;
+        if fields.goal.is_some() || !fields.board.is_empty() {
+            let cause = "`blocks` cannot go with a board, goal or target; give one or the other";
+            return Some(Err(Fault::at(fields.whole, cause)));
+        }
+        Some(list.read(fields))
+    }
+}
+
 /// The JSON values that describe a board.
-pub struct List<'a> {
+struct BlockList<'a> {
     blocks: &'a str,
     board_size: Option<&'a str>,
     escape_point: Option<&'a str>,
@@ -50,17 +71,17 @@ impl Freedom {
     }
 }
 
-struct Block<'a> {
+struct ListedBlock<'a> {
     source: &'a str,
     shape: Pair,
     position: Pair,
     freedom: Freedom,
 }
 
-impl<'a> Block<'a> {
+impl<'a> ListedBlock<'a> {
     fn parse(source: &'a str) -> Result<Self, Fault> {
         let cause = "a block needs `shape`: [rows, columns] and `position`: [row, column]";
-        let object = Object::parse(source).map_err(|_| Fault::at(source, cause))?;
+        let object = JsonObject::parse(source).map_err(|_| Fault::at(source, cause))?;
         let field = |key| pair(object.get(key).ok_or_else(|| Fault::at(source, cause))?);
         let (shape, position) = (field("shape")?, field("position")?);
         if shape.contains(&0) {
@@ -85,24 +106,24 @@ impl<'a> Block<'a> {
     }
 }
 
-impl<'a> List<'a> {
-    pub fn of(object: &Object<'a>) -> Option<Self> {
+impl<'a> BlockList<'a> {
+    fn of(object: &JsonObject<'a>) -> Option<Self> {
         let (board_size, escape_point) = (object.get("boardsize"), object.get("escapepoint"));
         Some(Self { blocks: object.get("blocks")?, board_size, escape_point })
     }
 
-    pub fn read(&self, entry: &Entry) -> Result<Puzzle, Fault> {
+    fn read(&self, fields: &Fields) -> Parsed {
         let [rows, columns] = self.board_size.map_or(Ok(BOARD_SIZE), pair)?;
         if !(1..=MAX_CELLS).contains(&rows.saturating_mul(columns)) {
             let cause = format!("a board has from 1 to {MAX_CELLS} cells");
             return Err(Fault::at(self.board_size.unwrap_or(self.blocks), cause));
         }
-        let sources = json::elements(self.blocks).filter(|sources| !sources.is_empty());
+        let sources = json_value::elements(self.blocks).filter(|sources| !sources.is_empty());
         let sources = sources
             .ok_or_else(|| Fault::at(self.blocks, "`blocks` should list one or more blocks"))?;
-        let blocks = sources.into_iter().map(Block::parse).collect::<Result<Vec<_>, _>>()?;
+        let blocks = sources.into_iter().map(ListedBlock::parse).collect::<Result<Vec<_>, _>>()?;
 
-        let mut header = entry.header();
+        let mut header = fields.without_drawings();
         let is_wall = |index: usize| index > 0 && blocks[index].freedom == Freedom::NONE;
         header.rules.axis |= (0..blocks.len())
             .any(|index| !is_wall(index) && blocks[index].freedom != Freedom::FULL);
@@ -111,7 +132,7 @@ impl<'a> List<'a> {
         for ((index, block), mark) in blocks.iter().enumerate().zip(spare_marks()) {
             let refuse = |cause| Fault::at(block.source, format!("block {} {cause}", index + 1));
             if header.rules.axis
-                && !entry.rules.axis
+                && !fields.rules.axis
                 && !is_wall(index)
                 && block.freedom != Freedom::on_axis(block.shape)
             {
@@ -132,16 +153,16 @@ impl<'a> List<'a> {
             );
             Fault::at(escape_source, cause)
         })?;
-        header.check(
-            Sketch::derived(board, self.blocks),
-            Some((Aim::Goal, Sketch::derived(goal, escape_source))),
-        )
+        header.check(Drawings {
+            board: Sketch::derived(board, self.blocks),
+            goal: Some((Aim::Goal, Sketch::derived(goal, escape_source))),
+        })
     }
 }
 
 fn numbers(value: &str) -> Option<Vec<usize>> {
     let number = |text: &str| usize::try_from(whole_number(text.trim_matches('"'))?).ok();
-    json::elements(value)?.into_iter().map(number).collect()
+    json_value::elements(value)?.into_iter().map(number).collect()
 }
 
 fn pair(value: &str) -> Result<Pair, Fault> {

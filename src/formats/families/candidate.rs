@@ -1,0 +1,147 @@
+//! A record as the families see it while they decide whether it is theirs.
+
+use std::cell::OnceCell;
+
+use crate::formats::error::Fault;
+use crate::formats::fields::{Fields, Rows, Strictness};
+use crate::formats::grid::cells::CellSplitter;
+use crate::formats::grid::gaps::with_dots;
+use crate::formats::grid::one_line::{self, SquareLine};
+use crate::formats::grid::sketch::{Drawings, Sketch};
+use crate::formats::options::Format;
+use crate::formats::words::bare;
+use crate::puzzle::Puzzle;
+use crate::text;
+
+/// A record's fields, and the views of its board that several families need.
+pub struct Candidate<'a> {
+    pub fields: &'a Fields<'a>,
+    /// The board, if it is written on one line.
+    pub line: Option<&'a str>,
+    drawings: OnceCell<Option<Drawings>>,
+}
+
+impl<'a> Candidate<'a> {
+    pub fn new(fields: &'a Fields<'a>, line: Option<&'a str>) -> Self {
+        Self { fields, line, drawings: OnceCell::new() }
+    }
+
+    /// Whether the line is one row of a native board, and is not to be folded into several.
+    pub fn is_one_row(&self) -> bool {
+        let Fields { format, strictness, rules, .. } = *self.fields;
+        self.line.is_some_and(|line| match format {
+            Some(format) => format == Format::Native,
+            None => {
+                strictness == Strictness::Native
+                    && (rules.split || one_line::has_whole_pieces(bare(line)))
+            }
+        })
+    }
+
+    /// The line, if it holds the cells of a square board.
+    pub fn square_line(&self) -> Option<SquareLine<'a>> {
+        let line = self.line.filter(|line| !self.is_one_row() && !line.contains(['/', '\n']))?;
+        SquareLine::of(bare(line))
+    }
+
+    /// The board and its goal, split into cells. `None` for a line that folds into no board.
+    pub fn drawings(&self) -> Option<&Drawings> {
+        self.drawings.get_or_init(|| self.rows().map(|rows| self.split(&rows))).as_ref()
+    }
+
+    fn rows(&self) -> Option<Vec<&'a str>> {
+        let Some(line) = self.line else {
+            return Some(texts(&self.fields.board)).filter(|rows| !rows.is_empty());
+        };
+        if self.is_one_row() || line.contains(['/', '\n']) {
+            return Some(one_line::joined_rows(line));
+        }
+        if let Some(square) = self.square_line() {
+            return Some(one_line::fold(square.cells, square.side));
+        }
+        // Without this test, a mistyped code or line would pass for a board of one row.
+        let is_row = self.fields.format.is_some()
+            || self.fields.rules.split
+            || (line.contains('.') && one_line::has_whole_pieces(bare(line)));
+        one_line::usual_board(line).or_else(|| is_row.then(|| vec![line]))
+    }
+
+    fn split(&self, board: &[&'a str]) -> Drawings {
+        let pad = self.line.map_or(self.fields.trimmed, |line| line.contains('\n'));
+        let goal = self.fields.goal.as_ref();
+        let goal = goal.map(|(aim, rows)| (*aim, one_line::goal_rows(texts(rows), board.len())));
+        let mut cells = CellSplitter::new(board, goal.as_ref().map_or(&[], |(_, rows)| rows));
+        let board = cells.sketch(board, pad);
+        Drawings { board, goal: goal.map(|(aim, rows)| (aim, cells.sketch(&rows, pad))) }
+    }
+
+    /// Reads the drawings, once `translate` has put them into the native alphabet.
+    pub fn read_with(
+        &self,
+        translate: impl FnOnce(Drawings) -> Result<Drawings, Fault>,
+    ) -> Result<Puzzle, Fault> {
+        let drawings = self.drawings().ok_or_else(|| self.no_board())?;
+        let mut puzzle = self.fields.check(translate(drawings.clone())?)?;
+        puzzle.par = puzzle.par.or_else(|| self.square_line()?.count);
+        Ok(puzzle)
+    }
+
+    /// Reads each mark as one piece, which is what a grid means unless a family knows better.
+    pub fn as_letters(&self) -> Result<Puzzle, Fault> {
+        self.read_with(with_dots)
+    }
+
+    /// Whether the board has a `.` and comes with native syntax, so that it may well be native.
+    pub fn looks_native(&self) -> bool {
+        self.fields.strictness == Strictness::Native && self.has('.')
+    }
+
+    /// The board with `.` for its empty cells, if all its other marks are among `digits`.
+    pub fn digit_grid(&self, digits: &str) -> Option<Sketch> {
+        let drawings = self.drawings()?;
+        if drawings.board.all().any(|mark| mark.is_ascii_uppercase()) {
+            return None;
+        }
+        let board = with_dots(drawings.clone()).ok()?.board;
+        let fits = board.all().all(|mark| digits.contains(mark));
+        fits.then_some(board)
+    }
+
+    /// Whether the board has a `.`, and is valid with one piece for each mark. Grids of digits
+    /// seldom use dots, so that speaks against their other readings.
+    pub fn is_dotted_and_valid(&self) -> bool {
+        self.has('.') && self.as_letters().is_ok()
+    }
+
+    /// Whether the fields leave no doubt that each digit is one piece.
+    pub fn digits_are_pieces(&self) -> bool {
+        self.fields.rules.split || (self.looks_native() && self.is_dotted_and_valid())
+    }
+
+    pub fn has(&self, mark: char) -> bool {
+        self.drawings().is_some_and(|drawings| drawings.board.has(mark))
+    }
+
+    /// A fault at the start of the board.
+    pub fn fault(&self, cause: impl Into<String>) -> Fault {
+        match self.drawings() {
+            Some(drawings) => drawings.board.fault((0, 0), cause),
+            None => Fault::at(self.line.map_or(self.fields.whole, bare), cause),
+        }
+    }
+
+    fn no_board(&self) -> Fault {
+        self.fault(match self.line {
+            Some(line) => format!(
+                "this is no layout code, and a board on one line has 20 or 36 cells or rows joined \
+                 by `/`; this has {}",
+                text::counted(bare(line).chars().count() as u64, "characters")
+            ),
+            None => "this puzzle has no board".into(),
+        })
+    }
+}
+
+pub fn texts<'a>(rows: &'a Rows) -> Vec<&'a str> {
+    rows.iter().map(|row| &*row.text).collect()
+}

@@ -1,0 +1,88 @@
+//! The families of formats, and the one place that chooses among them.
+//!
+//! Each family is a file that implements [`FamilyReader`], and imports no other family. To add
+//! one, write that file and put it in [`FAMILIES`].
+
+mod blocks;
+mod candidate;
+mod chinese;
+pub mod codes;
+mod reader;
+mod rush_line;
+mod shapes;
+mod toronto;
+
+use candidate::{Candidate, texts};
+use reader::{FamilyReader, Parsed, Rival};
+
+use super::fields::{Fields, Strictness};
+use super::grid::one_line;
+use super::grid::sketch::{Drawings, Sketch};
+use super::options::Format;
+
+/// The first family that takes a record for its own reads it.
+const FAMILIES: &[&dyn FamilyReader] = &[
+    &blocks::Blocks,
+    &codes::Codes,
+    &rush_line::RushLines,
+    &chinese::Chinese,
+    &toronto::Toronto,
+    &shapes::Shapes,
+];
+
+/// The most bytes in a name that shares its board's line.
+const MAX_LABEL: usize = 200;
+
+/// Reads the puzzle that the fields describe.
+pub fn read(fields: &Fields) -> Parsed {
+    fields.check_complete()?;
+    if fields.strictness == Strictness::Exact && !fields.board.is_empty() {
+        let exact = |rows| Sketch::exact(&texts(rows));
+        let goal = fields.goal.as_ref().map(|(aim, rows)| (*aim, exact(rows)));
+        return fields.check(Drawings { board: exact(&fields.board), goal });
+    }
+    let line = fields.single_line();
+    let Some((name, line)) = line.and_then(named) else {
+        return choose(&Candidate::new(fields, line));
+    };
+    let mut puzzle = choose(&Candidate::new(fields, Some(line)))?;
+    puzzle.name = Some(name.into());
+    Ok(puzzle)
+}
+
+fn choose(candidate: &Candidate) -> Parsed {
+    let format = candidate.fields.format;
+    let mut asked = FAMILIES.iter().filter(|family| {
+        let formats = family.formats();
+        format.is_none_or(|format| formats.is_empty() || formats.contains(&format))
+    });
+    if let Some(parsed) = asked.find_map(|family| family.read(candidate)) {
+        return parsed;
+    }
+    match format {
+        Some(Format::Native) => candidate.read_with(Ok),
+        Some(_) => candidate.as_letters(),
+        None => {
+            let rivals = FAMILIES.iter().flat_map(|family| family.rivals(candidate));
+            reader::agree(candidate, Rival::letters(candidate), rivals)
+        }
+    }
+}
+
+/// Splits `easy: ABBC/ABBC/DEEF/DGHF/I..J` into its name and its board.
+fn named(line: &str) -> Option<(&str, &str)> {
+    let (name, board) = line.rsplit_once(": ")?;
+    let name = name.trim();
+    ((1..=MAX_LABEL).contains(&name.len()) && is_whole_board(board)).then_some((name, board))
+}
+
+/// Whether `line` is a whole board, and can hardly be a row of a grid or a title.
+pub fn is_whole_board(line: &str) -> bool {
+    if named(line).is_some() {
+        return true;
+    }
+    if line.contains('/') {
+        return one_line::is_joined_rows(line);
+    }
+    FAMILIES.iter().any(|family| family.is_whole_line(line)) || one_line::is_usual_board(line)
+}

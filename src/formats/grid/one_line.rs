@@ -1,0 +1,107 @@
+//! Whole boards on one line: rows joined by `/`, or all the cells in reading order.
+
+use crate::formats::marks::{self, may_be_empty};
+use crate::formats::words::{bare, is_prose};
+
+/// The cells and the width of the usual board.
+const USUAL: (usize, usize) = (20, 4);
+const SIDE: usize = 6;
+
+/// A square board's cells, alone or between two counts: `moves board states`.
+#[derive(Clone, Copy)]
+pub struct SquareLine<'a> {
+    pub count: Option<u32>,
+    pub cells: &'a str,
+    pub side: usize,
+}
+
+impl<'a> SquareLine<'a> {
+    pub fn of(text: &'a str) -> Option<Self> {
+        let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
+        let mut words = words.map(|word| word.trim_matches('"')).peekable();
+        let is_count = |word: &&str| word.len() < SIDE * SIDE && word.parse::<u32>().is_ok();
+        let count = words.next_if(is_count).and_then(|word| word.parse().ok());
+        let cells = words.next().filter(|cells| cells.len() == SIDE * SIDE && cells.is_ascii())?;
+        words.next_if(is_count);
+        words.next().is_none().then_some(Self { count, cells, side: SIDE })
+    }
+}
+
+/// A goal on one line is folded like its board.
+pub fn goal_rows(rows: Vec<&str>, height: usize) -> Vec<&str> {
+    let [line] = rows[..] else { return rows };
+    let cells = line.trim().chars().count();
+    if !line.contains(['/', '\n']) && cells > 0 && cells.is_multiple_of(height) {
+        return fold(line.trim(), cells / height);
+    }
+    joined_rows(line)
+}
+
+pub fn joined_rows(line: &str) -> Vec<&str> {
+    let joint = if line.contains('\n') { '\n' } else { '/' };
+    let line = if line.contains(may_be_empty) { bare(line) } else { line };
+    line.strip_suffix(joint).unwrap_or(line).split(joint).collect()
+}
+
+pub fn fold(text: &str, width: usize) -> Vec<&str> {
+    let starts: Vec<_> =
+        text.char_indices().step_by(width).map(|(at, _)| at).chain([text.len()]).collect();
+    starts.windows(2).map(|row| &text[row[0]..row[1]]).collect()
+}
+
+/// The rows of a line of twenty cells, of which spaces at the ends may be some.
+pub fn usual_board(line: &str) -> Option<Vec<&str>> {
+    let (cells, width) = USUAL;
+    let text = bare(line);
+    let separated: Vec<_> = line.split([' ', ',', '\t']).filter(|cell| !cell.is_empty()).collect();
+    if separated.len() == cells {
+        let offset = |cell: &str| cell.as_ptr().addr() - line.as_ptr().addr();
+        let row =
+            |row: &[&str]| &line[offset(row[0])..offset(row[width - 1]) + row[width - 1].len()];
+        return Some(separated.chunks(width).map(row).collect());
+    }
+    let spaced = Some(line).filter(|line| !line.contains(may_be_empty));
+    let whole =
+        [Some(text), spaced].into_iter().flatten().find(|text| text.chars().count() == cells);
+    whole.map(|text| fold(text, width))
+}
+
+/// Whether each piece lies in one run, as it must on a board of one row.
+pub fn has_whole_pieces(row: &str) -> bool {
+    let mut runs: Vec<_> = row.chars().collect();
+    runs.dedup();
+    runs.retain(|&mark| !".#-/, ".contains(mark));
+    runs.sort_unstable();
+    runs.windows(2).all(|pair| pair[0] != pair[1])
+}
+
+/// Whether `line` is rows joined by `/`, and can hardly be a row of a grid or a title.
+pub fn is_joined_rows(line: &str) -> bool {
+    let text = bare(line);
+    let width = text.split_once('/').map_or(0, |(first, _)| first.chars().count());
+    width > 1
+        && text.split_terminator('/').all(|row| row.chars().count() == width)
+        && text.contains(may_be_empty)
+        && !is_prose(text)
+}
+
+/// Whether `line` is the twenty cells of a Klotski board, and can hardly be anything else.
+pub fn is_usual_board(line: &str) -> bool {
+    let is_klotski = |rows: Vec<&str>| {
+        let cells = rows.iter().flat_map(|row| row.chars());
+        let chinese = cells.clone().filter(|&mark| marks::is_huarong(mark)).count();
+        chinese > USUAL.0 / 2 || has_block(&cells.collect::<Vec<_>>())
+    };
+    line.len() >= USUAL.0 && usual_board(line).is_some_and(is_klotski)
+}
+
+/// Whether twenty cells fold into a 2x2 among other pieces. In one row, it would be split.
+fn has_block(cells: &[char]) -> bool {
+    let is_block = |at: usize| {
+        let mark = cells[at];
+        let is_piece = mark.is_alphanumeric() && !may_be_empty(mark);
+        is_piece && at % 4 < 3 && [1, 4, 5].iter().all(|step| cells[at + step] == mark)
+    };
+    let runs = cells.chunk_by(|a, b| a == b).count();
+    cells.len() == USUAL.0 && !cells.contains(&'#') && runs > 6 && (0..15).any(is_block)
+}

@@ -1,0 +1,131 @@
+//! Drawings in their author's marks, with the place of each cell in the input.
+
+use crate::formats::error::{Fault, Spot};
+use crate::formats::marks::{BLANK, may_be_empty};
+use crate::puzzle::{Aim, Drawing};
+
+/// Where each cell of a drawing was written. Each row has one more spot, for its end.
+#[derive(Clone, Debug, Default)]
+pub struct Spots(Vec<Vec<Spot>>);
+
+impl Spots {
+    pub fn of(&self, row: usize, column: usize) -> Spot {
+        let row = &self.0[row.min(self.0.len() - 1)];
+        row[column.min(row.len() - 1)]
+    }
+}
+
+/// A drawing of one or more rows in its author's marks, which need not be a rectangle.
+#[derive(Clone, Debug, Default)]
+pub struct Sketch {
+    pub marks: Drawing,
+    pub spots: Spots,
+}
+
+impl Sketch {
+    /// Every character is a cell.
+    pub fn exact(rows: &[&str]) -> Self {
+        let mut sketch = Self::default();
+        rows.iter().for_each(|row| sketch.push(characters(row), Spot::after(row)));
+        sketch
+    }
+
+    /// A drawing that was worked out from `source`.
+    pub fn derived(marks: Drawing, source: &str) -> Self {
+        Self { marks, spots: Spots(vec![vec![Spot::of(source)]]) }
+    }
+
+    pub fn push(&mut self, cells: impl Iterator<Item = (char, Spot)>, end: Spot) {
+        let room = cells.size_hint().1.unwrap_or(0) + 1;
+        let mut row = (Vec::with_capacity(room), Vec::with_capacity(room));
+        row.extend(cells);
+        row.1.push(end);
+        self.marks.push(row.0);
+        self.spots.0.push(row.1);
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = char> + Clone {
+        self.marks.iter().flatten().copied()
+    }
+
+    pub fn has(&self, mark: char) -> bool {
+        self.all().any(|other| other == mark)
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> Option<char> {
+        self.marks.get(row)?.get(column).copied()
+    }
+
+    /// The rows and columns of the cells whose marks are `wanted`, in reading order.
+    pub fn find(&self, wanted: impl Fn(char) -> bool) -> Vec<(usize, usize)> {
+        let rows = self.marks.iter().enumerate();
+        let cells = rows.flat_map(|(row, marks)| (0..marks.len()).map(move |column| (row, column)));
+        cells.filter(|&(row, column)| wanted(self.marks[row][column])).collect()
+    }
+
+    pub fn fault(&self, (row, column): (usize, usize), cause: impl Into<String>) -> Fault {
+        Fault { spot: self.spots.of(row, column), cause: cause.into() }
+    }
+
+    pub fn map(mut self, change: impl Fn(char) -> char) -> Self {
+        self.marks.iter_mut().flatten().for_each(|mark| *mark = change(*mark));
+        self
+    }
+
+    /// Drops the blanks around the drawing. `pad` restores those that an editor trimmed.
+    pub fn tidy(&mut self, pad: bool) {
+        let blanks_are_cells = !self.all().any(may_be_empty);
+        let indent = |marks: &Vec<char>| marks.iter().take_while(|&&mark| mark == BLANK).count();
+        let end = |marks: &Vec<char>| {
+            marks.iter().rposition(|&mark| mark != BLANK).map_or(0, |last| last + 1)
+        };
+        let least_indent = self.marks.iter().map(indent).min().unwrap_or(0);
+        let width = self.marks.iter().map(end).max().unwrap_or(0);
+        // One row that sticks out from several is more likely a slip than the true width.
+        let widest = self.marks.iter().filter(|marks| marks.len() >= width).count();
+        let pad = pad && (widest > 1 || self.marks.len() < 3);
+        for (marks, spots) in self.marks.iter_mut().zip(&mut self.spots.0) {
+            let (from, to) = match (blanks_are_cells, pad) {
+                (false, _) => (indent(marks), end(marks)),
+                (true, true) => (least_indent, width),
+                (true, false) => (least_indent, width.min(marks.len())),
+            };
+            marks.resize(to, BLANK);
+            marks.drain(..from.min(to));
+            spots.drain(..from.min(spots.len() - 1));
+        }
+    }
+}
+
+pub fn characters(row: &str) -> impl Iterator<Item = (char, Spot)> {
+    row.char_indices().map(move |(at, mark)| (mark, Spot::of(&row[at..])))
+}
+
+/// A board and its goal, on their way to the native alphabet.
+#[derive(Clone)]
+pub struct Drawings {
+    pub board: Sketch,
+    pub goal: Option<(Aim, Sketch)>,
+}
+
+impl Drawings {
+    pub fn try_map(self, change: impl Fn(Sketch) -> Result<Sketch, Fault>) -> Result<Self, Fault> {
+        let board = change(self.board)?;
+        let goal = self.goal.map(|(aim, goal)| change(goal).map(|goal| (aim, goal)));
+        Ok(Self { board, goal: goal.transpose()? })
+    }
+
+    /// Makes the goal a target, for notations whose pieces have no names.
+    pub fn by_shape(self) -> Self {
+        Self { goal: self.goal.map(|(_, goal)| (Aim::Target, goal)), ..self }
+    }
+
+    /// Refuses a goal that uses a mark which several pieces share.
+    pub fn check_goal_names_none_of(&self, marks: &[char]) -> Result<(), Fault> {
+        let Some((Aim::Goal, goal)) = &self.goal else { return Ok(()) };
+        let is_shared =
+            |mark| marks.contains(&mark) && self.board.find(|other| other == mark).len() > 1;
+        let cause = "several pieces share this mark, so a goal cannot name one; use `target:`";
+        goal.find(is_shared).first().map_or(Ok(()), |&cell| Err(goal.fault(cell, cause)))
+    }
+}

@@ -1,0 +1,4 @@
+//! Bytes to lines of text.
+
+pub mod decode;
+pub mod source;

@@ -1,0 +1,94 @@
+//! The ways into the readers.
+
+use std::io::Read;
+use std::str::FromStr;
+
+use super::cut::cutter::{Cutter, NO_PUZZLE};
+use super::error::{InputError, Passage, Place};
+use super::input::source::TextSource;
+use super::maze::maze;
+use super::options::{ReadOptions, Remedy};
+use super::record::{Container, Record};
+use crate::maze::Maze;
+use crate::puzzle::Puzzle;
+
+/// The file name in errors from `str::parse`.
+const TEXT: &str = "<text>";
+
+/// Cuts `input` into a record for each puzzle, as it arrives. There is always at least one.
+///
+/// ```
+/// use klotski::formats::{ReadOptions, records};
+///
+/// let pack = "name: One\nAB.\n\nname: Two\nA.A\n";
+/// let mut records = records("pack.txt", pack.as_bytes(), ReadOptions::new());
+/// assert_eq!(records.next().unwrap().parse()?.name(), Some("One"));
+/// let error = records.next().unwrap().parse().unwrap_err();
+/// assert_eq!(error.place().to_string(), "pack.txt:5:3");
+/// # Ok::<(), klotski::InputError>(())
+/// ```
+pub fn records<'a, R: Read + Send + 'a>(
+    file: &str,
+    input: R,
+    options: ReadOptions,
+) -> impl Iterator<Item = Record> + Send + use<'a, R> {
+    Cutter::new(TextSource::new(file, input, options), options)
+}
+
+/// The puzzle of an input that should hold just one.
+pub fn only(mut records: impl Iterator<Item = Record>) -> Result<Puzzle, InputError> {
+    let nowhere = || Place { file: TEXT.into(), line: None, column: None };
+    let first = records.next().ok_or_else(|| InputError::new(nowhere(), NO_PUZZLE))?;
+    let puzzle = first.parse()?;
+    let Some(second) = records.next() else { return Ok(puzzle) };
+    let remedy = match first.options().remedy(Remedy::Collection) {
+        Some(name) => format!("use {name} for a collection"),
+        None => "read the input as a collection".into(),
+    };
+    Err(second
+        .refuse(format!("a second puzzle starts here; {remedy}, or put `goal:` above a goal")))
+}
+
+/// Reads a command-line argument: rows joined by `/`, a layout code, or a whole board on one line.
+pub fn inline(text: &str, options: ReadOptions) -> Result<Puzzle, InputError> {
+    let passage = Passage { line: 1, column: 1, text: text.into() };
+    Record::new("<argument>".into(), passage, Container::Inline, options).parse()
+}
+
+/// Reads a text that holds one puzzle.
+pub fn parse(text: &str) -> Result<Puzzle, InputError> {
+    only(records(TEXT, text.as_bytes(), ALREADY_DECODED))
+}
+
+/// Reads one puzzle in any format.
+///
+/// ```
+/// let puzzle: klotski::Puzzle = "ABBC/ABBC/DEEF/DGHF/I..J".parse()?;
+/// assert_eq!(puzzle.board(), "1A9BF0C".parse::<klotski::Puzzle>()?.board());
+/// # Ok::<(), klotski::InputError>(())
+/// ```
+impl FromStr for Puzzle {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        parse(text)
+    }
+}
+
+/// Reads `rows columns`, and then a 0 for each open cell and a 1 for each wall.
+///
+/// ```
+/// let maze: klotski::Maze = "2 3\n0 1 0\n0 0 0".parse()?;
+/// assert!(maze.is_open(1, 1) && !maze.is_open(0, 1));
+/// # Ok::<(), klotski::InputError>(())
+/// ```
+impl FromStr for Maze {
+    type Err = InputError;
+
+    fn from_str(text: &str) -> Result<Self, InputError> {
+        maze(TEXT, text.as_bytes(), ALREADY_DECODED)
+    }
+}
+
+const ALREADY_DECODED: ReadOptions =
+    ReadOptions { format: None, encoding: Some(encoding_rs::UTF_8), remedies: None };
