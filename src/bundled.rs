@@ -14,25 +14,30 @@ fn all_records() -> impl Iterator<Item = Record> {
         .flat_map(|(file, text)| records(file, text.as_bytes(), ReadOptions::default()))
 }
 
-/// Every one, in the order of the packs.
-pub fn all() -> impl Iterator<Item = Puzzle> {
-    all_records().map(|record| record.parse().expect("a test reads every bundled puzzle"))
-}
-
-/// A puzzle's names, which its `name` parts with slashes.
-pub fn names(name: &str) -> impl Iterator<Item = &str> {
+/// A puzzle's names, which slashes separate in its `name`.
+fn names(name: &str) -> impl Iterator<Item = &str> {
     name.split(" / ")
 }
 
 /// A name as it is easiest to type: `Dad's Puzzler` is `dads-puzzler`.
-pub fn slug(name: &str) -> String {
+fn slug(name: &str) -> String {
     let name = name.to_lowercase().replace(['\'', '’'], "");
     let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-")
 }
 
 impl Puzzle {
-    /// One of the puzzles that `klotski list` shows, by its English or Chinese name. Letter case,
+    /// Every puzzle that is built in.
+    pub fn all_bundled() -> impl Iterator<Item = Self> {
+        all_records().map(|record| record.parse().expect("a test reads every bundled puzzle"))
+    }
+
+    /// Each of the puzzle's names as it is easiest to type, such as `dads-puzzler`.
+    pub fn short_names(&self) -> Vec<String> {
+        self.name().into_iter().flat_map(names).map(slug).collect()
+    }
+
+    /// One of the puzzles that are built in, by its English or Chinese name. Letter case,
     /// spaces and hyphens do not matter.
     ///
     /// ```

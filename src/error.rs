@@ -30,9 +30,36 @@ pub enum Error {
     /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),
-    /// The processes of a cluster disagree, or one is missing.
+    /// The processes of a cluster disagree, or one has failed.
     #[error("{0}")]
     Cluster(String),
+    /// A process of the cluster did not join in time.
+    #[error("{0}")]
+    PeerMissing(String),
+    /// A process of the cluster died or fell silent.
+    #[error("{0}")]
+    PeerLost(String),
+    /// Shard files are damaged, or are not all the parts of one job.
+    #[error("{0}")]
+    Shards(String),
+    /// The caller's sink or writer failed.
+    #[error("cannot write: {cause}")]
+    #[non_exhaustive]
+    Output {
+        /// The kind of the I/O error.
+        kind: io::ErrorKind,
+        /// Its message.
+        cause: String,
+    },
+    /// A table of distances was asked about a puzzle that it does not cover.
+    #[error("this puzzle's board, pieces, rules or goal are not those of the table")]
+    OtherFamily,
+}
+
+impl Error {
+    pub(crate) fn output(error: io::Error) -> Self {
+        Self::Output { kind: error.kind(), cause: error.to_string() }
+    }
 }
 
 /// What stopped a search before it knew the answer.

@@ -15,14 +15,29 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Every result is the same at any number of threads.
+//! | To | Use |
+//! |---|---|
+//! | Read puzzles | [`str::parse`], [`Puzzle::bundled`] or [`formats`] |
+//! | Play moves | [`Position`] |
+//! | Solve a puzzle | [`solve`], [`hint`] and [`verify`] |
+//! | Visit its whole graph | [`explore`], [`count`] and [`Graph`] |
+//! | Answer any layout of its pieces | [`DistanceTable`] |
+//! | Solve and audit a collection | [`batch`] |
+//! | Count a whole board, or draw a pack | [`census`] |
+//! | Split work among machines | [`Shard`] and [`merge()`] |
+//! | Write JSON, CSV, pages and graph files | [`report`] |
+//!
+//! Every search takes [`Options`], which set its metric and limits, follow its progress and can
+//! cancel it. Every result is the same at any number of threads, and serialises to the JSON that
+//! the manual describes.
+//!
+//! The default feature, `cli`, builds the `klotski` command. Turn it off to use only the library.
 
 mod analysis;
-mod batch;
+pub mod batch;
 mod bits;
 mod bundled;
-mod census;
-mod cli;
+pub mod census;
 #[cfg(feature = "cluster")]
 mod cluster;
 mod engine;
@@ -32,30 +47,41 @@ mod heap;
 mod histogram;
 mod maze;
 mod memory;
+mod merge;
 mod options;
+mod progress;
 mod puzzle;
-mod rank;
-mod report;
+mod query;
+pub mod report;
 mod schedule;
 mod search;
 mod shard;
 mod store;
+mod tables;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 
-pub use analysis::{Exit, Exploration, Solution, Status};
-/// The binary's entry point, and no part of the library's interface.
-#[doc(hidden)]
-pub use cli::main as __main;
+pub use analysis::{
+    Bottlenecks, Choice, Exit, Exits, Exploration, Graph, Hint, IllegalMove, Length, NodeId,
+    RatedBoard, Solution, Statistics, Status, Verdict,
+};
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
 pub use error::{Error, Limit};
 pub use formats::InputError;
-pub use maze::{Flood, Maze};
+pub use histogram::Histogram;
+pub use maze::{Flood, Maze, Trail};
+pub use merge::{Merged, MergedBatch, merge};
 pub use options::Options;
-pub use puzzle::{Direction, Metric, Move, Note, NoteKind, Puzzle};
+pub use progress::{Progress, Usage};
+pub use puzzle::{Direction, Metric, Move, MoveError, Note, NoteKind, Position, Puzzle};
 pub use search::Visited;
+pub use shard::Shard;
+pub use tables::DistanceTable;
 
 use analysis::Scope;
+use store::Command;
 
 /// Finds an optimal solution, searching no further than its length.
 ///
@@ -74,7 +100,45 @@ use analysis::Scope;
 /// If the puzzle has no goal, or the work folder cannot be used. Meeting a limit is no error: see
 /// [`Solution::limit`].
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
-    options.run(|query| analysis::solve(puzzle, &query))?
+    options.search(Command::Solve, puzzle, |query| {
+        Ok(Solution::new(puzzle, analysis::solve(puzzle, query)?, query))
+    })
+}
+
+/// Finds the number of moves left, and every optimal next move.
+///
+/// ```
+/// let puzzle = klotski::Puzzle::bundled("classic").unwrap();
+/// let hint = klotski::hint(&puzzle, &klotski::Options::new())?;
+/// assert_eq!((hint.solution().optimal(), hint.next().len()), (Some(81), 4));
+/// # Ok::<(), klotski::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`solve`].
+pub fn hint(puzzle: &Puzzle, options: &Options) -> Result<Hint, Error> {
+    solve(puzzle, options).map(Hint)
+}
+
+/// Plays some moves and, if they solve the puzzle, compares them with the optimum.
+///
+/// ```
+/// use klotski::Direction::{Down, Right};
+/// use klotski::{Move, Options};
+///
+/// let puzzle = "A.B\n...\ngoal:\n...\n.A.".parse()?;
+/// let moves = [Move::new('A', [Down]), Move::new('B', [Down]), Move::new('A', [Right])];
+/// let verdict = klotski::verify(&puzzle, &moves, &Options::new())?;
+/// assert_eq!((verdict.reaches_goal, verdict.excess), (true, Some(2)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`solve`].
+pub fn verify(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verdict, Error> {
+    options.run(|query| analysis::verify(puzzle, moves, &query))?
 }
 
 /// Visits every layout that can be reached from the start.
@@ -83,7 +147,7 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
 ///
 /// If the work folder cannot be used.
 pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    options.run(|query| analysis::explore(puzzle, Scope::Everything, &query))?
+    explore_to(Scope::Everything, puzzle, options)
 }
 
 /// As [`explore`], but keeps only three levels at a time. It gives the counts and the optimum, and
@@ -100,11 +164,15 @@ pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error>
 ///
 /// If the work folder cannot be used.
 pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    options.run(|query| analysis::explore(puzzle, Scope::Counts, &query))?
+    explore_to(Scope::Counts, puzzle, options)
 }
 
-/// Counts the steps from one cell of a maze to every other. Of the options, it heeds the threads,
-/// the memory and the timeout.
+fn explore_to(scope: Scope, puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
+    options.search(scope.command(), puzzle, |query| analysis::explore(puzzle, scope, query))
+}
+
+/// Counts the steps from one cell of a maze to every other. It uses no work folder, and has no
+/// metric and no limit on states.
 ///
 /// ```
 /// let maze = "2 3\n0 1 0\n0 0 0".parse()?;
@@ -123,5 +191,5 @@ pub fn flood<'a>(
     column: usize,
     options: &Options,
 ) -> Result<Flood<'a>, Error> {
-    Ok(options.run(|query| maze.flood((row, column), &query.context))??)
+    Ok(options.run(|query| maze.flood((row, column), &query))??)
 }

@@ -1,17 +1,22 @@
 //! How a caller asks for a search.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::analysis::Query;
+#[cfg(feature = "cluster")]
+use crate::cluster::Cluster;
 use crate::engine::Cpu;
 use crate::error::Error;
 use crate::memory::{self, Budget};
-use crate::puzzle::Metric;
+use crate::progress::{Observer, Progress};
+use crate::puzzle::{Metric, Puzzle};
+use crate::query::Query;
 use crate::search::{Context, Storage, Visited};
+use crate::store::Command;
 
 /// The metric of a search, and what it may use.
 ///
@@ -34,6 +39,10 @@ pub struct Options {
     pub(crate) max_states: Option<u64>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) work_dir: Option<PathBuf>,
+    progress: Option<Observer>,
+    cancel: Option<Arc<AtomicBool>>,
+    #[cfg(feature = "cluster")]
+    cluster: Option<Cluster>,
 }
 
 impl Options {
@@ -67,7 +76,7 @@ impl Options {
         Self { max_states: Some(states), ..self }
     }
 
-    /// Stops after this long.
+    /// Stops after this long. In a batch, each puzzle has this long.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
@@ -77,26 +86,87 @@ impl Options {
         Self { work_dir: Some(folder.into()), ..self }
     }
 
-    pub(crate) fn ceiling(&self) -> usize {
+    /// Calls `callback` after each level of a search, each piece set of a census and each row of a
+    /// batch. It runs on the search's own threads, so it should be quick.
+    pub fn progress(self, callback: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self { progress: Some(Observer::new(callback)), ..self }
+    }
+
+    /// Stops with [`Limit::Interrupted`](crate::Limit::Interrupted) once `flag` is set, by another
+    /// thread, a signal handler or the progress callback.
+    ///
+    /// ```
+    /// use std::sync::Arc;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
+    ///
+    /// use klotski::{Limit, Options, Puzzle};
+    ///
+    /// let flag = Arc::new(AtomicBool::new(false));
+    /// let options = Options::new().cancel(flag.clone()).progress(move |progress| {
+    ///     flag.store(progress.depth == Some(10), Ordering::Relaxed);
+    /// });
+    /// let solution = klotski::solve(&Puzzle::bundled("classic").unwrap(), &options)?;
+    /// assert_eq!(solution.limit(), Some(Limit::Interrupted));
+    /// # Ok::<(), klotski::Error>(())
+    /// ```
+    pub fn cancel(self, flag: Arc<AtomicBool>) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    /// Shares [`solve`](crate::solve), [`explore`](crate::explore) and [`count`](crate::count)
+    /// with other processes, each of which must make the same call.
+    #[cfg(feature = "cluster")]
+    pub fn cluster(self, cluster: Cluster) -> Self {
+        Self { cluster: Some(cluster), ..self }
+    }
+
+    /// Makes glibc's allocator give freed memory back soon enough for the memory ceiling to bound
+    /// the resident size. This affects the whole process, so it is left to a program to ask for.
+    pub fn fit_allocator(&self) {
+        crate::heap::fit(self.ceiling());
+    }
+
+    /// Runs a search of one puzzle, together with the cluster if there is one.
+    #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]
+    pub(crate) fn search<T: Send>(
+        &self,
+        command: Command,
+        puzzle: &Puzzle,
+        search: impl FnOnce(&Query) -> Result<T, Error> + Send,
+    ) -> Result<T, Error> {
+        self.run(|query| {
+            #[cfg(feature = "cluster")]
+            if let Some(cluster) = &self.cluster {
+                return cluster.search(query.job(command, puzzle), query, search);
+            }
+            search(&query)
+        })?
+    }
+
+    fn ceiling(&self) -> usize {
         self.memory.unwrap_or_else(memory::default_ceiling)
+    }
+
+    pub(crate) fn budget(&self, threads: usize) -> Budget {
+        // Under a ceiling too low even for the program, a work folder still gets its buffers.
+        let least = if self.work_dir.is_some() { 2 * memory::MIB } else { 0 };
+        Budget::new(memory::leasable(self.ceiling(), threads).max(least))
     }
 
     /// Runs `work` on the chosen threads.
     pub(crate) fn run<T: Send>(&self, work: impl FnOnce(Query) -> T + Send) -> Result<T, Error> {
         let work = || {
-            // Under a ceiling too low even for the program, a work folder still gets its buffers.
-            let least = if self.work_dir.is_some() { 2 * memory::MIB } else { 0 };
-            let budget = Budget::new(
-                memory::leasable(self.ceiling(), rayon::current_num_threads()).max(least),
-            );
+            let budget = self.budget(rayon::current_num_threads());
             let context = Context {
                 visited: self.visited,
                 max_states: self.max_states,
                 deadline: self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
                 storage: self.work_dir.clone().map(Storage::new),
+                progress: self.progress.clone(),
+                interrupt: self.cancel.clone(),
                 ..Context::new(budget)
             };
-            work(Query { metric: self.metric, cpu: Cpu::detect(), context })
+            work(Query { metric: self.metric, cpu: Cpu::detect(), context, began: Instant::now() })
         };
         // Inside a pool from first to last: entering it for each level would cost more than many do.
         if self.threads == 0 {

@@ -1,14 +1,14 @@
-//! Keeps users' text from acting as anything but text.
+//! Numbers and users' text, written as the reports write them.
 
 use std::borrow::Cow;
 
 /// Whether a terminal would act on `c`, or reorder its neighbours, instead of showing it.
-pub fn is_active(c: char) -> bool {
+pub(crate) fn is_active(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// `text` with every active character written as an escape, such as `\u{1b}`.
+/// `text` with every character that a terminal would act on written as an escape, such as `\u{1b}`.
 pub fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_active) {
         return text.into();

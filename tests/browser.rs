@@ -148,7 +148,7 @@ fn the_reports_work_in_a_browser() {
         json!({"name": HOSTILE, "board": ["ABBC", "ABBC", "DEEF", "DGHF", "I..J"], "par": 80})
             .to_string(),
     );
-    let hero = "$('#stage .hero').style.transform";
+    let goal_piece = "$('#stage .goal-piece').style.transform";
 
     browser.open(&shell, "explore p.json");
     assert_eq!(
@@ -164,7 +164,7 @@ fn the_reports_work_in_a_browser() {
     assert!(browser.text("#caption").starts_with("2 of 81 moves"));
     browser.press("#slider", "\u{e010}"); // End.
     assert_eq!(
-        (browser.value(hero), browser.value("$('#slider').value")),
+        (browser.value(goal_piece), browser.value("$('#slider').value")),
         ("translate(0px, 3px)".into(), "81".into())
     );
     browser.click("#exits .class:last-child button");
@@ -176,7 +176,7 @@ fn the_reports_work_in_a_browser() {
     browser.click("#last");
     assert!(
         browser.text("#caption").starts_with("115 of 115")
-            && browser.value(hero) == "translate(0px, 3px)"
+            && browser.value(goal_piece) == "translate(0px, 3px)"
     );
     browser.check_page();
 

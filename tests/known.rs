@@ -14,18 +14,23 @@ struct Known {
     edges: Option<u64>,
     goal_states: Option<u64>,
     optimal: Option<u32>,
+    /// The layouts at each distance, with spaces between.
+    layers: Option<String>,
 }
 
 #[test]
 fn graphs_have_their_known_sizes() {
     for known in csv::Reader::from_reader(&include_bytes!("known.csv")[..]).deserialize() {
-        let Known { puzzle: name, metric, states, edges, goal_states, optimal } = known.unwrap();
+        let Known { puzzle: name, metric, states, edges, goal_states, optimal, layers } =
+            known.unwrap();
         let puzzle = Puzzle::bundled(&name).unwrap_or_else(|| name.parse().unwrap());
         let graph = klotski::count(&puzzle, &Options::new().metric(metric)).unwrap();
         assert_eq!(graph.states(), states, "{name}");
         assert!(edges.is_none() || graph.edges() == edges, "{name}");
         assert!(goal_states.is_none_or(|goals| goals == graph.goal_states()), "{name}");
         assert!(optimal.is_none() || graph.solution().optimal() == optimal, "{name}");
+        let counted: Vec<_> = graph.layers().iter().map(u64::to_string).collect();
+        assert!(layers.is_none_or(|layers| layers == counted.join(" ")), "{name}: {counted:?}");
     }
 }
 

@@ -111,3 +111,20 @@ fn resident_memory_stays_under_the_ceiling() {
         assert!((1..44 << 10).contains(&peak_kib), "{command} took {peak_kib} KiB");
     }
 }
+
+#[test]
+fn a_timeout_stops_a_search_and_only_one_row_of_a_batch() {
+    // The 15-puzzle's graph is far too large to finish, however fast the machine.
+    let shell = Shell::new();
+    shell.write("huge.txt", "1234\n5678\n9ABC\nDEF.\ngoal:\n1234\n5678\n9ABC\nDEF.");
+    let ran = shell.run("explore huge.txt --count-only --timeout 200ms --format json");
+    ran.refuses(3, "raise --timeout");
+    assert_eq!((&ran.json()["status"], &ran.json()["limit"]), (&"limit".into(), &"time".into()));
+
+    let ran = shell.run("batch huge.txt AA./AA. --explore --timeout 1s --format json");
+    let rows = ran.json();
+    assert_eq!(
+        (ran.status, &rows[0]["limit"], &rows[1]["states"]),
+        (Some(3), &"time".into(), &2.into())
+    );
+}

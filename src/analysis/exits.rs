@@ -1,15 +1,16 @@
 //! The exit layouts, in order and with their mirror images matched up.
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use crate::bits::Bits;
 use crate::engine::Engine;
 use crate::error::Limit;
 use crate::memory::Budget;
-use crate::puzzle::{Cell, Mirror, Puzzle, Reflection};
+use crate::puzzle::{Cell, Code, Family, Puzzle, Transform};
 
 /// A goal layout one move from a layout that is not a goal: how the board can look on arrival.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Exit {
     /// Its shortest distance from the start.
@@ -18,7 +19,14 @@ pub struct Exit {
     pub board: Vec<String>,
     /// The index of an exit that is its mirror image, if another one is.
     pub mirror: Option<usize>,
+    /// Its layout code, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
+
+/// While the exits are put in order, each has its links, its place in two sorted lists and its
+/// distance, beside its key and three copies of its layout.
+const SORTING_BYTES: usize = 128;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct ExitLinks {
@@ -28,7 +36,7 @@ struct ExitLinks {
     class: usize,
 }
 
-/// There can be millions, so the layouts share one allocation and are drawn on demand.
+/// The exit layouts of a puzzle, nearest first. There can be millions, so each is drawn on demand.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Exits {
     puzzle: Puzzle,
@@ -47,23 +55,31 @@ impl Exits {
         let (family, pieces) = (&puzzle.family, puzzle.marks.len());
         let count =
             found.iter().map(|(_, keys)| keys.len()).sum::<usize>() << u8::from(engine.is_folded());
-        let _lease =
-            budget.lease(count * (3 * pieces * size_of::<Cell>() + 128 + size_of::<K>()))?;
+        let _lease = budget
+            .lease(count * (3 * pieces * size_of::<Cell>() + SORTING_BYTES + size_of::<K>()))?;
         let keys =
             found.iter().flat_map(|(distance, keys)| keys.iter().map(|&key| (*distance, key)));
         let keys: Vec<_> =
             keys.flat_map(|(at, key)| engine.unfold(key).map(move |key| (at, key))).collect();
 
         // For each exit, its layout and then the least of its images, which names its class.
-        let in_a_line = |mirror: &Mirror| mirror.reflection != Reflection::HalfTurn;
-        let mirrors: Vec<_> = family.mirrors().filter(in_a_line).collect();
+        let (mirrors, group) = mirror_group(family);
         let mut pairs = vec![Cell(0); keys.len() * 2 * pieces];
         let chunks = pairs.par_chunks_mut(2 * pieces).zip(&keys).with_min_len(1024);
-        chunks.for_each_init(Vec::new, |images, (pair, &(_, key))| {
-            let (layout, least) = pair.split_at_mut(pieces);
-            engine.write_layout(key, layout);
-            least.copy_from_slice(family.images(&mirrors, layout, images).min().unwrap_or(layout));
-        });
+        chunks.for_each_init(
+            || vec![Cell(0); pieces],
+            |image, (pair, &(_, key))| {
+                let (layout, least) = pair.split_at_mut(pieces);
+                engine.write_layout(key, layout);
+                least.copy_from_slice(layout);
+                for transform in &group {
+                    transform.write_image(family, layout, image);
+                    if image[..] < *least {
+                        least.copy_from_slice(image);
+                    }
+                }
+            },
+        );
         let layout = |exit: usize| &pairs[2 * exit * pieces..][..pieces];
         let class = |exit: usize| &pairs[(2 * exit + 1) * pieces..][..pieces];
 
@@ -93,8 +109,8 @@ impl Exits {
             }
             for &(exit, index) in &members {
                 let others = members.iter().filter(|other| other.1 != index);
-                let image_in = |mirror: &Mirror| {
-                    // With one mirror, a class has no room for doubt.
+                let image_in = |mirror: &Transform| {
+                    // With one mirror, the other member of a class can only be the image.
                     let image = (mirrors.len() > 1).then(|| mirror.image(family, layout(exit)));
                     others
                         .clone()
@@ -108,30 +124,42 @@ impl Exits {
         Ok(Self { puzzle: puzzle.clone(), entries, corners })
     }
 
+    /// Their number.
     pub fn len(&self) -> usize {
         self.entries.len()
     }
 
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// Their number up to the reflections that map the board and the goal onto themselves.
     pub fn classes(&self) -> usize {
         self.entries.iter().enumerate().filter(|(index, entry)| entry.class == *index).count()
     }
 
+    /// Whether each has another as its mirror image.
     pub fn are_all_paired(&self) -> bool {
         self.entries.iter().all(|entry| entry.mirror.is_some())
     }
 
-    pub fn layout(&self, index: usize) -> &[Cell] {
+    pub(crate) fn layout(&self, index: usize) -> &[Cell] {
         let pieces = self.puzzle.marks.len();
         &self.corners[index * pieces..][..pieces]
     }
 
-    pub fn get(&self, index: usize) -> Exit {
-        let ExitLinks { distance, mirror, .. } = self.entries[index];
-        Exit { distance, board: self.puzzle.draw(self.layout(index)), mirror }
+    /// The exit at an index.
+    pub fn get(&self, index: usize) -> Option<Exit> {
+        let ExitLinks { distance, mirror, .. } = *self.entries.get(index)?;
+        let layout = self.layout(index);
+        let code = Code::of(&self.puzzle.family, layout).map(|code| code.to_string());
+        Some(Exit { distance, board: self.puzzle.draw(layout), mirror, code })
     }
 
+    /// Every exit, nearest first.
     pub fn iter(&self) -> impl Iterator<Item = Exit> {
-        (0..self.len()).map(|index| self.get(index))
+        (0..self.len()).filter_map(|index| self.get(index))
     }
 
     /// The nearest `most` classes, each as the indices of its exits.
@@ -144,4 +172,12 @@ impl Exits {
         }
         classes.into_values().collect()
     }
+}
+
+/// The family's mirrors, and the group that they generate. Two mirrors generate all its symmetries,
+/// while with fewer, any rotation that it has does not count as a reflection.
+fn mirror_group(family: &Family) -> (Vec<Transform>, Vec<Transform>) {
+    let all: Vec<_> = family.symmetries().collect();
+    let mirrors: Vec<_> = all.iter().filter(|each| each.symmetry.is_mirror()).cloned().collect();
+    (mirrors.clone(), if mirrors.len() > 1 { all } else { mirrors })
 }

@@ -1,84 +1,22 @@
-//! The whole state graph: its counts, its exits and its optimal solutions.
+//! Searches the whole state graph, for its counts, its exits and its optimal solutions.
 
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::exits::Exits;
-use super::outcome::{Solution, Status};
-use super::query::Query;
-use super::{Exit, route};
+use super::exploration::{Details, Exploration};
+use super::solution::{Outcome, Solution, Status};
 use crate::bits::Bits;
-use crate::engine::{Engine, KeyPlan, Style, with_key};
+use crate::engine::{Engine, KeyPlan, Route, Style, with_key};
 use crate::error::{Error, Stop};
 use crate::puzzle::{Layout, Puzzle};
-use crate::rank::{self, FamilyCount, Ranking, Tiler};
+use crate::query::Query;
 use crate::search::{
     BLOCK, Bfs, Context, Expansion, History, Journal, Level, SharedVisited, State, Store, Tally,
     Visited,
 };
-
-/// Every layout that can be reached from the start. Mirror images count separately.
-///
-/// If [`Solution::limit`] says that the search stopped early, the counts cover the levels that it
-/// finished, and there are no exits.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Exploration {
-    pub(crate) solution: Solution,
-    pub(crate) edges: u64,
-    pub(crate) goal_states: u64,
-    /// Only if the levels were kept and the search finished.
-    pub(crate) details: Option<Details>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Details {
-    pub exits: Exits,
-    pub optimal_solutions: BigUint,
-    /// Stands for the whole graph: two starts lie in one component exactly when these agree.
-    pub representative: Option<Layout>,
-}
-
-impl Exploration {
-    /// What is known about the goal.
-    pub fn solution(&self) -> &Solution {
-        &self.solution
-    }
-
-    /// The number of layouts.
-    pub fn states(&self) -> u64 {
-        self.layers().iter().sum()
-    }
-
-    /// The number of pairs of layouts that are one move apart, unless the search stopped early.
-    pub fn edges(&self) -> Option<u64> {
-        self.solution.limit.is_none().then_some(self.edges)
-    }
-
-    /// The number of layouts at each distance from the start.
-    pub fn layers(&self) -> &[u64] {
-        &self.solution.layers
-    }
-
-    /// The number of layouts that meet the goal.
-    pub fn goal_states(&self) -> u64 {
-        self.goal_states
-    }
-
-    /// The goal layouts that are one move from a layout that is not a goal, nearest first.
-    pub fn exits(&self) -> impl Iterator<Item = Exit> {
-        self.details.iter().flat_map(|details| details.exits.iter())
-    }
-
-    /// The number of exits, up to the reflections that map the board and the goal onto themselves.
-    pub fn exit_classes(&self) -> Option<usize> {
-        self.details.as_ref().map(|details| details.exits.classes())
-    }
-
-    /// The number of shortest sequences of layouts from the start to the goal, in decimal.
-    pub fn optimal_solutions(&self) -> Option<String> {
-        self.details.as_ref().map(|details| details.optimal_solutions.to_string())
-    }
-}
+use crate::store::Command;
+use crate::tables::{FamilyCount, RankBits, Ranking, Tiler};
 
 /// What a checkpoint keeps beside the levels.
 #[derive(Default, Serialize, Deserialize)]
@@ -105,8 +43,8 @@ pub enum Scope {
 
 impl Scope {
     /// The name of the job, for work folders and clusters.
-    pub fn command(self) -> &'static str {
-        if self == Self::Counts { "explore --count-only" } else { "explore" }
+    pub fn command(self) -> Command {
+        Command::Explore { counts_only: self == Self::Counts }
     }
 }
 
@@ -127,8 +65,9 @@ pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Explorati
         }
     };
     explored.or_else(|stop| {
-        let solution = Solution::stopped(query.context.give_up(stop)?, None);
-        Ok(Exploration { solution, edges: 0, goal_states: 0, details: None })
+        let solution = Outcome::stopped(query.context.give_up(stop)?, None);
+        let solution = Solution::new(puzzle, solution, query);
+        Ok(Exploration { solution, edges: 0, goal_states: 0, details: None, statistics: None })
     })
 }
 
@@ -142,13 +81,7 @@ fn explore_ranked<K: Bits>(
     let budget = &query.context.budget;
     let ranking =
         Ranking::<K>::new(query.engine(puzzle, count.plan.clone()), count, tiler, budget)?;
-    explore_with(
-        puzzle,
-        &ranking.engine,
-        Some(&rank::RankBits::new(&ranking, budget)?),
-        scope,
-        query,
-    )
+    explore_with(puzzle, &ranking.engine, Some(&RankBits::new(&ranking, budget)?), scope, query)
 }
 
 fn explore_with<K: Bits>(
@@ -171,9 +104,9 @@ fn explore_with<K: Bits>(
     state.searches[0].rest();
     let notes = &state.notes;
     let verdict = match notes.optimal {
-        Some(optimal) => Solution::solved(optimal),
-        None if puzzle.family.has_goal() => Solution::new(Status::Unsolvable),
-        None => Solution::new(Status::NoGoal),
+        Some(optimal) => Outcome::solved(optimal),
+        None if puzzle.family.has_goal() => Outcome::new(Status::Unsolvable),
+        None => Outcome::new(Status::NoGoal),
     };
     let examined = finished.and_then(|()| match history {
         History::Keep => examine(puzzle, engine, &state, &store, scope, query).map(Some),
@@ -186,19 +119,19 @@ fn explore_with<K: Bits>(
             let cleared = notes.optimal.unwrap_or(notes.layers.len() as u32).checked_sub(1);
             let cleared = cleared.filter(|_| puzzle.family.has_goal());
             (
-                Solution {
+                Outcome {
                     goal_at: notes.optimal,
-                    ..Solution::stopped(context.give_up(stop)?, cleared)
+                    ..Outcome::stopped(context.give_up(stop)?, cleared)
                 },
                 None,
             )
         }
     };
     let Counts { layers, states, arcs, goal_states, .. } = state.notes;
-    let solution =
-        Solution { layers, effort: states, disk_bytes: journal.disk_bytes(), ..solution };
+    let solution = Outcome { layers, effort: states, disk_bytes: journal.disk_bytes(), ..solution };
     journal.close(solution.limit)?;
-    Ok(Exploration { solution, edges: arcs / 2, goal_states, details })
+    let solution = Solution::new(puzzle, solution, query);
+    Ok(Exploration { solution, edges: arcs / 2, goal_states, details, statistics: None })
 }
 
 fn advance<K: Bits>(
@@ -236,7 +169,7 @@ fn advance<K: Bits>(
     notes.arcs += tally.arcs;
     notes.goal_states += tally.goals;
     notes.optimal = notes.optimal.or((tally.goals > 0).then_some(depth));
-    context.report(depth as usize, notes.states);
+    context.report_level(depth as usize, notes.states);
     Ok(None)
 }
 
@@ -272,7 +205,7 @@ fn examine<K: Bits>(
     store: &Store,
     scope: Scope,
     query: &Query,
-) -> Result<(Option<Solution>, Details), Stop> {
+) -> Result<(Option<Outcome>, Details), Stop> {
     let context = &query.context;
     let State { searches, findings, notes } = state;
     let (mut solution, mut optimal_solutions) = (None, BigUint::ZERO);
@@ -280,7 +213,7 @@ fn examine<K: Bits>(
         let nearest = searches[0].levels()[optimal as usize]
             .pick(store, &|keys, goals| engine.goals(keys, goals))?;
         let corridor = searches[0].corridor(context.gather(nearest)?, optimal as usize)?;
-        solution = Some(route::through(puzzle, engine, &corridor));
+        solution = Some(Outcome::along(Route::through(puzzle, engine, &corridor)));
         optimal_solutions = corridor.paths(engine);
     }
     let mut found = Vec::new();

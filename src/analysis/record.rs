@@ -1,15 +1,20 @@
-//! Results as the groups of fields that JSON shows. Commands and batch rows share them.
+//! Results as the groups of fields that JSON shows. Single answers and batch rows share them.
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::to_raw_value;
 
-use super::explore::{Details, Exploration};
-use crate::puzzle::{Aim, Code, Puzzle};
+use super::exits::{Exit, Exits};
+use super::exploration::{Details, Exploration};
+use super::solution::{Hint, Solution, Status};
+use super::stats::Statistics;
+use super::verify::{IllegalMove, Length, Verdict};
+use crate::error::Limit;
+use crate::puzzle::{Aim, Metric, Move, Puzzle};
 
 /// A puzzle as it was read. The fields are those of the JSON input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct AsRead {
+pub struct PuzzleRecord {
     pub board: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub goal: Option<Vec<String>>,
@@ -19,7 +24,7 @@ pub struct AsRead {
     pub rules: Vec<String>,
 }
 
-impl AsRead {
+impl PuzzleRecord {
     pub fn new(puzzle: &Puzzle) -> Self {
         let (goal, target) = match puzzle.goal_rows() {
             Some((Aim::Target, rows)) => (None, Some(rows)),
@@ -53,73 +58,137 @@ impl GraphCounts {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct ExitRecord {
-    pub distance: u32,
-    pub board: Vec<String>,
-    pub mirror: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub code: Option<String>,
-}
-
-impl ExitRecord {
-    pub fn new(puzzle: &Puzzle, details: &Details, index: usize) -> Self {
-        let exit = details.exits.get(index);
-        let code =
-            Code::of(&puzzle.family, details.exits.layout(index)).map(|code| code.to_string());
-        Self { distance: exit.distance, board: exit.board, mirror: exit.mirror, code }
-    }
-}
-
 /// The exits, each drawn only as it is written.
-#[derive(Clone, Copy)]
-pub struct ExitList<'a>(&'a Puzzle, &'a Details);
+struct StreamedExits<'a>(&'a Exits);
 
-impl ExitList<'_> {
-    fn iter(&self) -> impl Iterator<Item = ExitRecord> {
-        (0..self.1.exits.len()).map(|index| ExitRecord::new(self.0, self.1, index))
-    }
-}
-
-impl Serialize for ExitList<'_> {
+impl Serialize for StreamedExits<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         // Written out in parallel, a batch at a time: there may be more of this than of the search.
         const BATCH: usize = 4096;
-        let Self(puzzle, details) = *self;
-        let written = |index| {
-            to_raw_value(&ExitRecord::new(puzzle, details, index)).expect("the keys are strings")
-        };
+        let exits = self.0;
+        let written = |index| to_raw_value(&exits.get(index)).expect("the keys are strings");
         let batch = |first| {
-            (first..details.exits.len().min(first + BATCH))
-                .into_par_iter()
-                .with_min_len(256)
-                .map(written)
-                .collect::<Vec<_>>()
+            let indices = (first..exits.len().min(first + BATCH)).into_par_iter();
+            indices.with_min_len(256).map(written).collect::<Vec<_>>()
         };
-        to.collect_seq((0..details.exits.len()).step_by(BATCH).flat_map(batch))
+        to.collect_seq((0..exits.len()).step_by(BATCH).flat_map(batch))
     }
 }
 
 /// What only a finished search that kept its levels can tell.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Arrivals<E = Vec<ExitRecord>> {
+pub struct ExitSummary<E = Vec<Exit>> {
     pub exits: E,
     pub exit_classes: usize,
     pub optimal_solutions: String,
 }
 
-impl<'a> Arrivals<ExitList<'a>> {
-    pub fn new(puzzle: &'a Puzzle, details: &'a Details) -> Self {
+impl<E> ExitSummary<E> {
+    pub fn new(details: &Details, exits: E) -> Self {
         let optimal_solutions = details.optimal_solutions.to_string();
+        Self { exits, exit_classes: details.exits.classes(), optimal_solutions }
+    }
+}
+
+/// The fields that every answer about one puzzle starts with, and then those of `rest`.
+#[derive(Serialize)]
+struct Answer<'a, T> {
+    name: Option<&'a str>,
+    #[serde(flatten)]
+    puzzle: PuzzleRecord,
+    metric: Metric,
+    status: Option<Status>,
+    optimal: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<Limit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    no_solution_within: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    goal_reached_at: Option<u32>,
+    #[serde(flatten)]
+    rest: T,
+}
+
+impl<'a, T> Answer<'a, T> {
+    fn new(puzzle: &'a Puzzle, metric: Metric, solution: Option<&'a Solution>, rest: T) -> Self {
         Self {
-            exits: ExitList(puzzle, details),
-            exit_classes: details.exits.classes(),
-            optimal_solutions,
+            name: puzzle.name(),
+            puzzle: PuzzleRecord::new(puzzle),
+            metric,
+            status: solution.map(Solution::status),
+            optimal: solution.and_then(Solution::optimal),
+            limit: solution.and_then(Solution::limit),
+            no_solution_within: solution.and_then(Solution::no_solution_within),
+            goal_reached_at: solution.and_then(|solution| solution.outcome.goal_at),
+            rest,
         }
     }
 
-    pub fn drawn(self) -> Arrivals {
-        let Self { exits, exit_classes, optimal_solutions } = self;
-        Arrivals { exits: exits.iter().collect(), exit_classes, optimal_solutions }
+    fn of(solution: &'a Solution, rest: T) -> Self {
+        Self::new(&solution.puzzle, solution.metric, Some(solution), rest)
+    }
+}
+
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Rest<'a> {
+            solution: Option<&'a [Move]>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            layers: Option<&'a [u64]>,
+        }
+        let rest = Rest { solution: self.moves(), layers: self.limit().map(|_| self.layers()) };
+        Answer::of(self, rest).serialize(to)
+    }
+}
+
+impl Serialize for Hint {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Rest<'a> {
+            next: &'a [Move],
+        }
+        Answer::of(self.solution(), Rest { next: self.next() }).serialize(to)
+    }
+}
+
+impl Serialize for Exploration {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Rest<'a> {
+            solution: Option<&'a [Move]>,
+            #[serde(flatten)]
+            counts: GraphCounts,
+            #[serde(flatten)]
+            exits: Option<ExitSummary<StreamedExits<'a>>>,
+            #[serde(flatten)]
+            statistics: &'a Option<Statistics>,
+        }
+        let details = self.details.as_ref();
+        let rest = Rest {
+            solution: self.solution.moves(),
+            counts: GraphCounts::new(self),
+            exits: details.map(|details| ExitSummary::new(details, StreamedExits(&details.exits))),
+            statistics: &self.statistics,
+        };
+        Answer::of(&self.solution, rest).serialize(to)
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Rest<'a> {
+            legal: bool,
+            illegal_move: &'a Option<IllegalMove>,
+            reaches_goal: bool,
+            length: Length,
+            end: &'a [String],
+            excess: Option<usize>,
+        }
+        let Self { ref illegal_move, reaches_goal, length, ref end, excess, .. } = *self;
+        let legal = illegal_move.is_none();
+        let rest = Rest { legal, illegal_move, reaches_goal, length, end, excess };
+        Answer::new(&self.puzzle, self.metric, self.search.as_ref(), rest).serialize(to)
     }
 }

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{Solution, Status};
-use super::query::Query;
-use super::route;
+use super::solution::{Outcome, Status};
 use crate::bits::Bits;
-use crate::engine::{Engine, with_key};
+use crate::engine::{Engine, Route, with_key};
 use crate::error::{Error, Stop};
 use crate::puzzle::{Cell, Puzzle};
+use crate::query::Query;
 use crate::search::{Context, History, Journal, State};
+use crate::store::Command;
 
 /// What a checkpoint keeps beside the levels.
 #[derive(Default, Serialize, Deserialize)]
@@ -24,22 +24,23 @@ struct Counts {
 /// The search from the start, and perhaps a second from the goal.
 type Ends<'a, K> = State<'a, K, Counts>;
 
-pub fn solve(puzzle: &Puzzle, query: &Query) -> Result<Solution, Error> {
+pub fn solve(puzzle: &Puzzle, query: &Query) -> Result<Outcome, Error> {
     if !puzzle.family.has_goal() {
         return Err(Error::NoGoal);
     }
     let plan = query.plan(puzzle);
     let solved = with_key!(plan, K => solve_with::<K>(puzzle, &query.engine(puzzle, plan), query));
-    solved.or_else(|stop| Ok(Solution::stopped(query.context.give_up(stop)?, None)))
+    solved.or_else(|stop| Ok(Outcome::stopped(query.context.give_up(stop)?, None)))
 }
 
 fn solve_with<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
     query: &Query,
-) -> Result<Solution, Stop> {
+) -> Result<Outcome, Stop> {
     let context = &query.context;
-    let mut journal = Journal::open(|| query.job("solve", puzzle), engine, History::Keep, context)?;
+    let mut journal =
+        Journal::open(|| query.job(Command::Solve, puzzle), engine, History::Keep, context)?;
     let (start, goal) = ([engine.key(&puzzle.start.0)], whole_goal(engine).map(|key| [key]));
     let seeds: Vec<&[K]> = std::iter::once(&start).chain(&goal).map(|keys| &keys[..]).collect();
     let mut ends: Ends<K> = journal.begin(engine, &seeds)?;
@@ -48,11 +49,11 @@ fn solve_with<K: Bits>(
     ends.searches.iter_mut().for_each(|search| search.rest());
     let solution = match arrivals.and_then(|arrivals| retrace(puzzle, engine, &ends, arrivals)) {
         Ok(solution) => solution,
-        Err(stop) => Solution::stopped(context.give_up(stop)?, ends.notes.too_few),
+        Err(stop) => Outcome::stopped(context.give_up(stop)?, ends.notes.too_few),
     };
     let (Counts { layers, effort, .. }, disk_bytes) = (ends.notes, journal.disk_bytes());
     journal.close(solution.limit)?;
-    Ok(Solution { layers, effort, disk_bytes, ..solution })
+    Ok(Outcome { layers, effort, disk_bytes, ..solution })
 }
 
 /// The one goal layout, if the goal places every piece.
@@ -91,7 +92,7 @@ fn advance<K: Bits>(
     if side == 0 {
         notes.layers.push(tally.states);
     }
-    context.report(depth + 1, notes.effort);
+    context.report_level(depth + 1, notes.effort);
     Ok(None)
 }
 
@@ -100,14 +101,14 @@ fn retrace<K: Bits>(
     engine: &Engine<K>,
     ends: &Ends<K>,
     arrivals: Vec<K>,
-) -> Result<Solution, Stop> {
+) -> Result<Outcome, Stop> {
     if arrivals.is_empty() {
-        return Ok(Solution::new(Status::Unsolvable));
+        return Ok(Outcome::new(Status::Unsolvable));
     }
     let forward = &ends.searches[0];
     let mut corridor = forward.corridor(arrivals.clone(), forward.depth())?;
     if let Some(backward) = ends.searches.get(1) {
         corridor = corridor.join(backward.corridor(arrivals, backward.depth())?);
     }
-    Ok(route::through(puzzle, engine, &corridor))
+    Ok(Outcome::along(Route::through(puzzle, engine, &corridor)))
 }

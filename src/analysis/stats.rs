@@ -5,60 +5,88 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, NodeId};
 use super::structure::{WeakPoints, weak_points};
-use crate::error::Limit;
+use crate::error::{Error, Limit};
 use crate::histogram::Histogram;
-use crate::puzzle::{Move, Position, Puzzle};
+use crate::options::Options;
+use crate::puzzle::Puzzle;
 use crate::search::Context;
 
 /// A layout, and its distance from the goal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct RatedBoard {
+    /// The fewest moves to the goal.
     pub distance: u32,
+    /// A string for each row.
     pub board: Vec<String>,
 }
 
 /// The levels after the start at which optimal solutions have the fewest layouts to choose from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Bottlenecks {
+    /// That number of layouts.
     pub width: u64,
+    /// The distances of those levels from the start.
     pub distances: Vec<usize>,
 }
 
-/// The moves open at one point of the solution.
+/// The moves that are open at one point of the solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Choice {
+    /// How many are legal.
     pub legal: usize,
-    /// Those that bring the goal nearer.
+    /// How many bring the goal nearer.
     pub closer: usize,
 }
 
-/// The measures that need a goal are `None` if none can be reached.
+/// Measures of a [`Graph`]. Those that need a goal are `None` if none can be reached.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Statistics {
+    /// A layout that is farthest from the goal.
     pub hardest_start: Option<RatedBoard>,
-    /// Layouts at each distance from the goal.
+    /// The layouts at each distance from the goal.
     pub goal_distances: Option<Histogram>,
+    /// The layouts that lie on some optimal solution.
     pub states_on_optimal_paths: Option<u64>,
-    /// The same at each distance from the start.
+    /// Those layouts at each distance from the start.
     pub optimal_layers: Option<Vec<u64>>,
+    /// Where the optimal solutions have the least room.
     pub bottlenecks: Option<Bottlenecks>,
     /// One for each move of the solution.
     pub choices: Option<Vec<Choice>>,
-    /// Layouts with each number of neighbours.
+    /// The layouts with each number of neighbours.
     pub branching: Histogram,
+    /// The layouts with one neighbour.
     pub dead_ends: u64,
+    /// The edges whose removal would split the graph.
     pub bridges: u64,
+    /// The layouts whose removal would split the graph.
     pub cut_states: u64,
+    /// The marks of the pieces that never move.
     pub fixed_pieces: Vec<char>,
 }
 
+impl Graph {
+    /// Measures the graph, which counts towards the memory ceiling.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] at a limit.
+    pub fn statistics(&self, options: &Options) -> Result<Statistics, Error> {
+        let measured = options.run(|query| {
+            let _lease = query.context.budget.lease(self.bytes)?;
+            Statistics::new(self, &query.context)
+        });
+        measured?.map_err(Error::Stopped)
+    }
+}
+
 impl Statistics {
-    pub fn new(
-        puzzle: &Puzzle,
-        graph: &Graph,
-        solution: Option<&[Move]>,
-        context: &Context,
-    ) -> Result<Self, Limit> {
+    fn new(graph: &Graph, context: &Context) -> Result<Self, Limit> {
+        let puzzle = &graph.puzzle;
         let (weak_points, fixed_pieces) =
             rayon::join(|| weak_points(graph, context), || fixed_pieces(puzzle, graph));
         let WeakPoints { bridges, cut_states } = weak_points?;
@@ -74,7 +102,7 @@ impl Statistics {
             states_on_optimal_paths: optimal_layers.as_ref().map(|layers| layers.iter().sum()),
             bottlenecks: optimal_layers.as_deref().and_then(bottlenecks),
             optimal_layers,
-            choices: solution.map(|moves| choices(puzzle, graph, moves)),
+            choices: to_goal(0).map(|_| choices(graph)),
             dead_ends: branching.count(1),
             branching,
             bridges,
@@ -106,16 +134,18 @@ fn bottlenecks(layers: &[u64]) -> Option<Bottlenecks> {
     })
 }
 
-fn choices(puzzle: &Puzzle, graph: &Graph, solution: &[Move]) -> Vec<Choice> {
-    let mut position = Position::start(puzzle);
-    let choice = |(made, turn): (usize, &Move)| {
-        let node = graph.node(&position.layout().0, made);
-        position.play(turn).expect("the solution is legal");
-        let neighbours = graph.neighbours(node);
-        let closer = neighbours.iter().filter(|&&next| graph.to_goal(next) < graph.to_goal(node));
-        Choice { legal: neighbours.len(), closer: closer.count() }
-    };
-    solution.iter().enumerate().map(choice).collect()
+/// Follows the solution that every search gives, which steps each time to the least layout.
+fn choices(graph: &Graph) -> Vec<Choice> {
+    let (mut choices, mut node) = (Vec::new(), 0);
+    loop {
+        let (neighbours, left) = (graph.neighbours(node), graph.to_goal(node));
+        let closer = neighbours.iter().copied().filter(|&next| graph.to_goal(next) < left);
+        let Some(next) = closer.clone().min_by_key(|&next| graph.layout(next)) else {
+            return choices;
+        };
+        choices.push(Choice { legal: neighbours.len(), closer: closer.count() });
+        node = next;
+    }
 }
 
 /// A piece that can ever move leaves its place empty of its kind in some layout.

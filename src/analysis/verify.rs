@@ -2,28 +2,32 @@
 
 use serde::Serialize;
 
-use super::outcome::{Solution, Status};
-use super::query::Query;
+use super::solution::Solution;
 use super::solve::solve;
 use crate::error::Error;
-use crate::puzzle::{Metric, Move, Position, Puzzle};
+use crate::progress::Usage;
+use crate::puzzle::{Metric, Move, Player, Puzzle};
+use crate::query::Query;
 
 /// The first move that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Slip {
-    /// From 1.
+#[non_exhaustive]
+pub struct IllegalMove {
+    /// Its number, from 1.
     pub number: usize,
+    /// The move itself.
     #[serde(flatten)]
     pub turn: Move,
+    /// What forbids it.
     pub cause: String,
 }
 
 /// A solution's length in each metric. How its author grouped the steps makes no difference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Length {
-    pub moves: usize,
-    pub slides: usize,
-    pub steps: usize,
+    moves: usize,
+    slides: usize,
+    steps: usize,
 }
 
 impl Length {
@@ -34,6 +38,7 @@ impl Length {
         Self { moves: moves.count(), slides: slides.count(), steps: steps.len() }
     }
 
+    /// The length in one metric.
     pub fn get(self, metric: Metric) -> usize {
         match metric {
             Metric::Moves => self.moves,
@@ -43,35 +48,53 @@ impl Length {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+/// What came of playing somebody's solution. It serialises to the JSON of the `verify` command.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Verdict {
-    pub legal: bool,
-    pub illegal_move: Option<Slip>,
+    /// The first move that cannot be played.
+    pub illegal_move: Option<IllegalMove>,
+    /// Whether every move is legal and the last board meets the goal.
     pub reaches_goal: bool,
-    /// Of the moves that could be played.
+    /// The length of the moves that could be played.
     pub length: Length,
+    /// The board after those moves.
     pub end: Vec<String>,
-    /// How much longer it is than the optimum, if it is a solution.
+    /// How much longer than the optimum it is, if it is a solution.
     pub excess: Option<usize>,
-    #[serde(skip)]
-    pub best: Option<Solution>,
+    /// The search for the optimum, which is made only if the moves are a solution.
+    pub search: Option<Solution>,
+    /// What the check used.
+    pub usage: Usage,
+    pub(super) puzzle: Puzzle,
+    pub(super) metric: Metric,
 }
 
-/// Searches only if the moves are a solution.
 pub fn verify(puzzle: &Puzzle, solution: &[Move], query: &Query) -> Result<Verdict, Error> {
-    let mut position = Position::start(puzzle);
+    if !puzzle.family.has_goal() {
+        return Err(Error::NoGoal);
+    }
+    let mut player = Player::start(puzzle);
     let illegal_move = (1..).zip(solution).find_map(|(number, turn)| {
-        let cause = position.play(turn).err()?.to_string();
-        Some(Slip { number, turn: turn.clone(), cause })
+        let cause = player.play(turn).err()?.to_string();
+        Some(IllegalMove { number, turn: turn.clone(), cause })
     });
     let length = Length::of(
-        &solution[..illegal_move.as_ref().map_or(solution.len(), |slip| slip.number - 1)],
+        &solution[..illegal_move.as_ref().map_or(solution.len(), |illegal| illegal.number - 1)],
     );
-    let (legal, end) = (illegal_move.is_none(), position.rows());
-    let reaches_goal = legal && position.is_solved();
-    let best = reaches_goal.then(|| solve(puzzle, query)).transpose()?;
-    let optimal =
-        best.as_ref().filter(|best| best.status == Status::Solved).and_then(Solution::optimal);
-    let excess = optimal.map(|optimal| length.get(query.metric) - optimal as usize);
-    Ok(Verdict { legal, illegal_move, reaches_goal, length, end, excess, best })
+    let reaches_goal = illegal_move.is_none() && player.is_solved();
+    let outcome = reaches_goal.then(|| solve(puzzle, query)).transpose()?;
+    let search = outcome.map(|outcome| Solution::new(puzzle, outcome, query));
+    let optimal = search.as_ref().and_then(Solution::optimal);
+    Ok(Verdict {
+        illegal_move,
+        reaches_goal,
+        length,
+        end: player.rows(),
+        excess: optimal.map(|optimal| length.get(query.metric) - optimal as usize),
+        usage: search.as_ref().map_or_else(|| query.usage(0, 0), Solution::usage),
+        search,
+        puzzle: puzzle.clone(),
+        metric: query.metric,
+    })
 }

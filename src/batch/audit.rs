@@ -2,74 +2,94 @@
 
 use rustc_hash::FxHashMap;
 
-use super::row::{Finding, Fingerprint, RowStatus, StoredRow};
+use super::row::{Finding, Fingerprint, Row, RowStatus, StoredRow};
+use crate::error::Limit;
 use crate::memory::{Budget, Lease};
 
-/// The counts so far.
-#[derive(Clone, Debug, Default)]
+/// The counts over a whole batch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Summary {
+    /// The number of rows.
     pub rows: u64,
-    /// By [`RowStatus`].
-    pub statuses: [u64; 5],
-    /// By [`Finding::kind`].
-    pub findings: [u64; 5],
-    /// The row from which memory no longer let new puzzles be remembered.
-    pub forgetful_from: Option<u64>,
+    /// The row from which the check for duplicates had no memory left to remember new puzzles.
+    pub unchecked_from: Option<u64>,
+    /// How many puzzles a table of distances answered, with no search of their own. This depends on
+    /// the threads and the memory, as no row does.
+    pub looked_up: u64,
+    /// What ended the whole batch early, such as an interruption or a full disk.
+    pub stopped: Option<Limit>,
+    statuses: [u64; RowStatus::ALL.len()],
+    findings: [u64; Finding::NAMES.len()],
 }
 
 impl Summary {
+    /// The number of rows with a status.
     pub fn count(&self, status: RowStatus) -> u64 {
         self.statuses[status as usize]
     }
+
+    /// Each status that occurs, with its number of rows.
+    pub fn statuses(&self) -> impl Iterator<Item = (RowStatus, u64)> {
+        RowStatus::ALL.into_iter().zip(self.statuses).filter(|&(_, count)| count > 0)
+    }
+
+    /// Each kind of finding that occurs, in words, with its number of rows.
+    pub fn findings(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        Finding::NAMES.into_iter().zip(self.findings).filter(|&(_, count)| count > 0)
+    }
 }
 
+/// A fingerprint, its row's number and a control byte, with a little to spare.
+const SLOT_BYTES: usize = 20;
+
 /// The first row with each fingerprint, in 17 to 40 bytes each.
-struct Firsts {
+struct FirstRows {
     rows: FxHashMap<Fingerprint, u32>,
     lease: Lease,
 }
 
-impl Firsts {
-    /// The earlier row with this fingerprint, or else whether this one could be remembered.
-    fn earlier(&mut self, fingerprint: Fingerprint, row: u64) -> Result<u64, bool> {
-        if let Some(&first) = self.rows.get(&fingerprint) {
-            return Ok(first.into());
-        }
-        // While it doubles, the map holds both tables.
+impl FirstRows {
+    fn get(&self, fingerprint: Fingerprint) -> Option<u64> {
+        self.rows.get(&fingerprint).map(|&row| row.into())
+    }
+
+    /// Returns whether there was room.
+    fn remember(&mut self, fingerprint: Fingerprint, row: u64) -> bool {
+        // While it doubles, the map holds the old table and one of twice the size.
         let is_full = self.rows.len() == self.rows.capacity();
-        let fits = !is_full || self.lease.cover(self.rows.capacity() * 3 * 20).is_ok();
-        Err(fits
-            && u32::try_from(row).is_ok_and(|row| self.rows.insert(fingerprint, row).is_none()))
+        let fits = !is_full || self.lease.cover(self.rows.capacity() * 3 * SLOT_BYTES).is_ok();
+        fits && u32::try_from(row).is_ok_and(|row| self.rows.insert(fingerprint, row).is_none())
     }
 }
 
 /// Sees the rows in order.
 pub struct Audit {
-    identities: Firsts,
-    components: Firsts,
+    identities: FirstRows,
+    components: FirstRows,
     pub summary: Summary,
 }
 
 impl Audit {
     pub fn new(budget: &Budget) -> Self {
-        let firsts = || Firsts { rows: FxHashMap::default(), lease: budget.empty_lease() };
+        let firsts = || FirstRows { rows: FxHashMap::default(), lease: budget.empty_lease() };
         Self { identities: firsts(), components: firsts(), summary: Summary::default() }
     }
 
-    /// Fills in the row's findings.
-    pub fn examine(&mut self, entry: &mut StoredRow) {
-        let (row, summary) = (&mut entry.row, &mut self.summary);
-        let mut earlier = |firsts: &mut Firsts, fingerprint: Option<Fingerprint>| {
-            let found = firsts.earlier(fingerprint?, row.row);
-            if found == Err(false) {
-                summary.forgetful_from.get_or_insert(row.row);
+    /// The row with its findings filled in.
+    pub fn examine(&mut self, stored: StoredRow) -> Row {
+        let StoredRow { row, picture, identity, component, looked_up } = stored;
+        let (mut row, summary) = (Row { picture, ..row }, &mut self.summary);
+        let mut earlier = |firsts: &mut FirstRows, fingerprint: Option<Fingerprint>| {
+            let first = firsts.get(fingerprint?);
+            if first.is_none() && !firsts.remember(fingerprint?, row.row) {
+                summary.unchecked_from.get_or_insert(row.row);
             }
-            found.ok()
+            first
         };
-        let duplicate =
-            earlier(&mut self.identities, entry.identity).map(|of| Finding::Duplicate { of });
+        let duplicate = earlier(&mut self.identities, identity).map(|of| Finding::Duplicate { of });
         let relative =
-            earlier(&mut self.components, entry.component).map(|of| Finding::SameComponent { of });
+            earlier(&mut self.components, component).map(|of| Finding::SameComponent { of });
         // A search that stopped early may still have ruled the par out.
         let ruled_out = row.par.is_some() && row.par <= row.no_solution_within;
         let mistaken = row.par.zip(row.optimal).is_some_and(|(par, optimal)| par != optimal);
@@ -81,7 +101,9 @@ impl Audit {
         ];
         row.findings = findings.into_iter().flatten().collect();
         summary.rows += 1;
+        summary.looked_up += u64::from(looked_up);
         summary.statuses[row.status as usize] += 1;
         row.findings.iter().for_each(|finding| summary.findings[finding.kind()] += 1);
+        row
     }
 }

@@ -13,10 +13,10 @@ use rustc_hash::FxBuildHasher;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
 use super::row::Fingerprint;
-use crate::analysis::Query;
-use crate::census::{Distances, Tabulator};
 use crate::memory::Budget;
-use crate::puzzle::{Family, Layout, Mirror, Reflection};
+use crate::puzzle::{Family, Layout, Transform};
+use crate::query::Query;
+use crate::tables::{DistanceTable, TablePlan};
 
 /// Setting up any search costs about as much as expanding this many layouts.
 const SET_UP: u64 = 500;
@@ -28,7 +28,7 @@ const MOST_FAMILIES: usize = 4096;
 enum Stage {
     /// The family is counted when the effort at stake reaches this.
     Uncounted(u64),
-    Counted(Box<Tabulator>),
+    Counted(Box<TablePlan>),
     /// These tasks are waiting for the table.
     Building(Vec<usize>),
     /// The table is built, or never will be.
@@ -37,27 +37,28 @@ enum Stage {
 
 /// What a puzzle should do.
 pub enum Advice<'a> {
-    LookUp(&'a dyn Distances),
+    LookUp(&'a DistanceTable),
     Search,
     /// Call [`FamilyCache::build`].
-    Build(Box<Tabulator>),
+    Build(Box<TablePlan>),
     /// The task is on the builder's list.
     Wait,
 }
 
-/// One family's part of the cache.
+/// What the puzzles of one family have cost so far, and their table once it is built.
 pub struct FamilyCache {
     /// A hash of the family, and of each of its images.
     seed: u64,
-    images: Vec<(u64, Mirror)>,
+    images: Vec<(u64, Transform)>,
     /// The puzzles that have been read, those that have been searched, and the effort of that.
     seen: AtomicU64,
     searched: AtomicU64,
     effort: AtomicU64,
     stage: Mutex<Stage>,
-    table: OnceLock<Box<dyn Distances>>,
+    table: OnceLock<DistanceTable>,
 }
 
+/// The cache of each family that the batch has met.
 pub struct Families {
     families: DashMap<Family, Arc<FamilyCache>, FxBuildHasher>,
     /// For the tables.
@@ -72,22 +73,22 @@ impl Families {
     /// Notes that a puzzle of this family is to be solved.
     pub fn expect(&self, family: &Family) -> Arc<FamilyCache> {
         // The guard is dropped before the shard is locked again.
-        let known = self.families.get(family).map(|share| share.clone());
-        let share = known.unwrap_or_else(|| {
+        let known = self.families.get(family).map(|cache| cache.clone());
+        let cache = known.unwrap_or_else(|| {
             self.families
                 .entry(family.clone())
                 .or_insert_with(|| FamilyCache::new(family).into())
                 .clone()
         });
-        if share.table.get().is_none() {
-            share.seen.fetch_add(1, Relaxed);
+        if cache.table.get().is_none() {
+            cache.seen.fetch_add(1, Relaxed);
         }
-        share
+        cache
     }
 
     pub fn trim(&self) {
         if self.families.len() > MOST_FAMILIES {
-            self.families.retain(|_, share| share.table.get().is_some());
+            self.families.retain(|_, cache| cache.table.get().is_some());
         }
     }
 
@@ -104,7 +105,7 @@ fn hash(seed: u64, layout: &Layout) -> Fingerprint {
 impl FamilyCache {
     pub fn new(family: &Family) -> Self {
         let seed = |family: &Family| xxh3_64(family.signature().as_bytes());
-        let images = Reflection::of(family.size).iter().map(|&way| family.reflected(way));
+        let images = family.images().filter(|(_, transform)| transform.symmetry.is_own_inverse());
         Self {
             seed: seed(family),
             images: images.map(|(image, mirror)| (seed(&image), mirror)).collect(),
@@ -138,14 +139,14 @@ impl FamilyCache {
 
     pub fn advise(&self, family: &Family, task: usize, query: &Query) -> Advice<'_> {
         if let Some(table) = self.table.get() {
-            return Advice::LookUp(table.as_ref());
+            return Advice::LookUp(table);
         }
         let mean = self.effort.load(Relaxed) / self.searched.load(Relaxed).max(1);
         let at_stake = mean.saturating_mul(self.seen.load(Relaxed));
         let stage = &mut *self.stage();
         if matches!(stage, Stage::Uncounted(enough) if at_stake >= *enough) {
             let most_states = query.context.max_states.map_or(u128::MAX, u128::from);
-            *stage = match Tabulator::new(family, at_stake / 8, &query.context.budget) {
+            *stage = match TablePlan::new(family, at_stake / 8, &query.context.budget) {
                 // A table would answer puzzles that a search must give up on.
                 Ok(counted) if counted.layouts() > most_states => Stage::Settled,
                 Ok(counted) => Stage::Counted(counted.into()),
@@ -163,22 +164,22 @@ impl FamilyCache {
                 waiting.push(task);
                 Advice::Wait
             }
-            _ => self.table.get().map_or(Advice::Search, |table| Advice::LookUp(table.as_ref())),
+            _ => self.table.get().map_or(Advice::Search, Advice::LookUp),
         }
     }
 
     /// Builds the table if it fits. Returns it, and the tasks that waited for it.
     pub fn build(
         &self,
-        counted: &Tabulator,
-        cache: &Families,
+        counted: &TablePlan,
+        families: &Families,
         query: &Query,
-    ) -> (Option<&dyn Distances>, Vec<usize>) {
-        let query = Query { context: query.context.aside(), ..*query };
+    ) -> (Option<&DistanceTable>, Vec<usize>) {
+        let query = query.with(query.context.aside());
         let table = counted
-            .build(&cache.budget, &query)
+            .build(&families.budget, &query)
             .ok()
-            .map(|table| self.table.get_or_init(|| table).as_ref());
+            .map(|table| self.table.get_or_init(|| table));
         match std::mem::replace(&mut *self.stage(), Stage::Settled) {
             Stage::Building(waiting) => (table, waiting),
             _ => (table, Vec::new()),

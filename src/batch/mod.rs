@@ -3,15 +3,36 @@
 //! One thread cuts the inputs into records, the pool solves them a chunk at a time, and another
 //! thread puts the rows back in order. The queues between them are bounded, so memory does not grow
 //! with the input.
+//!
+//! ```
+//! use klotski::Options;
+//! use klotski::batch::{Batch, Finding};
+//! use klotski::formats::{ReadOptions, records};
+//!
+//! let pack = "par: 80\nABBC/ABBC/DEEF/DGHF/I..J\n\n1A9BF0C";
+//! let records = records("pack.txt", pack.as_bytes(), ReadOptions::new());
+//! let mut rows = Vec::new();
+//! let summary = Batch::new().run(records, &Options::new(), &mut rows)?;
+//!
+//! assert_eq!((summary.rows, rows[0].optimal), (2, Some(81)));
+//! assert_eq!(rows[0].findings, [Finding::WrongPar]);
+//! assert_eq!(rows[1].findings, [Finding::Duplicate { of: 1 }]);
+//! # Ok::<(), klotski::Error>(())
+//! ```
 
 mod audit;
 mod families;
 mod pipeline;
 mod row;
+mod run;
+mod settings;
 mod shard_filter;
 mod solver;
 
-pub use audit::{Audit, Summary};
-pub use pipeline::{Sink, run};
-pub use row::{Finding, Row, RowStatus, StoredRow};
-pub use solver::Request;
+pub(crate) use audit::Audit;
+pub use audit::Summary;
+pub(crate) use row::StoredRow;
+pub use row::{Finding, Row, RowStatus};
+pub use run::RowSink;
+pub use settings::Batch;
+pub(crate) use settings::BatchPart;

@@ -10,27 +10,27 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::families::Families;
 use super::row::StoredRow;
+use super::settings::Request;
 use super::shard_filter::ShardFilter;
-use super::solver::{Request, Solver, Task};
-use crate::analysis::Query;
+use super::solver::{Solver, Task};
 use crate::error::{Limit, Stop};
 use crate::formats::{self, Record};
 use crate::memory::KIB;
+use crate::query::Query;
 use crate::search::{Context, Storage};
-use crate::store::{Job, Ledger, job};
+use crate::shard::Shard;
+use crate::store::{Ledger, STATE_LIMIT};
 
 /// How long to wait for more records before solving those at hand.
 const LINGER: Duration = Duration::from_millis(3);
 /// How often an idle stage looks for an interrupt or a checkpoint.
 const HEARTBEAT: Duration = Duration::from_millis(100);
 
-/// Takes the entries in input order, on one thread.
-pub trait Sink: Send {
-    type Error: From<Stop> + Send;
-
-    fn push(&mut self, entry: StoredRow) -> Result<(), Self::Error>;
-    /// No entry is ready: a good time to flush.
-    fn idle(&mut self) -> Result<(), Self::Error>;
+/// The last stage. It takes the rows in input order, on one thread.
+pub trait Outlet: Send {
+    fn push(&mut self, row: StoredRow) -> Result<(), Stop>;
+    /// No row is ready, which is a good time to flush.
+    fn idle(&mut self) -> Result<(), Stop>;
 }
 
 /// How far the input has been read, and a hash of its puzzles up to there.
@@ -40,7 +40,7 @@ pub struct InputPrefix {
     pub digest: u64,
 }
 
-/// What a checkpoint keeps beside the entries.
+/// What a checkpoint keeps beside the rows.
 #[derive(Serialize, Deserialize)]
 struct Resumption {
     #[serde(rename = "extent")]
@@ -48,40 +48,11 @@ struct Resumption {
     limits: Vec<(Limit, String)>,
 }
 
-/// An entry, its turn to be written, and the input up to and including it.
+/// A row's turn to be written, the row, and the input up to and including it.
 type Finished = (u64, StoredRow, InputPrefix);
 
-impl Request {
-    /// Each limit, with the option that sets it.
-    fn limits(&self, query: &Query) -> Vec<(Limit, String)> {
-        let option = |name, value: Option<u128>, unit| {
-            value.map_or(format!("no {name}"), |value| format!("{name} {value}{unit}"))
-        };
-        vec![
-            (Limit::Memory, option("--memory", self.memory.map(|bytes| bytes as u128), "")),
-            (Limit::States, option("--max-states", query.context.max_states.map(u128::from), "")),
-            (
-                Limit::Time,
-                option("--timeout", self.timeout.map(|timeout| timeout.as_millis()), "ms"),
-            ),
-        ]
-    }
-
-    /// What the shards of one batch have in common, beside their input.
-    pub fn job(&self, query: &Query) -> Job {
-        let flags = [(self.solutions, " --solutions"), (self.explore, " --explore")];
-        let command: String = flags.iter().filter(|(on, _)| *on).map(|(_, flag)| *flag).collect();
-        let most = query.context.max_states.map_or("none".into(), |most| most.to_string());
-        job([
-            ("command", &format!("batch{command}")),
-            ("metric", &query.metric),
-            ("--max-states", &most),
-        ])
-    }
-}
-
 /// Gathers records into chunks of tasks.
-struct Intake<'a> {
+struct TaskReader<'a> {
     records: Receiver<Record>,
     /// Whether anybody will ask for the digest.
     hashed: bool,
@@ -90,7 +61,7 @@ struct Intake<'a> {
     context: &'a Context,
 }
 
-impl Intake<'_> {
+impl TaskReader<'_> {
     /// This shard's tasks among the next `most` records, or nothing at the end of the input.
     fn next(&mut self, most: usize) -> Result<Option<Vec<(Task, InputPrefix)>>, Stop> {
         let first = loop {
@@ -134,78 +105,77 @@ impl Intake<'_> {
     }
 }
 
-/// Solves the records and hands the entries to `sink`. Returns the prefix of the whole input.
-pub fn run<S: Sink>(
+/// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input.
+pub fn run(
     records: impl Iterator<Item = Record> + Send + 'static,
     request: Request,
-    sharded: bool,
     query: &Query,
-    sink: &mut S,
-) -> Result<InputPrefix, S::Error> {
+    outlet: &mut dyn Outlet,
+) -> Result<InputPrefix, Stop> {
     let context = &query.context;
     // A chunk's puzzles and rows are not leased one by one.
-    let each = if request.explore {
+    let each = if request.batch.explore {
         64 * KIB
-    } else if request.solutions {
+    } else if request.batch.solutions {
         16 * KIB
     } else {
         4 * KIB
     };
     let chunk = (context.budget.limit() / 8 / each).clamp(1, 8192);
-    let _lease = context.budget.lease(chunk * each).map_err(Stop::from)?;
+    let _lease = context.budget.lease(chunk * each)?;
 
     let (send, receive) = sync_channel(chunk);
     // Not joined: it may be blocked on a terminal for good.
     std::thread::spawn(move || {
         records.into_iter().try_for_each(|record| send.send(record)).is_ok()
     });
-    let hashed = sharded || context.storage.is_some();
-    let mut intake = Intake {
+    let hashed = request.shard.is_some() || context.storage.is_some();
+    let mut reader = TaskReader {
         records: receive,
         hashed,
         prefix: InputPrefix::default(),
-        filter: ShardFilter::new(request.shard),
+        filter: ShardFilter::new(request.shard.unwrap_or(Shard::WHOLE)),
         context,
     };
 
-    let resume = |storage| resume(storage, request, query, &mut intake, chunk, sink);
+    let resume = |storage| resume(storage, request, query, &mut reader, chunk, outlet);
     let ledger = context.storage.as_ref().map(resume).transpose()?;
 
     let (send, receive) = sync_channel(chunk);
-    let done = Resumption { prefix: intake.prefix, limits: request.limits(query) };
+    let done = Resumption { prefix: reader.prefix, limits: request.limits(query) };
     std::thread::scope(|scope| {
-        let writer = scope.spawn(move || write(receive, done, ledger, sink));
+        let writer = scope.spawn(move || write(receive, done, ledger, outlet));
         let solved = solve(
-            &mut intake,
+            &mut reader,
             chunk,
-            Solver { request, query, cache: Families::new(&context.budget) },
+            Solver { request, query, families: Families::new(&context.budget) },
             send,
         );
         // If the writer failed, that is why the solver stopped.
         writer.join().expect("no panic")?;
         solved?;
-        Ok(intake.prefix)
+        Ok(reader.prefix)
     })
 }
 
-/// Opens the ledger, and hands its entries to `sink` once they are known to answer this input.
-fn resume<S: Sink>(
+/// Opens the ledger, and hands its rows to `outlet` once they are known to answer this input.
+fn resume(
     storage: &Storage,
     request: Request,
     query: &Query,
-    intake: &mut Intake,
+    reader: &mut TaskReader,
     chunk: usize,
-    sink: &mut S,
-) -> Result<Ledger, S::Error> {
+    outlet: &mut dyn Outlet,
+) -> Result<Ledger, Stop> {
     let refuse =
         |cause: &str| Stop::work_folder(&storage.folder, format!("{cause} use an empty folder"));
     let mut job = request.job(query);
-    job.remove("--max-states");
-    job.insert("shard".into(), request.shard.to_string());
+    job.remove(STATE_LIMIT);
+    job.insert("shard".into(), request.shard.unwrap_or(Shard::WHOLE).to_string());
     let (ledger, note) = Ledger::open::<Resumption>(storage.open(job)?)?;
     if let Some(Resumption { prefix, limits }) = note {
-        if !intake.skip(prefix, chunk)? {
-            return Err(refuse("the work folder is another job's: its input differs;").into());
+        if !reader.skip(prefix, chunk)? {
+            return Err(refuse("the work folder is another job's: its input differs;"));
         }
         // A row that met a limit would be out of date under another.
         let changed: Vec<_> =
@@ -217,18 +187,18 @@ fn resume<S: Sink>(
             })?;
         }
     }
-    ledger.replay(|entry| sink.push(entry))?;
+    ledger.replay(|entry| outlet.push(entry))?;
     Ok(ledger)
 }
 
 fn solve(
-    intake: &mut Intake,
+    reader: &mut TaskReader,
     chunk: usize,
     solver: Solver,
     send: SyncSender<Finished>,
 ) -> Result<(), Stop> {
     let mut turn = 0;
-    while let Some(tasks) = intake.next(chunk)? {
+    while let Some(tasks) = reader.next(chunk)? {
         let (tasks, prefixes): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
         let deliver = |index: usize, entry| {
             let sent = send.send((turn + index as u64, entry, prefixes[index]));
@@ -242,17 +212,17 @@ fn solve(
     Ok(())
 }
 
-fn write<S: Sink>(
+fn write(
     finished: Receiver<Finished>,
     mut done: Resumption,
     mut ledger: Option<Ledger>,
-    sink: &mut S,
-) -> Result<(), S::Error> {
+    outlet: &mut dyn Outlet,
+) -> Result<(), Stop> {
     let (mut early, mut turn) = (BTreeMap::new(), 0);
     loop {
         let mut next = finished.recv_timeout(LINGER);
         if matches!(next, Err(RecvTimeoutError::Timeout)) {
-            sink.idle()?;
+            outlet.idle()?;
             next = finished.recv_timeout(HEARTBEAT);
         }
         match next {
@@ -263,11 +233,11 @@ fn write<S: Sink>(
         while let Some((entry, prefix)) = early.remove(&turn) {
             ledger.as_mut().map_or(Ok(()), |ledger| ledger.push(&entry))?;
             (turn, done.prefix) = (turn + 1, prefix);
-            sink.push(entry)?;
+            outlet.push(entry)?;
         }
         if let Some(ledger) = ledger.as_mut().filter(|ledger| ledger.is_due()) {
             ledger.commit(&done)?;
         }
     }
-    Ok(ledger.as_mut().map_or(Ok(()), |ledger| ledger.commit(&done))?)
+    ledger.as_mut().map_or(Ok(()), |ledger| ledger.commit(&done))
 }

@@ -4,24 +4,32 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{Arrivals, AsRead, GraphCounts, Status};
+use crate::analysis::{ExitSummary, GraphCounts, PuzzleRecord, Status};
 use crate::error::Limit;
 use crate::puzzle::{Metric, Move};
 
+/// What became of one puzzle of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum RowStatus {
+    /// Its optimum is proved.
     Solved,
+    /// It is proved to have no solution.
     Unsolvable,
+    /// It has no goal.
     NoGoal,
+    /// Its search stopped early.
     Limit,
+    /// It could not be read.
     Invalid,
 }
 
 impl RowStatus {
-    pub const ALL: [Self; 5] =
+    pub(crate) const ALL: [Self; 5] =
         [Self::Solved, Self::Unsolvable, Self::NoGoal, Self::Limit, Self::Invalid];
 
+    /// The name that JSON gives it.
     pub fn name(self) -> &'static str {
         ["solved", "unsolvable", "no_goal", "limit", "invalid"][self as usize]
     }
@@ -41,26 +49,32 @@ impl From<Status> for RowStatus {
 /// Something that the author of a collection would want to know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Finding {
+    /// The par is not the optimum.
     WrongPar,
+    /// There is no solution.
     Unsolvable,
+    /// The start meets the goal.
     AlreadySolved,
     /// The same as an earlier row, up to letters and reflection.
     Duplicate {
+        /// That row's number.
         of: u64,
     },
     /// Can be reached from an earlier row.
     SameComponent {
+        /// That row's number.
         of: u64,
     },
 }
 
 impl Finding {
     /// For each kind, in the order of [`kind`](Self::kind).
-    pub const NAMES: [&str; 5] =
+    pub(crate) const NAMES: [&str; 5] =
         ["wrong par", "unsolvable", "already solved", "duplicate", "same component"];
 
-    pub fn kind(self) -> usize {
+    pub(crate) fn kind(self) -> usize {
         match self {
             Self::WrongPar => 0,
             Self::Unsolvable => 1,
@@ -83,39 +97,63 @@ impl fmt::Display for Finding {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Worked {
+pub struct SolutionRecord {
     #[serde(flatten)]
-    pub puzzle: AsRead,
+    pub puzzle: PuzzleRecord,
     pub solution: Option<Vec<Move>>,
 }
 
+/// The result for one puzzle of a collection. It serialises to the JSON of the `batch` command.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Row {
     /// Its place among all the inputs, from 1.
     pub row: u64,
+    /// The puzzle's name.
     pub name: Option<String>,
     /// The file and line.
     pub source: String,
+    /// The metric in which lengths are counted.
     pub metric: Metric,
+    /// What became of it.
     pub status: RowStatus,
+    /// The fewest moves, if it is solved.
     pub optimal: Option<u32>,
+    /// The optimum that the author claims.
     pub par: Option<u32>,
+    /// What the audit found.
     pub findings: Vec<Finding>,
+    /// Why it could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// What stopped its search.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<Limit>,
+    /// After a limit: a number of moves that is proved to be too few.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_solution_within: Option<u32>,
     #[serde(flatten)]
-    pub worked: Option<Box<Worked>>,
+    pub(crate) worked: Option<Box<SolutionRecord>>,
     #[serde(flatten)]
-    pub counts: Option<Box<GraphCounts>>,
+    pub(crate) counts: Option<Box<GraphCounts>>,
     #[serde(flatten)]
-    pub arrivals: Option<Box<Arrivals>>,
+    pub(crate) exits: Option<Box<ExitSummary>>,
+    /// The rows of the start with line feeds between them, if the batch keeps boards.
+    #[serde(skip)]
+    pub(crate) picture: String,
 }
 
 impl Row {
+    /// An optimal solution, if there is one and the batch gives solutions.
+    pub fn solution(&self) -> Option<&[Move]> {
+        self.worked.as_ref()?.solution.as_deref()
+    }
+
+    /// The number of layouts that the start can reach, if the batch explores.
+    pub fn states(&self) -> Option<u64> {
+        self.counts.as_ref().map(|counts| counts.states)
+    }
+
     /// Its findings, its error or its limit, in words.
     pub fn remarks(&self) -> String {
         let bound =
@@ -147,10 +185,13 @@ impl From<u128> for Fingerprint {
 pub struct StoredRow {
     #[serde(flatten)]
     pub row: Row,
-    /// The rows of the start, parted by line feeds, if they were asked for.
+    /// Becomes [`Row::picture`], which is no part of a row's own JSON.
     pub picture: String,
     /// The same for puzzles that differ only in letters and by reflection.
     pub identity: Option<Fingerprint>,
     /// The same for puzzles that can reach each other.
     pub component: Option<Fingerprint>,
+    /// Whether a table answered it in this run.
+    #[serde(skip)]
+    pub looked_up: bool,
 }

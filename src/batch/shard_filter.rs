@@ -1,4 +1,4 @@
-//! Deals the puzzles of a collection out to shards.
+//! Picks one shard's puzzles out of a collection.
 
 use rustc_hash::FxHashMap;
 

@@ -1,36 +1,23 @@
-//! Turns a chunk of puzzles into entries.
+//! Turns a chunk of puzzles into rows.
 
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::families::{Advice, Families, FamilyCache};
-use super::row::{Row, RowStatus, StoredRow, Worked};
+use super::row::{Row, RowStatus, SolutionRecord, StoredRow};
+use super::settings::Request;
 use crate::analysis::{
-    self, Arrivals, AsRead, Exploration, GraphCounts, Query, Scope, Solution, Status,
+    self, ExitSummary, Exploration, GraphCounts, Outcome, PuzzleRecord, Scope, Status,
 };
-use crate::census::Distances;
 use crate::error::{Limit, Stop};
 use crate::formats::{InputError, Place};
 use crate::puzzle::Puzzle;
+use crate::query::Query;
 use crate::schedule::{Attempt, Concurrency, run_all};
 use crate::search::{Context, Storage};
-use crate::shard::Shard;
-
-/// What to work out for each puzzle.
-#[derive(Clone, Copy, Debug)]
-pub struct Request {
-    pub solutions: bool,
-    pub explore: bool,
-    /// Whether a report may be made of the entries, now or later.
-    pub pictures: bool,
-    /// For each puzzle.
-    pub timeout: Option<Duration>,
-    /// As the user gave it.
-    pub memory: Option<usize>,
-    pub shard: Shard,
-}
+use crate::tables::DistanceTable;
 
 /// One record, parsed.
 pub struct Task {
@@ -43,7 +30,7 @@ pub struct Task {
 pub struct Solver<'a> {
     pub request: Request,
     pub query: &'a Query,
-    pub cache: Families,
+    pub families: Families,
 }
 
 type Deliver<'a> = &'a (dyn Fn(usize, StoredRow) -> Result<(), Stop> + Sync);
@@ -52,19 +39,19 @@ impl Solver<'_> {
     /// Calls `deliver` once for each task, with its index, in any order.
     pub fn solve(&self, tasks: &[Task], deliver: Deliver) -> Result<(), Stop> {
         let expect = |(index, task): (usize, &Task)| {
-            (index, task.puzzle.as_ref().ok().map(|puzzle| self.cache.expect(&puzzle.family)))
+            (index, task.puzzle.as_ref().ok().map(|puzzle| self.families.expect(&puzzle.family)))
         };
         let queue: Vec<_> = tasks.par_iter().with_min_len(256).enumerate().map(expect).collect();
         let unanswered = Mutex::new(Vec::new());
-        run_all(&queue, &self.query.context, |(index, share), context, _| {
-            let left = self.attempt(*index, tasks, share.as_ref(), context, deliver)?;
+        run_all(&queue, &self.query.context, |(index, cache), context, _| {
+            let left = self.attempt(*index, tasks, cache.as_ref(), context, deliver)?;
             if !left.is_empty() {
                 unanswered.lock().expect("no panic").extend(left);
             }
             Ok(Attempt::Done)
         })?;
         drop(queue);
-        self.cache.trim();
+        self.families.trim();
 
         // These lacked memory, or a table that they waited for. The tables make way for them.
         let mut unanswered = unanswered.into_inner().expect("no panic");
@@ -73,7 +60,7 @@ impl Solver<'_> {
             let (task, Ok(puzzle)) = (&tasks[index], &tasks[index].puzzle) else {
                 return Ok(Attempt::Done);
             };
-            self.cache.clear();
+            self.families.clear();
             let concurrency = if unanswered.len() == 1 || rayon::current_num_threads() == 1 {
                 Concurrency::Alone
             } else {
@@ -97,37 +84,42 @@ impl Solver<'_> {
         &self,
         index: usize,
         tasks: &[Task],
-        share: Option<&Arc<FamilyCache>>,
+        cache: Option<&Arc<FamilyCache>>,
         context: &Context,
         deliver: Deliver,
     ) -> Result<Vec<usize>, Stop> {
         let task = &tasks[index];
-        let (Ok(puzzle), Some(share)) = (&task.puzzle, share) else {
+        let (Ok(puzzle), Some(cache)) = (&task.puzzle, cache) else {
             return deliver(index, self.blank(task)).map(|()| Vec::new());
         };
-        let look_up = |index: usize, table: &dyn Distances| {
+        let look_up = |index: usize, table: &DistanceTable| {
             let (task, Ok(puzzle)) = (&tasks[index], &tasks[index].puzzle) else { return Ok(()) };
+            let outcome = match table.look_up(&puzzle.start) {
+                None => Outcome::new(Status::Unsolvable),
+                Some(optimal) if !self.request.batch.solutions => Outcome::solved(optimal),
+                Some(optimal) => Outcome::along(table.route(puzzle, optimal)),
+            };
             deliver(
                 index,
-                self.entry(task, puzzle, share, table.solve(puzzle, self.request.solutions)),
+                StoredRow { looked_up: true, ..self.entry(task, puzzle, cache, outcome) },
             )
         };
-        let advice = match self.request.explore || !puzzle.family.has_goal() {
+        let advice = match self.request.batch.explore || !puzzle.family.has_goal() {
             true => Advice::Search,
-            false => share.advise(&puzzle.family, index, self.query),
+            false => cache.advise(&puzzle.family, index, self.query),
         };
         match advice {
             Advice::LookUp(table) => look_up(index, table)?,
             Advice::Wait => {}
             Advice::Build(counted) => {
-                let query = Query { context: context.clone(), ..*self.query };
-                let (table, mut waiting) = share.build(&counted, &self.cache, &query);
+                let query = self.query.with(context.clone());
+                let (table, mut waiting) = cache.build(&counted, &self.families, &query);
                 waiting.push(index);
                 let Some(table) = table else { return Ok(waiting) };
                 waiting.into_iter().try_for_each(|index| look_up(index, table))?;
             }
             Advice::Search => {
-                match self.search(task, puzzle, share, context, Concurrency::Shared)? {
+                match self.search(task, puzzle, cache, context, Concurrency::Shared)? {
                     Some(entry) => deliver(index, entry)?,
                     None => return Ok(vec![index]),
                 }
@@ -136,12 +128,12 @@ impl Solver<'_> {
         Ok(Vec::new())
     }
 
-    /// Nothing if the puzzle ran out of memory in concurrency. Alone, it may spill to the work folder.
+    /// Nothing if the puzzle ran out of memory beside others. Alone, it may spill to the work folder.
     fn search(
         &self,
         task: &Task,
         puzzle: &Puzzle,
-        share: &FamilyCache,
+        cache: &FamilyCache,
         context: &Context,
         concurrency: Concurrency,
     ) -> Result<Option<StoredRow>, Stop> {
@@ -164,28 +156,28 @@ impl Solver<'_> {
                 .map(own_folder),
             ..context.clone()
         };
-        let query = Query { context, ..*self.query };
-        let (solution, graph) = if self.request.explore {
+        let query = self.query.with(context);
+        let (solution, graph) = if self.request.batch.explore {
             let graph = analysis::explore(puzzle, Scope::WithRepresentative, &query)?;
-            (graph.solution.clone(), Some(graph))
+            (graph.solution.outcome.clone(), Some(graph))
         } else if puzzle.family.has_goal() {
             (analysis::solve(puzzle, &query)?, None)
         } else {
-            (Solution::new(Status::NoGoal), None)
+            (Outcome::new(Status::NoGoal), None)
         };
         match solution.limit {
             Some(Limit::Memory) if concurrency == Concurrency::Shared => return Ok(None),
             Some(limit @ (Limit::Interrupted | Limit::Disk)) => return Err(limit.into()),
-            _ => share.record_search(solution.effort),
+            _ => cache.record_search(solution.effort),
         }
-        let mut entry = self.entry(task, puzzle, share, solution);
+        let mut entry = self.entry(task, puzzle, cache, solution);
         if let Some(graph) = graph {
-            add_graph(&mut entry, puzzle, share, &graph);
+            add_graph(&mut entry, cache, &graph);
         }
         Ok(Some(entry))
     }
 
-    /// The entry of an invalid puzzle, and the start of any other.
+    /// The row of an invalid puzzle, and the start of any other.
     fn blank(&self, task: &Task) -> StoredRow {
         let row = Row {
             row: task.row,
@@ -201,21 +193,28 @@ impl Solver<'_> {
             no_solution_within: None,
             worked: None,
             counts: None,
-            arrivals: None,
+            exits: None,
+            picture: String::new(),
         };
-        StoredRow { row, picture: String::new(), identity: None, component: None }
+        StoredRow { row, picture: String::new(), identity: None, component: None, looked_up: false }
     }
 
     fn entry(
         &self,
         task: &Task,
         puzzle: &Puzzle,
-        share: &FamilyCache,
-        solution: Solution,
+        cache: &FamilyCache,
+        solution: Outcome,
     ) -> StoredRow {
-        let Solution { status, optimal, moves, limit, no_solution_within, .. } = solution;
-        let worked = self.request.solutions || self.request.explore;
-        let worked = worked.then(|| Worked { puzzle: AsRead::new(puzzle), solution: moves }.into());
+        let Outcome { status, optimal, route, limit, no_solution_within, .. } = solution;
+        let worked = self.request.batch.solutions || self.request.batch.explore;
+        let worked = worked.then(|| {
+            SolutionRecord {
+                puzzle: PuzzleRecord::new(puzzle),
+                solution: route.map(|route| route.moves),
+            }
+            .into()
+        });
         let (status, par) = (status.into(), puzzle.par);
         StoredRow {
             row: Row {
@@ -227,17 +226,22 @@ impl Solver<'_> {
                 worked,
                 ..self.blank(task).row
             },
-            picture: if self.request.pictures { puzzle.board().join("\n") } else { String::new() },
-            identity: Some(share.identity(&puzzle.family, &puzzle.start)),
+            picture: if self.request.batch.boards {
+                puzzle.board().join("\n")
+            } else {
+                String::new()
+            },
+            identity: Some(cache.identity(&puzzle.family, &puzzle.start)),
             component: None,
+            looked_up: false,
         }
     }
 }
 
-fn add_graph(entry: &mut StoredRow, puzzle: &Puzzle, share: &FamilyCache, graph: &Exploration) {
+fn add_graph(entry: &mut StoredRow, cache: &FamilyCache, graph: &Exploration) {
     entry.row.counts = Some(GraphCounts::new(graph).into());
     if let Some(details) = &graph.details {
-        entry.row.arrivals = Some(Arrivals::new(puzzle, details).drawn().into());
-        entry.component = details.representative.as_ref().map(|layout| share.fingerprint(layout));
+        entry.row.exits = Some(ExitSummary::new(details, details.exits.iter().collect()).into());
+        entry.component = details.representative.as_ref().map(|layout| cache.fingerprint(layout));
     }
 }

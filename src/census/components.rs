@@ -5,14 +5,14 @@
 //! *class*. Classes are far fewer than layouts, and a union-find over the steps of the other
 //! pieces joins them into components. Components are the same in every metric.
 
-use crate::analysis::Query;
 use crate::bits::Bits;
 use crate::engine::Engine;
 use crate::error::Limit;
 use crate::memory::Lease;
 use crate::puzzle::{Cell, Metric, Size};
-use crate::rank::{Ranking, binomial};
+use crate::query::Query;
 use crate::search::Space;
+use crate::tables::{Ranking, binomial};
 
 /// The components of one family, on boards of type `B`.
 pub struct Components<B> {

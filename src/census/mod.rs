@@ -1,19 +1,40 @@
 //! Every arrangement of a set of pieces: how many, how connected, and how far from the goal.
 //!
-//! One search from all the goal layouts at once gives every distance, with a bit for each
-//! [rank](crate::rank) as its visited set. The components need no search at all.
+//! One search from all the goal layouts at once gives every distance, with a bit for each layout as
+//! its visited set. The components need no search at all.
+//!
+//! ```
+//! use klotski::Options;
+//! use klotski::census::{CensusOptions, Draw, Filter, PieceSets};
+//!
+//! let mut filter = Filter::default();
+//! filter.empty = Some(2.into());
+//! let sets = PieceSets::standard(4, 4, None, filter)?;
+//!
+//! let census = sets.census(CensusOptions::new(), &Options::new())?;
+//! assert!(census.sets.iter().all(|set| set.pieces.empty == 2));
+//!
+//! let pack = sets.generate(&Draw::new(3, 20..=25).seed(7), &Options::new())?;
+//! assert_eq!(klotski::solve(&pack[0], &Options::new())?.optimal(), pack[0].par());
+//! # Ok::<(), klotski::census::CensusError>(())
+//! ```
 
 mod components;
+mod counts;
+mod error;
 mod generate;
+mod one_set;
+mod piece_sets;
+mod plan;
 mod results;
-mod run;
 mod sets;
-mod spread;
-mod survey;
-mod table;
 
-pub use generate::{Draw, generate};
-pub use results::{Census, SetResult};
-pub use run::{Refusal, Survey};
-pub use sets::{Counts, Filter, PieceCounts, PieceSet};
-pub use table::{Distances, Tabulator};
+pub use counts::Counts;
+pub use error::CensusError;
+pub use generate::Draw;
+pub use piece_sets::{CensusOptions, PieceSets};
+pub(crate) use results::CensusPart;
+pub use results::{Census, Component, SetResult, Totals};
+#[cfg(test)]
+pub(crate) use sets::PieceSet;
+pub use sets::{Filter, PieceCounts};

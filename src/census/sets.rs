@@ -1,53 +1,23 @@
-//! The piece sets that a census covers.
+//! One piece set, and the standard ones of a board.
 
 use std::fmt;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::counts::Counts;
 use crate::puzzle::{Aim, Cell, Draft, Drawing, Family, Floor, Kind, Puzzle, Shape, Size};
-
-/// Some whole numbers, as in `2`, `2..4` (both ends included), `5..` or `1,3..4`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Counts(pub Vec<RangeInclusive<usize>>);
-
-impl FromStr for Counts {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let range = |item: &str| {
-            let ends = ["..=", "..", "-"].iter().find_map(|mark| item.split_once(mark));
-            let number =
-                |text: &str, open| if text.is_empty() { open } else { text.trim().parse().ok() };
-            let range = match ends {
-                Some((low, high)) => {
-                    number(low, item.starts_with('.').then_some(0))?
-                        ..=number(high, Some(usize::MAX))?
-                }
-                None => number(item, None)?..=number(item, None)?,
-            };
-            (!range.is_empty()).then_some(range)
-        };
-        let ranges: Option<_> = text.split(',').map(|item| range(item.trim())).collect();
-        ranges
-            .map(Self)
-            .ok_or_else(|| "expected a number, a range such as 2..4, or a list such as 1,3".into())
-    }
-}
-
-impl Counts {
-    pub fn contains(&self, number: usize) -> bool {
-        self.0.iter().any(|range| range.contains(&number))
-    }
-}
 
 /// How many there are of each standard piece, beside the 2x2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct PieceCounts {
+    /// Dominoes that stand upright.
     pub tall: usize,
+    /// Dominoes that lie across.
     pub wide: usize,
+    /// Squares of one cell.
     pub small: usize,
+    /// Empty cells.
     pub empty: usize,
 }
 
@@ -60,10 +30,15 @@ impl fmt::Display for PieceCounts {
 
 /// Narrows a census to some piece sets.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Filter {
+    /// The numbers of upright dominoes to allow.
     pub tall: Option<Counts>,
+    /// The numbers of dominoes that lie across.
     pub wide: Option<Counts>,
+    /// The numbers of squares.
     pub small: Option<Counts>,
+    /// The numbers of empty cells.
     pub empty: Option<Counts>,
 }
 
@@ -161,20 +136,13 @@ impl PieceSet {
         Self { family, marks, counts }
     }
 
+    /// What a [drawing](Self::draw) takes: two bytes a cell, and for each row a string and its
+    /// allocation.
+    pub fn drawing_bytes(&self) -> usize {
+        2 * self.family.size.area() + 56 * usize::from(self.family.size.height)
+    }
+
     pub fn draw(&self, layout: &[Cell]) -> Vec<String> {
         self.family.draw(&self.marks, layout)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn counts_are_numbers_ranges_and_lists() {
-        let read = |text: &str| text.parse::<Counts>().map(|counts| counts.0).ok();
-        assert_eq!(read("2, 4..6,8-9"), Some(vec![2..=2, 4..=6, 8..=9]));
-        assert_eq!(read("..3,7.."), Some(vec![0..=3, 7..=usize::MAX]));
-        assert_eq!(["", "-1", "4..2", "two", "1,,2"].map(read), [const { None }; 5]);
     }
 }

@@ -21,13 +21,13 @@ struct Mailbox {
 }
 
 /// This process's place among the others.
-pub struct Cluster {
+pub struct Connection {
     hosts: Hosts,
     timeout: Duration,
     mailbox: Mutex<Mailbox>,
 }
 
-impl Cluster {
+impl Connection {
     /// Waits for every process, and checks that each has the same job.
     pub fn join(
         hosts: Hosts,
@@ -73,21 +73,21 @@ impl Cluster {
     /// Why this round cannot be completed, if that is known.
     fn obstacle(&self, mailbox: &Mailbox) -> Option<Stop> {
         self.others().find_map(|rank| {
-            let cause = match mailbox.queues[rank].front()? {
+            Some(match mailbox.queues[rank].front()? {
                 Message::Data(_) => return None,
-                Message::Limit(limit) => return Some((*limit).into()),
-                Message::Failure(cause) => format!("{} stopped: {cause}", self.hosts.name(rank)),
-                Message::Gone => format!(
-                    "lost contact with {}; with --work-dir, a new run resumes",
-                    self.hosts.name(rank)
-                ),
-            };
-            Some(Error::Cluster(cause).into())
+                Message::Limit(limit) => (*limit).into(),
+                Message::Failure(cause) => {
+                    Error::Cluster(format!("{} stopped: {cause}", self.hosts.name(rank))).into()
+                }
+                Message::Gone => {
+                    Error::PeerLost(format!("lost contact with {}", self.hosts.name(rank))).into()
+                }
+            })
         })
     }
 }
 
-impl Peers for Cluster {
+impl Peers for Connection {
     fn rank(&self) -> usize {
         self.hosts.rank
     }

@@ -139,8 +139,8 @@ pub fn connect(
     let missing = (0..streams.len()).filter(|&rank| rank != hosts.rank && streams[rank].is_none());
     match missing.map(|rank| hosts.name(rank)).collect::<Vec<_>>().join(", ") {
         missing if missing.is_empty() => Ok(streams),
-        missing => Err(refuse(format!(
-            "{missing} did not appear within {timeout:?}; start it, or raise --peer-timeout"
-        ))),
+        missing => {
+            Err(Error::PeerMissing(format!("{missing} did not appear within {timeout:?}")).into())
+        }
     }
 }

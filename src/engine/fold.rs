@@ -11,9 +11,9 @@ use super::moves::{Moves, Slide, lowest};
 use super::packing::Packing;
 use super::shift::Shift;
 use crate::bits::Bits;
-use crate::puzzle::Mirror;
+use crate::puzzle::Transform;
 
-/// What a [`Mirror`] does to one kind.
+/// What a [`Transform`] does to one kind.
 struct Image<B, K> {
     /// The kind that it turns into.
     twin: usize,
@@ -27,13 +27,13 @@ struct Image<B, K> {
 }
 
 impl<B: Bits, K: Bits> Image<B, K> {
-    fn new(mirror: &Mirror, packing: &Packing<K>, index: usize) -> Self {
+    fn new(mirror: &Transform, packing: &Packing<K>, index: usize) -> Self {
         // The family is its own image, so `sources` is its own inverse.
         let (family, twin) = (&packing.plan.family, mirror.sources[index]);
         let (mut corners, mut shifts) = (vec![0; B::BITS as usize], Vec::<(B, Shift)>::new());
         for &from in &packing.plan.fields[index].places {
             let shape = family.kinds[index].shape.size;
-            let to = mirror.reflection.corner(from, shape, family.size);
+            let to = mirror.symmetry.corner(from, shape, family.size);
             let (bit, shift) = (B::bit(to.0.into()), Shift::between(from, to));
             corners[from.index()] = to.0;
             match shifts.iter_mut().find(|(_, other)| *other == shift) {
@@ -55,7 +55,7 @@ pub struct Fold<B, K> {
 }
 
 impl<B: Bits, K: Bits> Fold<B, K> {
-    pub fn new(mirror: &Mirror, packing: &Packing<K>) -> Self {
+    pub fn new(mirror: &Transform, packing: &Packing<K>) -> Self {
         let kinds = mirror.sources.len();
         Self {
             kinds: (0..kinds).map(|index| Image::new(mirror, packing, index)).collect(),

@@ -10,16 +10,18 @@ mod mover;
 mod moves;
 mod packing;
 mod plan;
+mod route;
 mod shift;
 
 use crate::bits::{Bits, Words};
-use crate::puzzle::{Cell, Family, Layout, Metric, Mirror};
+use crate::puzzle::{Cell, Family, Layout, Metric, Transform};
 use crate::search::{BLOCK, Expand, Space};
 
 pub use cpu::Cpu;
 use goal::Goal;
 use packing::Packing;
 pub use plan::{KeyPlan, Style};
+pub use route::Route;
 
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
 pub type WidestKey = Words<19>;
@@ -55,13 +57,13 @@ pub struct Engine<K> {
     goal: Goal<K>,
     metric: Metric,
     /// If set, each pair of mirror images is folded into the lesser key.
-    mirror: Option<Mirror>,
+    mirror: Option<Transform>,
     cpu: Cpu,
 }
 
 impl<K: Bits> Engine<K> {
     /// `mirror` must map the family, and the places of the plan, onto themselves.
-    pub fn new(plan: KeyPlan, metric: Metric, mirror: Option<Mirror>, cpu: Cpu) -> Self {
+    pub fn new(plan: KeyPlan, metric: Metric, mirror: Option<Transform>, cpu: Cpu) -> Self {
         // With one hole, no piece can go a second cell.
         let metric = if plan.family.empty_cells() < 2 { Metric::Steps } else { metric };
         let packing = Packing::new(plan);
@@ -116,7 +118,8 @@ impl<K: Bits> Engine<K> {
 
     /// The key of the mirror image that `key` is folded with, or else `key`.
     fn twin(&self, key: K) -> K {
-        let image = |mirror: &Mirror| self.key(&mirror.image(self.family(), &self.layout(key).0).0);
+        let image =
+            |mirror: &Transform| self.key(&mirror.image(self.family(), &self.layout(key).0).0);
         self.mirror.as_ref().map_or(key, image)
     }
 

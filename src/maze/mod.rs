@@ -3,5 +3,5 @@
 mod flood;
 mod grid;
 
-pub use flood::{Coordinates, Flood, Trail};
+pub use flood::{Flood, Trail};
 pub use grid::Maze;

@@ -1,6 +1,6 @@
 //! A puzzle without its start or its letters: all that fixes the graph of layouts.
 
-use super::geometry::{Cell, Direction, Reflection, Shape, Size};
+use super::geometry::{Cell, Direction, Shape, Size};
 
 /// What a cell is when no piece stands on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -138,25 +138,6 @@ impl Family {
         self.floor.iter().filter(|&&floor| floor != Floor::Wall).count() - covered
     }
 
-    /// This family turned over, and the way to turn its layouts.
-    pub fn reflected(&self, reflection: Reflection) -> (Self, Mirror) {
-        let size = self.size;
-        let turn = |kind: &Kind| {
-            let corner = |&cell| reflection.corner(cell, kind.shape.size, size);
-            let mut wanted: Vec<_> = kind.wanted.iter().map(corner).collect();
-            wanted.sort_unstable();
-            Kind { shape: reflection.shape(&kind.shape, size), wanted, ..*kind }
-        };
-        let mut turned: Vec<_> = self.kinds.iter().map(turn).zip(0..).collect();
-        turned.sort_unstable();
-        let (kinds, sources) = turned.into_iter().unzip();
-        let floor = size.cells().map(|cell| self.floor[reflection.cell(cell, size).index()]);
-        (
-            Self { size, floor: floor.collect(), kinds, axis: self.axis },
-            Mirror { reflection, sources },
-        )
-    }
-
     /// The board with each piece, marked as in `marks`, at its corner.
     pub fn draw(&self, marks: &[char], corners: &[Cell]) -> Vec<String> {
         let mut cells: Vec<_> = self.floor.iter().map(|floor| floor.mark()).collect();
@@ -170,33 +151,6 @@ impl Family {
         cells.chunks(self.size.width.into()).map(String::from_iter).collect()
     }
 
-    /// Every layout that a sequence of the family's own `mirrors` makes of this one, itself first.
-    /// They are written to `images`, so that a caller with many layouts allocates once.
-    pub fn images<'a>(
-        &self,
-        mirrors: &[Mirror],
-        layout: &[Cell],
-        images: &'a mut Vec<Cell>,
-    ) -> impl Iterator<Item = &'a [Cell]> + use<'a> {
-        let (len, mut next) = (layout.len(), 0);
-        images.clear();
-        images.extend_from_slice(layout);
-        while next < images.len() {
-            for mirror in mirrors {
-                let known = images.len();
-                images.resize(known + len, Cell(0));
-                let (earlier, image) = images.split_at_mut(known);
-                mirror.write_image(self, &earlier[next..next + len], image);
-                if earlier.chunks(len).any(|other| other == image) {
-                    images.truncate(known);
-                }
-            }
-            // A single mirror only leads back.
-            next = if mirrors.len() > 1 { next + len } else { images.len() };
-        }
-        images.chunks(len)
-    }
-
     /// A description that is the same for equal families in every release.
     pub fn signature(&self) -> String {
         let floor: String = self.floor.iter().map(|floor| floor.mark()).collect();
@@ -207,38 +161,5 @@ impl Family {
             text += &format!(" | {count} {named}{}", numbers.chain(wanted).collect::<String>());
         }
         text
-    }
-
-    /// The reflections that map the board, the pieces and the goal onto themselves.
-    pub fn mirrors(&self) -> impl Iterator<Item = Mirror> {
-        let turned = Reflection::of(self.size).iter().map(|&reflection| self.reflected(reflection));
-        turned.filter_map(move |(image, mirror)| (image == *self).then_some(mirror))
-    }
-}
-
-/// A reflection, as it acts on the layouts of one family.
-#[derive(Clone, Debug)]
-pub struct Mirror {
-    pub reflection: Reflection,
-    /// For each kind of the image, the kind that turns into it.
-    pub sources: Vec<usize>,
-}
-
-impl Mirror {
-    pub fn image(&self, family: &Family, layout: &[Cell]) -> Layout {
-        let mut image = layout.to_vec();
-        self.write_image(family, layout, &mut image);
-        Layout(image)
-    }
-
-    fn write_image(&self, family: &Family, layout: &[Cell], mut image: &mut [Cell]) {
-        for &source in &self.sources {
-            let (kind, own) = family.by_kind(layout).nth(source).expect("the family has that kind");
-            let turned = image.split_off_mut(..own.len()).expect("both layouts are as long");
-            for (turned, &corner) in turned.iter_mut().zip(own) {
-                *turned = self.reflection.corner(corner, kind.shape.size, family.size);
-            }
-            turned.sort_unstable();
-        }
     }
 }

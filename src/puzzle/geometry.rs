@@ -1,4 +1,4 @@
-//! Cells, directions, shapes and reflections on a rectangle.
+//! Cells, directions, and shapes on a rectangle.
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,10 @@ impl Direction {
 
     pub(crate) fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_uppercase())
+    }
+
+    pub(crate) fn opposite(self) -> Self {
+        [Self::Down, Self::Up, Self::Right, Self::Left][self as usize]
     }
 
     pub(crate) fn is_vertical(self) -> bool {
@@ -126,48 +130,5 @@ impl Shape {
 
     pub fn first_cell(&self, corner: Cell) -> Cell {
         Cell(corner.0 + self.offsets[0])
-    }
-}
-
-/// A way to turn a board over onto itself. Each is its own inverse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reflection {
-    LeftRight,
-    TopBottom,
-    /// Both of the above: through the centre, not in a line.
-    HalfTurn,
-    Diagonal,
-    Antidiagonal,
-}
-
-impl Reflection {
-    /// Those that a board of this size has.
-    pub fn of(board: Size) -> &'static [Self] {
-        use Reflection::*;
-        let all = &[LeftRight, TopBottom, HalfTurn, Diagonal, Antidiagonal];
-        if board.width == board.height { all } else { &all[..3] }
-    }
-
-    /// Where a box of size `inner` at `corner` lands.
-    pub fn corner(self, corner: Cell, inner: Size, board: Size) -> Cell {
-        let (top, left) = board.row_and_column(corner);
-        let (bottom, right) = (board.height - inner.height - top, board.width - inner.width - left);
-        match self {
-            Self::LeftRight => board.cell(top, right),
-            Self::TopBottom => board.cell(bottom, left),
-            Self::HalfTurn => board.cell(bottom, right),
-            Self::Diagonal => board.cell(left, top),
-            Self::Antidiagonal => board.cell(right, bottom),
-        }
-    }
-
-    pub fn cell(self, cell: Cell, board: Size) -> Cell {
-        self.corner(cell, Size { width: 1, height: 1 }, board)
-    }
-
-    pub fn shape(self, shape: &Shape, board: Size) -> Shape {
-        let mut cells: Vec<_> = shape.cells(Cell(0)).map(|cell| self.cell(cell, board)).collect();
-        cells.sort_unstable();
-        Shape::of(&cells, board).0
     }
 }

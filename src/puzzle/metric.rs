@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// What counts as one move. Each metric is its own search: merging the fewest steps does not give
-/// the fewest moves.
+/// What counts as one move. A solution with the fewest steps may not have the fewest moves, so
+/// each metric has its own search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -20,9 +20,11 @@ pub enum Metric {
 }
 
 impl Metric {
-    pub(crate) const ALL: [Self; 3] = [Self::Moves, Self::Slides, Self::Steps];
+    /// Every metric.
+    pub const ALL: &[Self] = &[Self::Moves, Self::Slides, Self::Steps];
 
-    pub(crate) fn meaning(self) -> &'static str {
+    /// What one move is, in a few words.
+    pub fn meaning(self) -> &'static str {
         match self {
             Self::Moves => "one piece along any path",
             Self::Slides => "one piece in a straight line",
@@ -30,7 +32,8 @@ impl Metric {
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    /// `moves`, `slides` or `steps`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Moves => "moves",
             Self::Slides => "slides",

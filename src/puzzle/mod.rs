@@ -5,16 +5,22 @@ mod draft;
 mod family;
 mod geometry;
 mod metric;
+mod moves;
 mod note;
-mod play;
+mod player;
+mod position;
+mod symmetry;
 
 pub use code::Code;
 pub use draft::{Aim, Draft, Drawing, MAX_CELLS, MAX_PIECES, Rules, Sheet};
-pub use family::{Family, Floor, Kind, Layout, Mirror};
-pub use geometry::{Cell, Direction, Reflection, Shape, Size};
+pub use family::{Family, Floor, Kind, Layout};
+pub use geometry::{Cell, Direction, Shape, Size};
 pub use metric::Metric;
+pub use moves::{Move, MoveError};
 pub use note::{Note, NoteKind, Reading};
-pub use play::{Move, Position};
+pub use player::Player;
+pub use position::Position;
+pub use symmetry::Transform;
 
 /// How the goal was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +78,33 @@ impl Puzzle {
         self.draw(&self.start.0)
     }
 
+    /// The goal or the target, a string for each row. A default goal is drawn out.
+    pub fn goal(&self) -> Option<Vec<String>> {
+        self.goal_rows().map(|(_, rows)| rows)
+    }
+
+    /// Whether the goal is out of reach even on the bare board, as a default goal on a wall is.
+    pub fn has_goal_on_wall(&self) -> bool {
+        let family = &self.family;
+        family.kinds.iter().any(|kind| kind.named && !family.admits(kind, kind.wanted[0]))
+    }
+
+    /// The common code of the start, such as `1A9BF0C`. Only a bare 4x5 board with one 2x2,
+    /// dominoes, squares and two or more empty cells has one. It holds no goal and no rules.
+    pub fn code(&self) -> Option<String> {
+        Code::of(&self.family, &self.start.0).map(|code| code.to_string())
+    }
+
+    /// The same layout's five-character code, such as `4WVE1`.
+    pub fn short_code(&self) -> Option<String> {
+        Code::of(&self.family, &self.start.0).map(Code::short)
+    }
+
+    /// Whether the two have the same board, shapes, rules and goal, whatever their starts and marks.
+    pub fn is_same_family(&self, other: &Self) -> bool {
+        self.family == other.family
+    }
+
     /// The goal or target as it was drawn, or the default goal drawn out.
     pub(crate) fn goal_rows(&self) -> Option<(Aim, Vec<String>)> {
         if let Goal::Drawn(aim, rows) = &self.goal {
@@ -95,7 +128,7 @@ impl Puzzle {
     }
 
     /// The marks of the pieces that the goal names.
-    pub(crate) fn goal_pieces(&self) -> Vec<char> {
+    pub fn goal_pieces(&self) -> Vec<char> {
         let pieces = self.family.pieces().zip(&self.marks);
         pieces.filter(|(kind, _)| kind.named).map(|(_, &mark)| mark).collect()
     }

@@ -6,16 +6,38 @@ use std::io::{self, Write};
 
 use super::csv::{inert, io_error};
 use crate::analysis::{Graph, NodeId};
-use crate::puzzle::{Metric, Puzzle};
 use crate::text::printable;
 
-/// A graph, and the letters to draw it in.
-#[derive(Clone, Copy)]
-pub struct GraphFile<'a> {
-    pub puzzle: &'a Puzzle,
-    pub metric: Metric,
-    pub graph: &'a Graph,
+/// A way to write a [`Graph`] for other tools.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GraphFormat {
+    /// GraphML, for NetworkX, Gephi and others.
+    GraphMl,
+    /// DOT, for Graphviz.
+    Dot,
+    /// The nodes as CSV.
+    NodeTable,
+    /// The edges as CSV.
+    EdgeTable,
 }
+
+/// Writes a graph, with each node's board and its distances from the start and to the goal.
+///
+/// # Errors
+///
+/// If the writer fails.
+pub fn graph_file(out: &mut dyn Write, graph: &Graph, format: GraphFormat) -> io::Result<()> {
+    let file = GraphFile(graph);
+    match format {
+        GraphFormat::GraphMl => file.graphml(out),
+        GraphFormat::Dot => file.dot(out),
+        GraphFormat::NodeTable => file.node_table(out),
+        GraphFormat::EdgeTable => file.edge_table(out),
+    }
+}
+
+struct GraphFile<'a>(&'a Graph);
 
 struct Node {
     id: NodeId,
@@ -36,14 +58,14 @@ fn dot(text: &str) -> String {
 
 impl GraphFile<'_> {
     fn nodes(&self) -> impl Iterator<Item = Node> {
-        let Self { puzzle, graph, .. } = *self;
+        let graph = self.0;
         let ids = graph
             .levels()
             .enumerate()
             .flat_map(|(distance, ids)| ids.map(move |id| (id, distance)));
         ids.map(move |(id, from_start)| Node {
             id,
-            board: puzzle.draw(&graph.layout(id).0).join("/"),
+            board: graph.board(id).join("/"),
             from_start,
             to_goal: graph.to_goal(id),
             goal: graph.is_goal(id),
@@ -51,13 +73,7 @@ impl GraphFile<'_> {
         })
     }
 
-    fn edges(&self) -> impl Iterator<Item = (NodeId, NodeId)> {
-        let later =
-            |a| self.graph.neighbours(a).iter().filter(move |&&b| a < b).map(move |&b| (a, b));
-        self.graph.nodes().flat_map(later)
-    }
-
-    pub fn graphml(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn graphml(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
         writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
         let keys = [
@@ -75,7 +91,7 @@ impl GraphFile<'_> {
                 r#"<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>"#
             )?;
         }
-        let (name, metric) = (xml(self.puzzle.name().unwrap_or_default()), self.metric);
+        let (name, metric) = (xml(self.0.puzzle.name().unwrap_or_default()), self.0.metric);
         writeln!(out, r#"<graph edgedefault="undirected">"#)?;
         writeln!(out, r#"<data key="name">{name}</data><data key="metric">{metric}</data>"#)?;
         for Node { id, board, from_start, to_goal, goal, exit } in self.nodes() {
@@ -88,24 +104,25 @@ impl GraphFile<'_> {
                 r#"<data key="goal">{goal}</data><data key="exit">{exit}</data></node>"#
             )?;
         }
-        self.edges()
+        self.0
+            .edges()
             .try_for_each(|(a, b)| writeln!(out, r#"<edge source="{a}" target="{b}"/>"#))?;
         writeln!(out, "</graph>\n</graphml>")
     }
 
-    pub fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
-        let name = dot(self.puzzle.name().unwrap_or("klotski"));
-        writeln!(out, "graph \"{name}\" {{\n  metric=\"{}\";", self.metric)?;
+    fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
+        let name = dot(self.0.puzzle.name().unwrap_or("klotski"));
+        writeln!(out, "graph \"{name}\" {{\n  metric=\"{}\";", self.0.metric)?;
         for Node { id, board, from_start, to_goal, goal, exit } in self.nodes() {
             write!(out, "  {id} [board=\"{}\", from_start={from_start}", dot(&board))?;
             to_goal.map_or(Ok(()), |to_goal| write!(out, ", to_goal={to_goal}"))?;
             writeln!(out, ", goal={goal}, exit={exit}];")?;
         }
-        self.edges().try_for_each(|(a, b)| writeln!(out, "  {a} -- {b};"))?;
+        self.0.edges().try_for_each(|(a, b)| writeln!(out, "  {a} -- {b};"))?;
         writeln!(out, "}}")
     }
 
-    pub fn node_table(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn node_table(&self, out: &mut dyn Write) -> io::Result<()> {
         let mut table = csv::Writer::from_writer(out);
         table
             .write_record(["id", "board", "from_start", "to_goal", "goal", "exit"])
@@ -119,8 +136,8 @@ impl GraphFile<'_> {
     }
 
     /// Gephi takes edges for directed unless a `type` column says otherwise.
-    pub fn edge_table(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn edge_table(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "source,target,type")?;
-        self.edges().try_for_each(|(a, b)| writeln!(out, "{a},{b},undirected"))
+        self.0.edges().try_for_each(|(a, b)| writeln!(out, "{a},{b},undirected"))
     }
 }

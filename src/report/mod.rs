@@ -1,30 +1,29 @@
-//! Results as text, JSON, CSV, HTML and graph files. Nothing here searches.
+//! Results as JSON, CSV, HTML pages and graph files. Nothing here searches.
+//!
+//! ```
+//! use klotski::{Graph, Options, Puzzle, report};
+//!
+//! let (puzzle, options) = (Puzzle::bundled("pennant").unwrap(), Options::new());
+//! let exploration = klotski::explore(&puzzle, &options)?;
+//! let graph = Graph::new(&puzzle, &options)?;
+//!
+//! let mut page = Vec::new();
+//! report::puzzle_page(&mut page, &exploration, &graph, &graph.statistics(&options)?)?;
+//! assert!(String::from_utf8(page)?.contains("59 moves"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-pub mod census_text;
-mod chart;
+mod census_table;
 mod csv;
-pub mod gallery;
-pub mod graph_file;
-pub mod html;
-pub mod json;
-pub mod maze_text;
-pub mod puzzle_text;
-pub mod rows;
-pub mod shard_file;
-pub mod stats_text;
+mod graph_file;
+mod html;
+mod json;
+mod measures;
+mod rows;
 
-use std::io::{self, Write};
-
-use anstyle::Style;
-
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-
-/// A labelled line of a summary.
-fn fact(out: &mut dyn Write, label: &str, value: impl std::fmt::Display) -> io::Result<()> {
-    writeln!(out, "  {label:<20}{value}")
-}
-
-fn heading(out: &mut dyn Write, text: &str) -> io::Result<()> {
-    writeln!(out, "\n{BOLD}{text}{BOLD:#}")
-}
+pub use census_table::census_csv;
+pub use graph_file::{GraphFormat, graph_file};
+pub use html::{BatchPage, census_page, puzzle_page};
+pub use json::{json, maze_record};
+pub use measures::measures;
+pub use rows::{RowFormat, RowWriter};

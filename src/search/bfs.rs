@@ -17,6 +17,8 @@ use crate::memory::{Budget, KIB};
 
 /// A worker's buffers and table come to about this many partitions.
 const WORKER_PARTITIONS: usize = 24;
+/// Of those, the expander's and the reader's lists, which take no lease as they grow.
+const UNMETERED_PARTITIONS: usize = 6;
 /// A run is as long as this many partitions.
 const RUN_PARTITIONS: usize = 4;
 
@@ -159,6 +161,10 @@ impl<'a, K: Bits> Bfs<'a, K> {
         Ok(search)
     }
 
+    pub fn context(&self) -> &'a Context {
+        self.context
+    }
+
     pub fn depth(&self) -> usize {
         self.info.depth
     }
@@ -255,19 +261,28 @@ impl<'a, K: Bits> Bfs<'a, K> {
         Ok(Tally { states, arcs, goals, marked })
     }
 
-    fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
-        let Context { tuning, visited, peers, spare_threads, .. } = self.context;
-        let successors = self.frontier().len() * self.info.branching as usize;
-        let partition_len = self.partition / size_of::<K>();
+    /// Makes ready as many workers as the level's `successors` are worth, and returns their number.
+    fn hire_workers(&mut self, successors: usize) -> Result<usize, Stop> {
+        let Context { tuning, spare_threads, .. } = self.context;
         let free = spare_threads.as_ref().map_or(usize::MAX, |spare| 1 + spare.load(Relaxed));
         let workers = (successors / tuning.grain).clamp(1, self.most_workers.min(free));
+        let unmetered = UNMETERED_PARTITIONS * self.partition;
         while self.workers.len() < workers {
-            self.workers.push(Worker::new(self.space, &self.worker_budget, 6 * self.partition)?);
+            self.workers.push(Worker::new(self.space, &self.worker_budget, unmetered)?);
         }
         // So that the expander's own lists stay within what is leased for them.
-        let block_len =
-            (partition_len / self.info.branching.max(1) as usize).clamp(1, self.block_len);
+        let parents = self.partition / size_of::<K>() / self.info.branching.max(1) as usize;
+        let block_len = parents.clamp(1, self.block_len);
         self.workers[..workers].iter_mut().for_each(|worker| worker.counter.block_len = block_len);
+        Ok(workers)
+    }
+
+    /// Makes the next level: in one table if it is narrow, and else in partitions.
+    fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
+        let Context { visited, peers, .. } = self.context;
+        let successors = self.frontier().len() * self.info.branching as usize;
+        let partition_len = self.partition / size_of::<K>();
+        let workers = self.hire_workers(successors)?;
         let step = Step {
             frontier: self.levels.last().expect("there is always a frontier"),
             window: &self.levels[self.levels.len().saturating_sub(2)..],

@@ -11,6 +11,7 @@ use bytemuck::Pod;
 use super::peers::Peers;
 use crate::error::{Error, Limit, Stop};
 use crate::memory::{Budget, KIB};
+use crate::progress::{Observer, Progress};
 use crate::store::{Disk, Job, WorkFolder};
 
 /// Which concurrent visited set removes duplicates. The result is the same with each.
@@ -24,14 +25,6 @@ pub enum Visited {
     Partitions,
     /// One `DashSet`, shared by all workers, for as long as it fits in memory.
     Dashmap,
-}
-
-/// Reported after each level.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    pub depth: u32,
-    pub states: u64,
-    pub memory: usize,
 }
 
 /// Where to spill and checkpoint.
@@ -88,7 +81,7 @@ pub struct Context {
     pub max_states: Option<u64>,
     pub deadline: Option<Instant>,
     pub interrupt: Option<Arc<AtomicBool>>,
-    pub progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    pub progress: Option<Observer>,
     pub storage: Option<Storage>,
     pub peers: Option<Arc<dyn Peers>>,
     /// If other searches share the pool: how many of its threads have none of their own.
@@ -131,9 +124,13 @@ impl Context {
     }
 
     /// Reports a finished level.
-    pub fn report(&self, depth: usize, states: u64) {
-        if let Some(progress) = &self.progress {
-            progress(Progress { depth: depth as u32, states, memory: self.budget.used() });
+    pub fn report_level(&self, depth: usize, states: u64) {
+        self.report(Progress { depth: Some(depth as u32), done: states, ..Progress::default() });
+    }
+
+    pub fn report(&self, progress: Progress) {
+        if let Some(observer) = &self.progress {
+            observer.tell(Progress { memory: self.budget.used(), ..progress });
         }
     }
 

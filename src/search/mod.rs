@@ -9,7 +9,6 @@ mod bfs;
 mod codec;
 mod context;
 mod corridor;
-mod dense;
 mod hash;
 mod journal;
 mod key_set;
@@ -25,9 +24,8 @@ mod worker;
 pub use bfs::{Bfs, History};
 #[cfg(test)]
 pub use context::Tuning;
-pub use context::{Context, Progress, Storage, Visited};
+pub use context::{Context, Storage, Visited};
 pub use corridor::Corridor;
-pub use dense::{UNREACHED, distances};
 pub use journal::{Journal, State};
 pub use level::{Level, Store};
 #[cfg(feature = "cluster")]

@@ -9,7 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::disk::Disk;
-use super::manifest::{Checkpoint, Job, Manifest, difference};
+use super::job::{Job, difference};
+use super::manifest::{Checkpoint, Manifest};
 use super::segments::{Blob, SegmentStore, segment_number};
 use crate::error::Stop;
 

@@ -1,24 +1,14 @@
 //! The one file that says what a work folder holds.
 
-use std::collections::BTreeMap;
-use std::fmt::Display;
-
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::job::Job;
 use super::segments::Blob;
 
 const MAGIC: &str = "klotski-work";
 const VERSION: u32 = 1;
-
-/// What a run must share with the run that it resumes, item by item, so that a refusal can name
-/// the difference.
-pub type Job = BTreeMap<String, String>;
-
-pub fn job<const N: usize>(items: [(&str, &dyn Display); N]) -> Job {
-    items.into_iter().map(|(item, value)| (item.into(), value.to_string())).collect()
-}
 
 /// A state from which the job can go on.
 #[derive(Serialize, Deserialize)]
@@ -70,14 +60,4 @@ impl Manifest {
     pub fn blobs(&self) -> Vec<Blob> {
         self.checkpoints.iter().flat_map(|checkpoint| checkpoint.blobs.iter().copied()).collect()
     }
-}
-
-/// The first item in which two jobs differ.
-pub fn difference(theirs: &Job, ours: &Job) -> Option<String> {
-    let same = |item: &&String| theirs.get(*item) == ours.get(*item);
-    // The others follow from these, if these differ.
-    let causes = ["command", "puzzle", "metric"].map(String::from);
-    let item = causes.iter().chain(theirs.keys()).chain(ours.keys()).find(|item| !same(item))?;
-    let value = |job: &Job| crate::text::printable(job.get(item).map_or("none", |v| v)).to_string();
-    Some(format!("its {item} is {}, not {}", value(theirs), value(ours)))
 }

@@ -3,12 +3,13 @@
 
 mod disk;
 mod folder;
+mod job;
 mod ledger;
 mod manifest;
 mod segments;
 
 pub use disk::Disk;
 pub use folder::WorkFolder;
+pub use job::{Command, Job, STATE_LIMIT, difference, job, stored_limits};
 pub use ledger::Ledger;
-pub use manifest::{Job, difference, job};
 pub use segments::{Blob, Retention, SegmentStore};

@@ -1,101 +1,94 @@
 use std::io::Cursor;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::{random, with_query};
-use crate::analysis::{Query, solve};
-use crate::batch::{Request, Row, RowStatus, Sink, StoredRow, run};
-use crate::census::{Counts, Draw, PieceSet, Survey, Tabulator, generate};
-use crate::error::Stop;
+use super::{options, random, with_query};
+use crate::analysis::solve;
+use crate::batch::{Batch, Row, RowStatus, Summary};
+use crate::census::{Draw, PieceSets};
+use crate::error::Error;
 use crate::formats::{records, to_json};
 use crate::memory::Budget;
-use crate::puzzle::{Metric, Puzzle};
-use crate::shard::Shard;
+use crate::options::Options;
+use crate::puzzle::{Metric, Position, Puzzle};
+use crate::query::Query;
+use crate::tables::DistanceTable;
 
-impl Sink for Vec<Row> {
-    type Error = Stop;
-
-    fn push(&mut self, entry: StoredRow) -> Result<(), Stop> {
-        Vec::push(self, entry.row);
-        Ok(())
-    }
-
-    fn idle(&mut self) -> Result<(), Stop> {
-        Ok(())
-    }
-}
-
-pub fn rows(text: &str, query: &Query) -> Result<Vec<Row>, Stop> {
-    let request = Request {
-        solutions: true,
-        explore: false,
-        pictures: true,
-        timeout: None,
-        memory: None,
-        shard: Shard::WHOLE,
-    };
-    let mut rows = Vec::new();
-    run(
-        records("pack", Cursor::new(text.to_owned()), Default::default()),
-        request,
-        false,
-        query,
-        &mut rows,
-    )?;
-    Ok(rows)
+pub fn rows(text: &str, query: &Query) -> Result<(Vec<Row>, Summary), Error> {
+    let records = Box::new(records("pack", Cursor::new(text.to_owned()), Default::default()));
+    let (batch, mut rows) = (Batch::new().solutions(true).boards(true), Vec::new());
+    let summary = batch.run_with(records, None, &Options::new(), query, &mut rows)?;
+    Ok((rows, summary))
 }
 
 #[test]
 fn a_table_gives_what_a_search_gives() {
     let mut checked = 0;
-    for ((_, puzzle), metric) in random::puzzles(30).take(200).zip(Metric::ALL.into_iter().cycle())
-    {
-        with_query(metric, 2, |query| {
-            let counted = Tabulator::new(&puzzle.family, 1 << 14, &query.context.budget);
-            let Some(counted) = counted
-                .ok()
-                .filter(|counted| counted.layouts() < 20_000 && puzzle.family.has_goal())
-            else {
-                return;
-            };
-            let looked_up =
-                counted.build(&query.context.budget, &query).unwrap().solve(&puzzle, true);
-            let searched = solve(&puzzle, &query).unwrap();
-            assert_eq!((looked_up.status, looked_up.moves), (searched.status, searched.moves));
-            checked += 1;
-        });
+    for ((_, puzzle), &metric) in random::puzzles(30).take(200).zip(Metric::ALL.iter().cycle()) {
+        let options = options(metric, 2);
+        let table = match DistanceTable::new(&puzzle, &options.clone().max_states(20_000)) {
+            Ok(table) => table,
+            Err(Error::NoGoal | Error::Stopped(crate::Limit::States)) => continue,
+            Err(error) => panic!("{error}"),
+        };
+        // From the start, and from wherever the last of the legal moves leads.
+        let mut position = Position::new(puzzle);
+        for _ in 0..2 {
+            let puzzle = position.to_puzzle();
+            let hint = crate::hint(&puzzle, &options).unwrap();
+            assert_eq!(table.solution(&puzzle).unwrap().as_deref(), hint.solution().moves());
+            assert_eq!(table.best_moves(&puzzle).unwrap(), hint.next());
+            position
+                .legal_moves(metric)
+                .pop()
+                .into_iter()
+                .for_each(|turn| position.play(turn).unwrap());
+        }
+        let other = Puzzle::bundled("classic").unwrap();
+        assert!(matches!(table.distance(&other), Err(Error::OtherFamily)));
+        checked += 1;
     }
     assert!(checked > 80);
 }
 
 #[test]
-fn sharing_threads_and_memory_change_no_row() {
-    let classic = Puzzle::bundled("classic").unwrap();
-    let puzzles: Vec<_> = with_query(Metric::Moves, 2, |query| {
-        let survey =
-            Survey::new(vec![PieceSet::of(&classic)], Shard::WHOLE, &query.context.budget).unwrap();
-        let draw = Draw { seed: 1, count: 40, pools: vec![Counts(vec![0..=99])] };
-        generate(&survey, &draw, &query, &|_| {})
-            .unwrap()
-            .iter()
-            .map(|layout| classic.with_board(&layout.board))
-            .collect()
-    });
+fn tables_threads_and_memory_change_no_row() {
+    let sets = PieceSets::of(&Puzzle::bundled("classic").unwrap());
+    let puzzles = sets.generate(&Draw::new(40, 0..=99).seed(1), &Options::new()).unwrap();
     let text: String = puzzles.iter().map(|puzzle| to_json(puzzle) + "\n").collect();
-    for (threads, kilobytes, max_states) in
-        [(1, 1 << 20, None), (8, 1 << 20, None), (8, 700, None), (2, 1 << 20, Some(3000))]
-    {
+    // The family has 65,880 layouts, so the last two cases leave no room for its table.
+    for (threads, kilobytes, max_states, has_table) in [
+        (1, 1 << 20, None, true),
+        (8, 1 << 20, None, true),
+        (8, 700, None, false),
+        (2, 1 << 20, Some(3000), false),
+    ] {
         with_query(Metric::Moves, threads, |mut query| {
             query.context.max_states = max_states;
             let alone: Vec<_> =
                 puzzles.iter().map(|puzzle| solve(puzzle, &query).unwrap()).collect();
             query.context.budget = Budget::new(kilobytes << 10);
-            let rows = rows(&text, &query).unwrap();
-            assert_eq!(rows.len(), alone.len());
+            let (rows, summary) = rows(&text, &query).unwrap();
+            assert_eq!(
+                (rows.len(), summary.looked_up > 0),
+                (alone.len(), has_table),
+                "{kilobytes}"
+            );
             for (row, alone) in rows.into_iter().zip(alone) {
-                assert_eq!(
-                    (row.status, row.worked.unwrap().solution),
-                    (RowStatus::from(alone.status), alone.moves)
-                );
+                let moves = alone.route.as_ref().map(|route| &route.moves[..]);
+                assert_eq!((row.status, row.solution()), (RowStatus::from(alone.status), moves));
             }
         });
     }
+}
+
+#[test]
+fn a_batch_reports_its_progress() {
+    let done = Arc::new(AtomicU64::new(0));
+    let seen = done.clone();
+    let options = Options::new().progress(move |progress| seen.store(progress.done, Relaxed));
+    let pack = records("pack", &b"1A9BF0C\n1A9BF0C\n1A9BF0C\n"[..], Default::default());
+    Batch::new().run(pack, &options, &mut Vec::new()).unwrap();
+    assert_eq!(done.load(Relaxed), 3);
 }

@@ -1,11 +1,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::slow::{Slow, State, shifted};
-use super::{TINY, random, with_query};
-use crate::analysis::Query;
-use crate::census::{Counts, Draw, Filter, PieceSet, SetResult, Survey, generate};
-use crate::puzzle::{Aim, Cell, Draft, Metric, Size};
-use crate::shard::Shard;
+use super::{TINY, options, random, with_query};
+use crate::census::{CensusOptions, Counts, Draw, Filter, PieceSet, PieceSets, SetResult};
+use crate::puzzle::{Aim, Cell, Draft, Metric, Puzzle, Size};
 
 /// Every arrangement of the pieces, unless there are more than `most` at some point.
 fn arrangements(slow: &Slow, most: usize) -> Option<BTreeSet<State>> {
@@ -27,10 +25,6 @@ fn arrangements(slow: &Slow, most: usize) -> Option<BTreeSet<State>> {
             .filter(|all| all.len() <= most)?;
     }
     Some(all)
-}
-
-fn survey(sets: Vec<PieceSet>, query: &Query) -> Survey {
-    Survey::new(sets, Shard::WHOLE, &query.context.budget).unwrap()
 }
 
 fn check(slow: &Slow, mut all: BTreeSet<State>, result: &SetResult) {
@@ -77,7 +71,7 @@ fn check(slow: &Slow, mut all: BTreeSet<State>, result: &SetResult) {
 fn any_pieces_agree_with_the_slow_search() {
     let mut checked = 0;
     for ((draft, puzzle), metric) in
-        random::puzzles(20).take(150).zip(Metric::ALL.into_iter().cycle())
+        random::puzzles(20).take(150).zip(Metric::ALL.iter().copied().cycle())
     {
         let slow = Slow::new(&draft, metric);
         let Some(all) = arrangements(&slow, 1200) else { continue };
@@ -85,10 +79,9 @@ fn any_pieces_agree_with_the_slow_search() {
         let run = |threads, list, tuning| {
             with_query(metric, threads, |mut query| {
                 query.context.tuning = tuning;
-                survey(vec![PieceSet::of(&puzzle)], &query)
-                    .run(list, None, &query, &|_| {})
+                PieceSets::of(&puzzle)
+                    .census_with(CensusOptions::new().components(list), &query)
                     .unwrap()
-                    .0
             })
         };
         let census = run(1, true, Default::default());
@@ -102,16 +95,12 @@ fn any_pieces_agree_with_the_slow_search() {
 #[test]
 fn small_sets_of_the_4x6_board_agree_with_the_slow_search() {
     let (size, goal) = (Size { width: 4, height: 6 }, Cell(17));
-    let only = |count: usize| Some(Counts(vec![count..=count]));
+    let only = |count: usize| Some(Counts::from(count));
     for (tall, wide, small) in [(0, 0, 1), (1, 1, 0), (0, 0, 18), (0, 9, 0)] {
-        let sets = PieceSet::standard(
-            size,
-            goal,
-            &Filter { tall: only(tall), wide: only(wide), small: only(small), empty: None },
-        );
-        let census = with_query(Metric::Moves, 2, |query| {
-            survey(sets, &query).run(true, None, &query, &|_| {}).unwrap().0
-        });
+        let filter = Filter { tall: only(tall), wide: only(wide), small: only(small), empty: None };
+        let (sets, scope) =
+            (PieceSets::standard(4, 6, None, filter).unwrap(), CensusOptions::new());
+        let census = sets.census(scope.components(true), &options(Metric::Moves, 2)).unwrap();
         let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
         let (board, end) = (
             drawing(&census.sets[0].component_list.as_ref().unwrap()[0].board),
@@ -132,23 +121,21 @@ fn small_sets_of_the_4x6_board_agree_with_the_slow_search() {
 }
 
 fn draw(
-    sets: &[PieceSet],
+    sets: &PieceSets,
     seed: u64,
     count: usize,
     distances: &str,
     threads: usize,
 ) -> Vec<Vec<String>> {
-    let draw = Draw { seed, count, pools: vec![distances.parse().unwrap()] };
-    let drawn = with_query(Metric::Moves, threads, |query| {
-        generate(&survey(sets.to_vec(), &query), &draw, &query, &|_| {}).unwrap()
-    });
-    drawn.into_iter().map(|layout| layout.board).collect()
+    let draw = Draw::new(count, distances.parse::<Counts>().unwrap()).seed(seed);
+    let pack = sets.generate(&draw, &options(Metric::Moves, threads)).unwrap();
+    pack.iter().map(Puzzle::board).collect()
 }
 
 #[test]
 fn a_draw_is_uniform_over_mirror_classes() {
     // Of the 12 places of the square beside a solved 2x2, 6 differ by more than a reflection.
-    let sets = [PieceSet::of(&"B.../..../.AA./.AA.".parse().unwrap())];
+    let sets = PieceSets::of(&"B.../..../.AA./.AA.".parse().unwrap());
     assert_eq!(draw(&sets, 0, 100, "0", 1).len(), 6);
     let mut times = HashMap::<_, u32>::new();
     (0..600).for_each(|seed| *times.entry(draw(&sets, seed, 1, "0", 1)).or_default() += 1);
@@ -157,13 +144,10 @@ fn a_draw_is_uniform_over_mirror_classes() {
 
 #[test]
 fn a_draw_is_the_same_on_any_threads_and_hides_no_gate() {
-    let sets = PieceSet::standard(
-        Size { width: 4, height: 4 },
-        Cell(9),
-        &Filter { empty: "2".parse().ok(), ..Filter::default() },
-    );
+    let filter = Filter { empty: Some(2.into()), ..Filter::default() };
+    let sets = PieceSets::standard(4, 4, None, filter).unwrap();
     assert_eq!(draw(&sets, 7, 30, "5..", 1), draw(&sets, 7, 30, "5..", 8));
-    let gated = [PieceSet::of(&"AB.\n#-#\n...\ngoal:\n...\n...\n..A".parse().unwrap())];
+    let gated = PieceSets::of(&"AB.\n#-#\n...\ngoal:\n...\n...\n..A".parse().unwrap());
     let boards = draw(&gated, 0, 100, "0..", 2);
     assert!(boards.len() > 10 && boards.iter().all(|board| board[1] == "#-#"));
 }

@@ -9,14 +9,18 @@ mod slow;
 mod stats;
 mod work_folder;
 
-use crate::analysis::Query;
 use crate::options::Options;
 use crate::puzzle::Metric;
+use crate::query::Query;
 use crate::search::Tuning;
 
 /// Every level goes down the wide path, in many partitions and several rounds.
 const TINY: Tuning = Tuning { grain: 1, partition: 128, wave: 1, key_bits: 0, tight: false };
 
+fn options(metric: Metric, threads: usize) -> Options {
+    Options::new().metric(metric).threads(threads).memory(1 << 30)
+}
+
 fn with_query<T: Send>(metric: Metric, threads: usize, work: impl FnOnce(Query) -> T + Send) -> T {
-    Options::new().metric(metric).threads(threads).memory(1 << 30).run(work).unwrap()
+    options(metric, threads).run(work).unwrap()
 }

@@ -2,11 +2,12 @@ use std::collections::BTreeSet;
 
 use super::slow::{Graph, Slow};
 use super::{TINY, random, with_query};
-use crate::analysis::{Exploration, Query, Scope, Status, explore, solve};
+use crate::analysis::{Exploration, Scope, Status, explore, solve};
 use crate::engine::{Cpu, KeyPlan, Style};
-use crate::error::Limit;
+use crate::error::{Error, Limit};
 use crate::memory::Budget;
 use crate::puzzle::{Metric, Puzzle};
+use crate::query::Query;
 use crate::search::{Tuning, Visited};
 
 fn check_against(slow: &Slow, graph: &Graph, found: &Exploration) {
@@ -65,11 +66,11 @@ fn agrees_with_the_slow_search(metric: Metric) {
         let found =
             with_query(metric, 1, |query| explore(&puzzle, Scope::Everything, &query).unwrap());
         check_against(&slow, &graph, &found);
-        statuses.push(found.solution.status);
+        statuses.push(found.solution.outcome.status);
         let Puzzle { family, start, .. } = &puzzle;
         symmetric += usize::from(
             graph.states.len() > 9
-                && family.mirrors().any(|mirror| mirror.image(family, &start.0) == *start),
+                && family.folds().any(|mirror| mirror.image(family, &start.0) == *start),
         );
 
         for (threads, visited, tuning, cpu) in variants().into_iter().skip(number % 2).step_by(2) {
@@ -84,12 +85,16 @@ fn agrees_with_the_slow_search(metric: Metric) {
                     explore(&puzzle, Scope::Counts, &query).unwrap().layers(),
                     found.layers()
                 );
-                if let Ok(solved) = solve(&puzzle, &query) {
-                    let expected = &found.solution;
-                    assert_eq!(
-                        (solved.status, &solved.moves, &solved.openings),
-                        (expected.status, &expected.moves, &expected.openings)
-                    );
+                let expected = &found.solution.outcome;
+                match solve(&puzzle, &query) {
+                    Ok(solved) => {
+                        assert_eq!(
+                            (solved.status, &solved.route),
+                            (expected.status, &expected.route)
+                        );
+                    }
+                    Err(Error::NoGoal) => assert_eq!(expected.status, Status::NoGoal),
+                    Err(error) => panic!("{error}"),
                 }
             });
         }
@@ -128,7 +133,7 @@ fn ranks_and_hashes_give_one_result() {
     ] {
         let puzzle: Puzzle = text.parse().unwrap();
         assert!(
-            crate::rank::FamilyCount::worth_ranking(&puzzle.family, &Budget::new(1 << 30))
+            crate::tables::FamilyCount::worth_ranking(&puzzle.family, &Budget::new(1 << 30))
                 .is_some()
         );
         let run = |visited| {
@@ -151,7 +156,7 @@ fn the_usual_puzzles_have_one_word_keys() {
     let families = sets
         .into_iter()
         .map(|set| set.family)
-        .chain(crate::bundled::all().map(|puzzle| puzzle.family));
+        .chain(crate::Puzzle::all_bundled().map(|puzzle| puzzle.family));
     for family in families {
         assert_eq!(
             [Style::Fast, Style::Tight].map(|style| KeyPlan::new(&family, None, style).key_bits),
@@ -177,7 +182,7 @@ fn the_largest_puzzle_is_searched() {
     };
     let solution =
         with_query(Metric::Steps, 2, |query| solve(&draft.check().unwrap(), &query).unwrap());
-    assert_eq!(solution.optimal(), Some(31));
+    assert_eq!(solution.optimal, Some(31));
 }
 
 #[test]
@@ -193,11 +198,11 @@ fn every_budget_gives_the_answer_or_a_true_bound() {
             query.context.budget = Budget::new(kilobytes << 10);
             explore(&puzzle, Scope::Everything, &query).unwrap()
         });
-        if found.solution.limit == Some(Limit::Memory) {
+        if found.solution.outcome.limit == Some(Limit::Memory) {
             stops += 1;
             assert!(
                 whole.layers().starts_with(found.layers())
-                    && found.solution.no_solution_within < Some(81)
+                    && found.solution.outcome.no_solution_within < Some(81)
             );
         } else {
             assert_eq!(found, whole);
@@ -214,7 +219,11 @@ fn an_exhausted_search_is_not_stopped_by_its_last_level() {
             query.context.max_states = Some(most);
             explore(&puzzle, Scope::Counts, &query).unwrap()
         });
-        (found.solution.status, found.solution.goal_at, found.solution.no_solution_within)
+        (
+            found.solution.outcome.status,
+            found.solution.outcome.goal_at,
+            found.solution.outcome.no_solution_within,
+        )
     };
     assert_eq!(stop_at(25_954), (Status::Solved, None, None));
     assert_eq!(stop_at(25_000), (Status::Limit, Some(81), Some(80)));

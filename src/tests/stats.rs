@@ -1,8 +1,8 @@
 use super::slow::Slow;
-use super::{random, with_query};
-use crate::analysis::{Graph, Scope, Statistics, explore};
+use super::{options, random};
+use crate::analysis::Graph;
 use crate::histogram::Histogram;
-use crate::puzzle::Metric;
+use crate::puzzle::{Metric, Position};
 
 /// The nodes that `from` reaches along the arcs that `keep` allows.
 fn reached(neighbours: &[Vec<usize>], from: usize, keep: impl Fn(usize, usize) -> bool) -> usize {
@@ -19,21 +19,22 @@ fn reached(neighbours: &[Vec<usize>], from: usize, keep: impl Fn(usize, usize) -
 fn each_measure_matches_its_definition() {
     let mut bridges_seen = 0;
     for ((draft, puzzle), metric) in
-        random::puzzles(10).take(150).zip(Metric::ALL.into_iter().cycle())
+        random::puzzles(10).take(150).zip(Metric::ALL.iter().copied().cycle())
     {
         let slow = Slow::new(&draft, metric);
         let Some(graph) = slow.graph(vec![slow.start()], 120) else { continue };
         let (nodes, neighbours) = (graph.states.len(), &graph.neighbours);
-        let stats = with_query(metric, 2, |query| {
-            let found = explore(&puzzle, Scope::Everything, &query).unwrap();
-            let fast = Graph::new(&puzzle, &query).unwrap();
-            let last = fast.nodes().end - 1;
-            assert_eq!(
-                slow.replay(&fast.route(&puzzle, last)),
-                slow.read(&puzzle.draw(&fast.layout(last).0))
-            );
-            Statistics::new(&puzzle, &fast, found.solution.moves(), &query.context).unwrap()
-        });
+        let fast = Graph::new(&puzzle, &options(metric, 2)).unwrap();
+        let stats = fast.statistics(&options(metric, 2)).unwrap();
+        let last = fast.nodes().end - 1;
+        assert_eq!(slow.replay(&fast.route(last)), slow.read(&fast.board(last)));
+
+        let legal = Position::new(puzzle.clone()).legal_moves(metric);
+        let mut next: Vec<_> = legal.into_iter().map(|turn| slow.replay(&[turn])).collect();
+        let mut expected = slow.neighbours(&slow.start());
+        next.sort();
+        expected.sort();
+        assert_eq!(next, expected);
 
         let edges = (0..nodes)
             .flat_map(|a| neighbours[a].iter().filter(move |&&b| a < b).map(move |&b| (a, b)));

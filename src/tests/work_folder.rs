@@ -8,25 +8,25 @@ use std::time::Duration;
 use tempfile::tempdir;
 
 use super::{TINY, with_query};
-use crate::analysis::{Query, Scope, Solution, explore, solve};
-use crate::census::{Filter, PieceSet, Survey};
-use crate::error::{Error, Limit, Stop};
+use crate::analysis::{Outcome, Scope, explore, solve};
+use crate::census::{CensusError, CensusOptions, Filter, PieceSets};
+use crate::error::{Error, Limit};
 use crate::memory::Budget;
-use crate::puzzle::{Cell, Metric, Puzzle, Size};
+use crate::puzzle::{Metric, Puzzle};
+use crate::query::Query;
 use crate::search::Storage;
-use crate::shard::Shard;
-use crate::store::{Disk, Ledger};
+use crate::store::Disk;
 
 /// A job's result as text, or nothing if it met a limit.
 type Job = fn(&Query) -> Result<Option<String>, Error>;
 
-fn shown(solution: &Solution, rest: impl std::fmt::Debug) -> Option<String> {
-    solution.limit.is_none().then(|| format!("{:?} {:?} {rest:?}", solution.status, solution.moves))
+fn shown(solution: &Outcome, rest: impl std::fmt::Debug) -> Option<String> {
+    solution.limit.is_none().then(|| format!("{:?} {:?} {rest:?}", solution.status, solution.route))
 }
 
 fn explored(text: &str, scope: Scope, query: &Query) -> Result<Option<String>, Error> {
     let found = explore(&text.parse().unwrap(), scope, query)?;
-    Ok(shown(&found.solution, (found.layers(), found.edges(), &found.details)))
+    Ok(shown(&found.solution.outcome, (found.layers(), found.edges(), &found.details)))
 }
 
 const SMALL: &str = "BAAC/DAAE/....";
@@ -34,23 +34,17 @@ const EXPLORE: Job = |query| explored(SMALL, Scope::Everything, query);
 const COUNT: Job = |query| explored(SMALL, Scope::Counts, query);
 const FROM_BOTH_ENDS: Job =
     |query| Ok(shown(&solve(&"412\n.53\ngoal:\n123\n45.".parse().unwrap(), query)?, ()));
-const BATCH: Job = |query| match super::batch::rows("BAAC/DAAE/....\n.AA./.AA./B...\nAB/C\n", query)
-{
-    Err(stop) => stop.into_limit().map(|_| None),
-    Ok(rows) => Ok(Some(format!("{rows:?}"))),
+const BATCH: Job = |query| {
+    let (rows, summary) = super::batch::rows("BAAC/DAAE/....\n.AA./.AA./B...\nAB/C\n", query)?;
+    Ok(summary.stopped.is_none().then(|| format!("{rows:?}")))
 };
 const CENSUS: Job = |query| {
-    let sets = PieceSet::standard(Size { width: 4, height: 2 }, Cell(1), &Filter::default());
-    let survey = Survey::new(sets, Shard::WHOLE, &query.context.budget).unwrap();
-    let open = |storage: &Storage| {
-        Ok::<_, Stop>(Ledger::open::<()>(storage.open(survey.job(false, query))?)?.0)
-    };
-    let ledger = match query.context.storage.as_ref().map(open).transpose() {
-        Ok(ledger) => ledger,
-        Err(stop) => return stop.into_limit().map(|_| None),
-    };
-    let (census, limit) = survey.run(false, ledger, query, &|_| {})?;
-    Ok(limit.is_none().then(|| format!("{census:?}")))
+    let sets = PieceSets::standard(4, 2, None, Filter::default()).unwrap();
+    match sets.census_with(CensusOptions::new(), query) {
+        Ok(census) => Ok(census.limit.is_none().then(|| format!("{:?}", census.sets))),
+        Err(CensusError::Search(Error::Stopped(Limit::Disk))) => Ok(None),
+        Err(error) => panic!("{error}"),
+    }
 };
 
 /// With a checkpoint after every level, on a disk that fills after so many `writes`.
@@ -161,11 +155,11 @@ fn spilling_gives_the_same_result_under_any_budget() {
                 explore(puzzle, Scope::Everything, &query).unwrap()
             });
             assert_ne!(
-                found.solution.limit,
+                found.solution.limit(),
                 Some(Limit::Memory),
                 "{kilobytes} KB on {threads} threads"
             );
-            found.solution.disk_bytes = 0;
+            found.solution.outcome.disk_bytes = 0;
             assert_eq!(found, whole);
         }
     }

@@ -4,20 +4,19 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::Header;
+use super::page::Header;
 use super::plot::{Axis, Plot, brief, span};
 use crate::analysis::RatedBoard;
 use crate::census::Census;
 use crate::histogram::Histogram;
-use crate::report::census_text::cells;
-use crate::report::json::CensusTitle;
+use crate::report::census_table::cells;
 use crate::text::{counted, grouped, printable};
 
 #[derive(Template)]
 #[template(path = "census.html", config = "src/report/html/askama.toml")]
 struct Page<'a> {
     header: Header,
-    title: &'a CensusTitle,
+    census: &'a Census,
     plots: Vec<Plot>,
     hardest: &'a [RatedBoard],
     hardest_left_out: u64,
@@ -46,8 +45,13 @@ fn component_sizes(sizes: &[(u64, u64)]) -> Plot {
     plot
 }
 
-pub fn census(out: &mut dyn Write, title: &CensusTitle, census: &Census) -> io::Result<()> {
-    let (totals, metric) = (&census.totals, title.metric);
+/// Writes the page on a census.
+///
+/// # Errors
+///
+/// If the writer fails.
+pub fn census_page(out: &mut dyn Write, census: &Census) -> io::Result<()> {
+    let (totals, metric) = (&census.totals, census.metric());
     let mut figures = vec![
         (grouped(totals.layouts), "layouts"),
         (grouped(census.sets.len()), "piece sets"),
@@ -77,8 +81,8 @@ pub fn census(out: &mut dyn Write, title: &CensusTitle, census: &Census) -> io::
         metric.meaning()
     );
     let page = Page {
-        header: Header { title: printable(&title.heading()).into(), subtitle, figures },
-        title,
+        header: Header { title: printable(&census.heading()).into(), subtitle, figures },
+        census,
         plots,
         hardest: &totals.hardest,
         hardest_left_out: totals.distances.counts().last().unwrap_or(&0)

@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use askama::Template;
 use serde::Serialize;
 
+use super::page::{Header, page_bytes};
 use super::plot::{Axis, Plot, span};
-use super::{Header, page_bytes};
-use crate::batch::{Finding, RowStatus, StoredRow, Summary};
+use crate::batch::{Row, RowStatus, Summary};
 use crate::histogram::Histogram;
 use crate::puzzle::Metric;
 use crate::text::{counted, grouped, printable};
@@ -42,7 +42,9 @@ fn joined(a: Option<Stretch>, b: Option<Stretch>) -> Option<Stretch> {
     a.zip(b).map(join).or(a).or(b)
 }
 
-pub struct CollectionReport {
+/// The page on a batch, gathered row by row in bounded memory. To draw the puzzles, it needs a batch
+/// that keeps [boards](crate::batch::Batch::boards).
+pub struct BatchPage {
     metric: Metric,
     /// As JSON, which takes a third of the memory of the values.
     lines: Vec<Box<serde_json::value::RawValue>>,
@@ -59,16 +61,17 @@ pub struct CollectionReport {
 #[template(path = "collection.html", config = "src/report/html/askama.toml")]
 struct Page<'a> {
     header: Header,
-    report: &'a CollectionReport,
+    report: &'a BatchPage,
     plots: Vec<Plot>,
     findings: Vec<(&'static str, String)>,
     left_out: Vec<String>,
 }
 
-impl CollectionReport {
-    /// What a full report holds in memory.
+impl BatchPage {
+    /// The most bytes that a page holds in memory.
     pub const BYTES: usize = 2 * NOTABLE_ROW;
 
+    /// A page with no rows yet.
     pub fn new(metric: Metric) -> Self {
         let (lines, optima, stretches) = Default::default();
         Self {
@@ -83,13 +86,14 @@ impl CollectionReport {
         }
     }
 
-    pub fn add(&mut self, StoredRow { row, picture, .. }: &StoredRow) {
+    /// Takes the next row.
+    pub fn add(&mut self, row: &Row) {
         let is_notable = row.status != RowStatus::Solved || !row.findings.is_empty();
         if self.bytes < ANY_ROW || is_notable && self.bytes < NOTABLE_ROW {
             let name = printable(row.name.as_ref().unwrap_or(&row.source)).into();
             let line = Line(
                 row.row,
-                picture.clone(),
+                row.picture.clone(),
                 name,
                 row.status.name(),
                 row.optimal,
@@ -147,12 +151,18 @@ impl CollectionReport {
         plot
     }
 
+    /// Writes the page.
+    ///
+    /// # Errors
+    ///
+    /// If the writer fails.
     pub fn write(&self, out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         let metric = self.metric;
         let labels = ["solved", "unsolvable", "with no goal", "stopped at a limit", "invalid"];
-        let statuses = summary.statuses.iter().zip(labels).filter(|(count, _)| **count > 0);
         let mut figures = vec![(grouped(summary.rows), "puzzles")];
-        figures.extend(statuses.map(|(count, label)| (grouped(count), label)));
+        figures.extend(
+            summary.statuses().map(|(status, count)| (grouped(count), labels[status as usize])),
+        );
         let mut plots = Vec::new();
         if let Some(longest) = self.optima.highest() {
             figures.push((counted(longest as u64, metric.name()), "for the hardest"));
@@ -170,16 +180,15 @@ impl CollectionReport {
                 "To keep this page small, the table leaves out {}: after row {} it has only rows with a finding or no solution, and {} of those are left out too. The figures and charts cover every row.",
                 counted(absent, "rows"), grouped(self.complete_to), grouped(self.notable_left_out),
             )),
-            summary.forgetful_from.map(|row| format!("For want of memory, duplicates among the rows from {} on were not checked.", grouped(row))),
+            summary.unchecked_from.map(|row| format!("For want of memory, duplicates among the rows from {} on were not checked.", grouped(row))),
         ];
-        let findings =
-            Finding::NAMES.into_iter().zip(summary.findings).filter(|&(_, count)| count > 0);
+
         let subtitle = format!("Solved and audited in {metric}: {}.", metric.meaning());
         let page = Page {
             header: Header { title: "A collection of puzzles".into(), subtitle, figures },
             report: self,
             plots,
-            findings: findings.map(|(name, count)| (name, grouped(count))).collect(),
+            findings: summary.findings().map(|(name, count)| (name, grouped(count))).collect(),
             left_out: left_out.into_iter().flatten().collect(),
         };
         page.write_into(out)

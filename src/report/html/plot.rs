@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use crate::report::chart::binned;
+use crate::histogram::Histogram;
 use crate::text::grouped;
 
 /// The plotting area within a 480 by 280 picture.
@@ -98,7 +98,7 @@ impl Plot {
 
     /// A histogram of `counts` of `things`.
     pub fn bars(title: &str, across: impl Into<String>, things: &str, counts: &[u64]) -> Self {
-        let (width, bins) = binned(counts, 200);
+        let (bins, width) = Histogram::from(counts).binned(200);
         let up = if width == 1 { things.into() } else { format!("{things} in each {width}") };
         let up = Axis::amounts(up, bins.iter().copied().max().unwrap_or(0));
         let mut plot = Self::new(title, Axis::slots(across, counts.len()), up);

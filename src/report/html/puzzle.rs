@@ -6,11 +6,11 @@ use std::io::{self, Write};
 use askama::Template;
 use serde::Serialize;
 
+use super::page::{Header, page_bytes};
 use super::plot::{Axis, Plot, span};
-use super::{Header, page_bytes};
-use crate::analysis::{Details, ExitRecord, Exploration, Graph, Statistics};
+use crate::analysis::{Exit, Exits, Exploration, Graph, Statistics};
 use crate::puzzle::{Metric, Move, Puzzle};
-use crate::report::stats_text::measures;
+use crate::report::measures::measures;
 use crate::text::{counted, grouped, printable};
 
 /// The gallery stops at this many classes of exits, or this many bytes.
@@ -32,7 +32,7 @@ struct Play {
 }
 
 struct ShownExit {
-    record: ExitRecord,
+    record: Exit,
     route: usize,
 }
 
@@ -54,16 +54,13 @@ impl Page<'_> {
         counted(*distance, self.play.metric.name())
     }
 
-    fn add_exits(&mut self, puzzle: &Puzzle, details: &Details, graph: &Graph) {
+    fn add_exits(&mut self, exits: &Exits, graph: &Graph) {
         let mut bytes = 0;
-        for class in details.exits.nearest_classes(MOST_CLASSES) {
+        for class in exits.nearest_classes(MOST_CLASSES) {
             let show = |&index: &usize| {
-                let record = ExitRecord::new(puzzle, details, index);
+                let record = exits.get(index).expect("the class lists it");
                 (
-                    spelt(&graph.route(
-                        puzzle,
-                        graph.node(details.exits.layout(index), record.distance as usize),
-                    )),
+                    spelt(&graph.route(graph.node(exits.layout(index), record.distance as usize))),
                     record,
                 )
             };
@@ -78,7 +75,7 @@ impl Page<'_> {
             };
             self.classes.push(shown.into_iter().map(add).collect());
         }
-        self.exits_left_out = details.exits.len() - self.play.routes.len();
+        self.exits_left_out = exits.len() - self.play.routes.len();
     }
 }
 
@@ -86,18 +83,23 @@ fn spelt(moves: &[Move]) -> Vec<String> {
     moves.iter().map(|turn| turn.to_string().replace(' ', "")).collect()
 }
 
-pub fn puzzle(
+/// Writes the page on one puzzle, from its exploration, its graph and that graph's statistics.
+///
+/// # Errors
+///
+/// If the writer fails, or the exploration is unfinished or not of the graph's puzzle and metric.
+pub fn puzzle_page(
     out: &mut dyn Write,
-    puzzle: &Puzzle,
-    metric: Metric,
     found: &Exploration,
     graph: &Graph,
     stats: &Statistics,
 ) -> io::Result<()> {
-    let (goal, solution) = (
-        puzzle.goal_rows().map(|(_, rows)| rows),
-        spelt(found.solution.moves().unwrap_or_default()),
-    );
+    let (puzzle, metric) = (&graph.puzzle, graph.metric);
+    let searched = found.solution();
+    if (searched.puzzle(), searched.metric(), searched.limit()) != (puzzle, metric, None) {
+        return Err(io::Error::other("the exploration is unfinished, or is not of this graph"));
+    }
+    let (goal, solution) = (puzzle.goal(), spelt(found.solution.moves().unwrap_or_default()));
     let mut page = Page {
         header: header(puzzle, metric, found),
         play: Play {
@@ -115,23 +117,20 @@ pub fn puzzle(
         measures: measures(stats, metric),
         stats,
     };
-    found.details.iter().for_each(|details| page.add_exits(puzzle, details, graph));
+    found.exit_list().into_iter().for_each(|exits| page.add_exits(exits, graph));
     page.write_into(out)
 }
 
 fn header(puzzle: &Puzzle, metric: Metric, found: &Exploration) -> Header {
-    let solved = found.solution.optimal.is_some();
+    let solved = found.solution.optimal().is_some();
     let figures = [
-        (Some(crate::report::puzzle_text::outcome(&found.solution, metric)), "optimum"),
+        (Some(found.solution.summary()), "optimum"),
         (Some(grouped(found.states())), "layouts"),
         (found.edges().map(grouped), "edges"),
         (Some(counted(found.layers().len() as u64 - 1, metric.name())), "to the farthest layout"),
         (found.optimal_solutions().filter(|_| solved).map(grouped), "optimal solutions"),
         (solved.then(|| grouped(found.goal_states)), "goal layouts"),
-        (
-            found.details.as_ref().filter(|_| solved).map(|details| grouped(details.exits.len())),
-            "exit layouts",
-        ),
+        (found.exit_list().filter(|_| solved).map(|exits| grouped(exits.len())), "exit layouts"),
     ];
     Header {
         title: printable(puzzle.name().unwrap_or("A sliding-block puzzle")).into(),

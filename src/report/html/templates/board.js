@@ -56,7 +56,7 @@ function drawBoard(rows, goalPieces, { labels = false, goal = null } = {}) {
   const pieces = new Map();
   for (const [mark, cells] of [...marks].filter(isPiece)) {
     const isGoalPiece = goalPieces ? goalPieces.includes(mark) : shapeClass(cells) === "block";
-    const piece = svg("g", { class: `piece ${isGoalPiece ? "hero" : shapeClass(cells)}` });
+    const piece = svg("g", { class: `piece ${isGoalPiece ? "goal-piece" : shapeClass(cells)}` });
     piece.append(svg("path", { d: outline(cells) }));
     if (labels) {
       const middle = (axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length;

@@ -1,0 +1,146 @@
+//! Runs a batch for a caller: shares out the memory, audits the rows and seals a shard.
+
+use std::io::{self, Write};
+
+use super::audit::{Audit, Summary};
+use super::pipeline::{self, Outlet};
+use super::row::{Row, StoredRow};
+use super::settings::{Batch, BatchPart, Request};
+use crate::error::{Error, Stop};
+use crate::formats::Record;
+use crate::options::Options;
+use crate::progress::Progress;
+use crate::query::Query;
+use crate::search::Context;
+use crate::shard::{Shard, ShardWriter};
+
+/// Takes the rows of a batch in input order, on one thread.
+pub trait RowSink: Send {
+    /// Takes the next row.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the batch.
+    fn push(&mut self, row: Row) -> io::Result<()>;
+
+    /// Hears that no row is ready, which is a good time to flush.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the batch.
+    fn idle(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The most bytes that the sink will hold. The batch leaves it so many under the ceiling.
+    fn memory(&self) -> usize {
+        0
+    }
+}
+
+impl RowSink for Vec<Row> {
+    fn push(&mut self, row: Row) -> io::Result<()> {
+        Vec::push(self, row);
+        Ok(())
+    }
+}
+
+type ShardFile<'a> = ShardWriter<&'a mut (dyn Write + Send)>;
+
+/// Stores each row in the shard file if there is one, audits it, and hands it to the sink.
+struct Auditor<'a, 'b> {
+    audit: Audit,
+    file: Option<ShardFile<'b>>,
+    sink: &'a mut dyn RowSink,
+    context: &'a Context,
+}
+
+impl Outlet for Auditor<'_, '_> {
+    fn push(&mut self, row: StoredRow) -> Result<(), Stop> {
+        self.file.iter_mut().try_for_each(|file| file.write(&row)).map_err(Error::output)?;
+        self.context.report(Progress { done: row.row.row, ..Progress::default() });
+        Ok(self.sink.push(self.audit.examine(row)).map_err(Error::output)?)
+    }
+
+    fn idle(&mut self) -> Result<(), Stop> {
+        self.file.iter_mut().try_for_each(ShardWriter::flush).map_err(Error::output)?;
+        Ok(self.sink.idle().map_err(Error::output)?)
+    }
+}
+
+impl Batch {
+    /// Solves and audits the records, and hands a row for each to `sink` as soon as it and those
+    /// before it are known. A puzzle that is invalid or reaches a limit gets a row that says so,
+    /// and the batch goes on.
+    ///
+    /// # Errors
+    ///
+    /// If the sink fails, or the work folder cannot be used.
+    pub fn run(
+        self,
+        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+        options: &Options,
+        sink: &mut dyn RowSink,
+    ) -> Result<Summary, Error> {
+        let records = Box::new(records.into_iter());
+        options.run(|query| self.run_with(records, None, options, &query, sink))?
+    }
+
+    /// As [`run`](Self::run), for one shard's share of the records, which it also writes to `file`.
+    /// [`merge`](crate::merge()) joins those files.
+    ///
+    /// # Errors
+    ///
+    /// If the sink or the file fails, or the work folder cannot be used.
+    pub fn run_shard(
+        self,
+        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+        shard: Shard,
+        file: &mut (dyn Write + Send),
+        options: &Options,
+        sink: &mut dyn RowSink,
+    ) -> Result<Summary, Error> {
+        let (records, part) =
+            (Box::new(records.into_iter()), Some((shard, ShardWriter::new(file))));
+        options.run(|query| self.run_with(records, part, options, &query, sink))?
+    }
+
+    pub(crate) fn run_with(
+        self,
+        records: Box<dyn Iterator<Item = Record> + Send>,
+        part: Option<(Shard, ShardFile)>,
+        options: &Options,
+        whole: &Query,
+        sink: &mut dyn RowSink,
+    ) -> Result<Summary, Error> {
+        let (shard, file) = part.unzip();
+        // Rows that are stored may be drawn by a later run.
+        let batch = self.boards(self.boards || shard.is_some() || whole.context.storage.is_some());
+        let request = Request { batch, timeout: options.timeout, memory: options.memory, shard };
+        // Fixed shares, so that what the audit can remember does not depend on the searches.
+        let (context, all) = (&whole.context, whole.context.budget.limit());
+        let third = (all.saturating_sub(sink.memory()) / 3).max(all / 9);
+        let budget = context.budget.portion(2 * third);
+        let query =
+            whole.with(Context { budget, deadline: None, progress: None, ..context.clone() });
+        let audit = Audit::new(&context.budget.portion(third));
+        let mut auditor = Auditor { audit, file, sink, context };
+
+        match pipeline::run(records, request, &query, &mut auditor) {
+            Ok(input) => {
+                if let Some((shard, file)) = shard.zip(auditor.file) {
+                    let mut job = request.job(&query);
+                    job.insert("input".into(), format!("{:016x}", input.digest));
+                    let (Self { solutions, explore, .. }, metric) = (self, query.metric);
+                    let part = BatchPart { metric, solutions, explore, rows: input.rows };
+                    file.seal(shard, job, "batch", part).map_err(Error::output)?;
+                }
+            }
+            Err(stop) => {
+                auditor.audit.summary.stopped = Some(stop.into_limit()?);
+                auditor.idle()?;
+            }
+        }
+        Ok(auditor.audit.summary)
+    }
+}

@@ -1,0 +1,91 @@
+//! What a batch is asked to do.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Limit;
+use crate::puzzle::Metric;
+use crate::query::Query;
+use crate::shard::Shard;
+use crate::store::{Command, Job, STATE_LIMIT, job, stored_limits};
+
+/// What to work out for each puzzle of a collection, beside its optimum.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Batch {
+    pub(crate) solutions: bool,
+    pub(crate) explore: bool,
+    pub(super) boards: bool,
+}
+
+impl Batch {
+    /// Gives each puzzle's optimum, and audits the collection.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds each puzzle as it was read, and an optimal solution.
+    pub fn solutions(self, solutions: bool) -> Self {
+        Self { solutions, ..self }
+    }
+
+    /// Explores each puzzle's whole graph, and finds the puzzles that can reach each other.
+    pub fn explore(self, explore: bool) -> Self {
+        Self { explore, ..self }
+    }
+
+    /// Keeps each start in its row, for a [`BatchPage`](crate::report::BatchPage) to draw.
+    pub fn boards(self, boards: bool) -> Self {
+        Self { boards, ..self }
+    }
+
+    /// Whether solutions were asked for.
+    pub fn has_solutions(self) -> bool {
+        self.solutions
+    }
+
+    /// Whether each puzzle is explored.
+    pub fn explores(self) -> bool {
+        self.explore
+    }
+}
+
+/// A batch, with those of the options that apply to it in a way of their own.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub batch: Batch,
+    /// For each puzzle.
+    pub timeout: Option<Duration>,
+    /// As the caller gave it.
+    pub memory: Option<usize>,
+    pub shard: Option<Shard>,
+}
+
+impl Request {
+    pub fn limits(&self, query: &Query) -> Vec<(Limit, String)> {
+        stored_limits([
+            self.memory.map(|bytes| bytes as u128),
+            query.context.max_states.map(u128::from),
+            self.timeout.map(|timeout| timeout.as_millis()),
+        ])
+    }
+
+    /// What the shards of one batch have in common, beside their input.
+    pub fn job(&self, query: &Query) -> Job {
+        let Batch { solutions, explore, .. } = self.batch;
+        let most = query.context.max_states.map_or("none".into(), |most| most.to_string());
+        let command = Command::Batch { solutions, explore };
+        job([("command", &command), ("metric", &query.metric), (STATE_LIMIT, &most)])
+    }
+}
+
+/// What the seal of a shard file says about its batch.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct BatchPart {
+    pub metric: Metric,
+    pub solutions: bool,
+    pub explore: bool,
+    /// In the whole input.
+    pub rows: u64,
+}

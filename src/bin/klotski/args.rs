@@ -1,0 +1,135 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{Args, ValueEnum};
+
+use klotski::formats::{self, ReadOptions, Remedy};
+use klotski::{Metric, Options, Visited};
+
+use crate::ending::Failure;
+use crate::{runner, units};
+
+fn metrics() -> impl TypedValueParser<Value = Metric> {
+    let value = |metric: &Metric| PossibleValue::new(metric.name()).help(metric.meaning());
+    PossibleValuesParser::new(Metric::ALL.iter().map(value)).map(|name| {
+        let named = Metric::ALL.iter().find(|metric| metric.name().eq_ignore_ascii_case(&name));
+        *named.expect("it is one of the values")
+    })
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum VisitedArg {
+    /// The fastest for each level
+    Auto,
+    /// Private tables, one for each hash partition
+    Partitions,
+    /// One DashSet, shared by all threads
+    Dashmap,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// What every search takes.
+#[derive(Args)]
+#[command(next_help_heading = "Search")]
+pub struct SearchArgs {
+    /// What counts as one move
+    #[arg(long, short, default_value = "moves", ignore_case = true, value_parser = metrics())]
+    pub metric: Metric,
+    /// How many threads to use [default: all cores]
+    #[arg(long, short = 'j', value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
+    threads: Option<usize>,
+    /// A ceiling on memory, such as 512M or 8G [default: 80% of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
+    memory: Option<usize>,
+}
+
+impl SearchArgs {
+    /// Starts the threads and takes over the signals, so a command calls it just once.
+    pub fn start(&self) -> Result<Options, Failure> {
+        let options = Options::new().metric(self.metric);
+        runner::start(self.threads, set(options, self.memory, Options::memory))
+    }
+}
+
+/// Applies an option if it was given.
+pub fn set<T>(options: Options, value: Option<T>, setter: fn(Options, T) -> Options) -> Options {
+    value.into_iter().fold(options, setter)
+}
+
+/// What a search for one puzzle's goal takes.
+#[derive(Args)]
+#[group(skip)]
+pub struct PuzzleSearchArgs {
+    #[command(flatten)]
+    pub search: SearchArgs,
+    /// Which concurrent visited set to use
+    #[arg(long, default_value = "auto")]
+    visited: VisitedArg,
+    /// Give up on a puzzle after the level that passes this many layouts
+    #[arg(long, value_name = "N", value_parser = units::amount)]
+    max_states: Option<u64>,
+    /// Give up on a puzzle after this long, such as 30s or 15m
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    timeout: Option<Duration>,
+    /// Spill and checkpoint in this folder; the same command again resumes
+    #[arg(long, value_name = "DIR")]
+    pub work_dir: Option<PathBuf>,
+}
+
+impl PuzzleSearchArgs {
+    /// Adds these options to those of [`SearchArgs::start`].
+    pub fn limit(&self, options: Options) -> Options {
+        let visited = [Visited::Auto, Visited::Partitions, Visited::Dashmap][self.visited as usize];
+        let options = set(options.visited(visited), self.max_states, Options::max_states);
+        set(set(options, self.timeout, Options::timeout), self.work_dir.clone(), Options::work_dir)
+    }
+
+    pub fn start(&self) -> Result<Options, Failure> {
+        Ok(self.limit(self.search.start()?))
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct ReadArgs {
+    /// How the input is written [default: told from the input]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_formats())]
+    input_format: Option<formats::Format>,
+    /// The input's encoding, such as gbk [default: told from the input]
+    #[arg(long, value_parser = units::encoding)]
+    encoding: Option<ReadOptions>,
+}
+
+impl ReadArgs {
+    pub fn options(&self) -> ReadOptions {
+        let options = self.encoding.unwrap_or_default().remedies(remedy);
+        self.input_format.map_or(options, |format| options.format(format))
+    }
+}
+
+fn input_formats() -> impl TypedValueParser<Value = formats::Format> {
+    let value = |format: formats::Format| {
+        let alias = (format == formats::Format::Csv).then_some("tsv");
+        PossibleValue::new(format.name()).help(format.description()).aliases(alias)
+    };
+    PossibleValuesParser::new(formats::Format::all().map(value))
+        .map(|name| formats::Format::named(&name).expect("it is one of the values"))
+}
+
+/// The option or command that a reader's message should name.
+pub fn remedy(remedy: Remedy) -> Option<String> {
+    match remedy {
+        Remedy::Format(format) => Some(format!("--input-format {}", format.name())),
+        Remedy::Encoding => Some("--encoding".into()),
+        Remedy::Collection => Some("`klotski batch`".into()),
+        _ => None,
+    }
+}

@@ -1,0 +1,75 @@
+//! `batch`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use klotski::Shard;
+
+use crate::args::{PuzzleSearchArgs, ReadArgs};
+use crate::ending::Outcome;
+use crate::input::Collection;
+use crate::progress::Meter;
+use crate::results::ResultArgs;
+use crate::rows::RowOutput;
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  klotski batch data/traditional.txt
+  klotski batch levels/ --strict --timeout 10s --output results.csv --report levels.html
+  klotski batch boards.txt --shard 0/4 --output part0.jsonl")]
+pub struct Batch {
+    /// Files, folders, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Add each puzzle's board and an optimal solution
+    #[arg(long)]
+    solutions: bool,
+    /// Explore each puzzle's whole graph, and find those that lie in one component
+    #[arg(long)]
+    explore: bool,
+    /// Exit with status 1 if the audit finds anything
+    #[arg(long, conflicts_with = "shard")]
+    strict: bool,
+    /// Do only part I, from 0, of N; `klotski merge` joins the parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    results: ResultArgs,
+    #[command(flatten)]
+    search: PuzzleSearchArgs,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Batch {
+    pub fn run(self) -> Outcome {
+        let results = self.results.check(&self.paths, self.shard)?;
+        let work_dir = self.search.work_dir.as_deref();
+        let outputs: Vec<_> = self.results.paths().chain(work_dir).collect();
+        let collection = Collection::new(&self.paths, self.read.options(), &outputs)?;
+        let batch = klotski::batch::Batch::new()
+            .solutions(self.solutions)
+            .explore(self.explore)
+            .boards(results.report.is_some());
+        let options = self.search.start()?;
+
+        let mut rows = match self.shard {
+            Some(_) => RowOutput::for_shard(&results),
+            None => RowOutput::new(&results, batch, self.search.search.metric, self.strict),
+        };
+        rows.meter = Meter::new(collection.progress.clone());
+        let records = collection.records();
+        let ran = match self.shard {
+            Some(shard) => batch.run_shard(
+                records,
+                shard,
+                &mut results.output.stream(false),
+                &options,
+                &mut rows,
+            ),
+            None => batch.run(records, &options, &mut rows),
+        };
+        rows.finish(ran, work_dir.is_some())
+    }
+}

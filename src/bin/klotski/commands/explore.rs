@@ -1,0 +1,146 @@
+//! `explore`, with its statistics, its report and its graph files.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use klotski::report::{self, GraphFormat};
+use klotski::{Error, Exploration, Graph, Limit, Options, Puzzle, Statistics};
+
+use crate::cluster::ClusterArgs;
+use crate::destination::Destination;
+use crate::ending::{Ending, Failure, Outcome, note};
+use crate::input::Goal;
+use crate::one_puzzle::PuzzleArgs;
+use crate::{progress, terminal};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  klotski explore classic
+  klotski explore classic --stats --report classic.html --graph classic.graphml
+  klotski explore tiles-3x4 --count-only --memory 512M --work-dir /scratch/tiles")]
+pub struct Explore {
+    /// Only count, keeping no old levels: no solution and no exits
+    #[arg(long, conflicts_with_all = ["stats", "report", "graph", "all_exits"])]
+    count_only: bool,
+    /// Add the distances to the goal, and what follows from them
+    #[arg(long)]
+    stats: bool,
+    /// Draw every exit layout, however many there are
+    #[arg(long)]
+    all_exits: bool,
+    /// Also write a report, as one self-contained page
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+    /// Also write the state graph: .graphml, .dot, or .csv for NAME.nodes.csv and NAME.edges.csv
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+    #[command(flatten)]
+    args: PuzzleArgs,
+    #[command(flatten)]
+    cluster: ClusterArgs,
+}
+
+/// The one or two files that `--graph` names.
+struct GraphFiles(Vec<(Destination, GraphFormat)>);
+
+impl GraphFiles {
+    fn check(path: &Path, input: &Path) -> Result<Self, Failure> {
+        let files = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("graphml") => vec![(path.into(), GraphFormat::GraphMl)],
+            Some("dot" | "gv") => vec![(path.into(), GraphFormat::Dot)],
+            Some("csv") => vec![
+                (path.with_extension("nodes.csv"), GraphFormat::NodeTable),
+                (path.with_extension("edges.csv"), GraphFormat::EdgeTable),
+            ],
+            _ => {
+                let cause = "the name of a graph file must end in .graphml, .dot or .csv";
+                return Err(Failure::at(path, cause));
+            }
+        };
+        let check =
+            |(path, format): (PathBuf, _)| Ok((Destination::check(&path, &[input])?, format));
+        files.into_iter().map(check).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Writes all the files or none.
+    fn write(&self, graph: &Graph) -> Result<(), Failure> {
+        let staged = self
+            .0
+            .iter()
+            .map(|(file, format)| file.stage(|out| report::graph_file(out, graph, *format)));
+        staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|file| file.commit())?;
+        if let [(nodes, _), (edges, _)] = &self.0[..] {
+            note(format_args!("wrote {:?} and {:?}", nodes.path, edges.path));
+        }
+        Ok(())
+    }
+}
+
+/// The whole graph, and its statistics if anything needs them.
+type Measured = (Graph, Option<Statistics>);
+
+fn too_large(error: Error) -> Failure {
+    let cause = "--stats, --report and --graph need the whole graph in this process's memory; \
+                 raise --memory";
+    match error {
+        Error::Stopped(Limit::Memory) => Failure::TooLarge(cause.into()),
+        other => other.into(),
+    }
+}
+
+impl Explore {
+    pub fn run(self) -> Outcome {
+        let (puzzle, input) = (&self.args.read(Goal::Optional)?, &self.args.puzzle);
+        if self.report.is_some() && self.report == self.graph {
+            return Err(Failure::Message("--report and --graph name the same file".into()));
+        }
+        let speaks = self.cluster.speaks();
+        let [report, graph] =
+            [&self.report, &self.graph].map(|path| path.as_ref().filter(|_| speaks));
+        let report = report.map(|path| Destination::check(path, &[input])).transpose()?;
+        let graph_files = graph.map(|path| GraphFiles::check(path, input)).transpose()?;
+
+        let unlimited = self.args.search.search.start()?;
+        let options = self.cluster.join(self.args.search.limit(unlimited.clone()))?;
+        let search = if self.count_only { klotski::count } else { klotski::explore };
+        let mut found = progress::levels(options, |options| search(puzzle, options))?;
+        let ending =
+            |found: &Exploration| self.args.stopped(found.solution()).unwrap_or(Ending::Finished);
+        if !speaks {
+            return Ok(ending(&found));
+        }
+        let wants_graph = self.stats || report.is_some() || graph_files.is_some();
+        let measured = (wants_graph && found.solution().limit().is_none())
+            .then(|| self.measure(puzzle, &unlimited))
+            .transpose();
+
+        // What the search found is printed even if the rest did not fit, and the files are written
+        // even if nobody reads the print.
+        let fitted = measured.as_ref().ok().and_then(Option::as_ref);
+        let statistics =
+            fitted.and_then(|(_, statistics)| statistics.as_ref()).filter(|_| self.stats);
+        found = statistics.cloned().into_iter().fold(found, Exploration::with_statistics);
+        let usage = found.solution().usage();
+        let usage = fitted.map_or(usage, |(graph, _)| usage.then(graph.usage()));
+        let printed = self.args.print(puzzle, (&found, usage), |text, out| {
+            text.summary(out, &found)?;
+            found.exit_list().map_or(Ok(()), |exits| text.exits(out, exits, self.all_exits))?;
+            statistics
+                .map_or(Ok(()), |all| terminal::statistics::write(out, text, found.layers(), all))
+        });
+        if let Some((graph, statistics)) = &measured.map_err(too_large)? {
+            if let Some((file, statistics)) = report.as_ref().zip(statistics.as_ref()) {
+                file.write(|out| report::puzzle_page(out, &found, graph, statistics))?;
+            }
+            graph_files.iter().try_for_each(|files| files.write(graph))?;
+        }
+        printed.map(|()| ending(&found))
+    }
+
+    fn measure(&self, puzzle: &Puzzle, options: &Options) -> Result<Measured, Error> {
+        let graph = Graph::new(puzzle, options)?;
+        let statistics = (self.stats || self.report.is_some()).then(|| graph.statistics(options));
+        Ok((graph, statistics.transpose()?))
+    }
+}

@@ -1,0 +1,97 @@
+//! The choice of piece sets, for `census` and `generate`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use indicatif::HumanBytes;
+use klotski::census::{CensusError, Counts, Filter, PieceSets};
+
+use crate::args::{Format, ReadArgs};
+use crate::ending::Failure;
+use crate::input::{self, Goal};
+use crate::units;
+
+/// Which piece sets to cover.
+#[derive(Args)]
+#[group(skip)]
+#[command(next_help_heading = "Piece sets")]
+pub struct SetArgs {
+    /// Every arrangement of this puzzle's own pieces, on its own board
+    #[arg(required_unless_present = "board", conflicts_with_all = ["board", "goal", "empty", "tall", "wide", "small"])]
+    pub puzzle: Option<PathBuf>,
+    /// Every layout of one 2x2, dominoes, squares and two or more empty cells on this board
+    #[arg(long, value_name = "WxH", value_parser = units::board)]
+    board: Option<(u16, u16)>,
+    /// Where the 2x2's top left cell must go, from 0 [default: the bottom centre]
+    #[arg(long, value_name = "ROW,COLUMN", value_parser = units::coordinates)]
+    goal: Option<(usize, usize)>,
+    /// Only sets with this many empty cells: 2, a range 2..4 with both ends, or a list 2,5
+    #[arg(long, value_name = "COUNTS")]
+    empty: Option<Counts>,
+    /// Only sets with this many tall dominoes
+    #[arg(long, value_name = "COUNTS")]
+    tall: Option<Counts>,
+    /// Only sets with this many wide dominoes
+    #[arg(long, value_name = "COUNTS")]
+    wide: Option<Counts>,
+    /// Only sets with this many squares
+    #[arg(long, value_name = "COUNTS")]
+    small: Option<Counts>,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl SetArgs {
+    pub fn sets(&self, goal: Goal) -> Result<PieceSets, Failure> {
+        let Some((width, height)) = self.board else {
+            let argument = self.puzzle.as_ref().expect("clap requires one of the two");
+            return Ok(PieceSets::of(&input::puzzle(
+                argument,
+                self.read.options(),
+                goal,
+                Format::Text,
+            )?));
+        };
+        let mut filter = Filter::default();
+        [filter.tall, filter.wide, filter.small, filter.empty] =
+            [&self.tall, &self.wide, &self.small, &self.empty].map(Clone::clone);
+        PieceSets::standard(width, height, self.goal, filter).map_err(|error| self.failure(error))
+    }
+
+    /// The library's refusal, with the options that would get round it.
+    pub fn failure(&self, error: CensusError) -> Failure {
+        let (width, height) = self.board.unwrap_or_default();
+        let (bottom, right) = (height.saturating_sub(2), width.saturating_sub(2));
+        let narrow = |empty: Option<usize>| match (self.board, empty) {
+            (None, _) => String::new(),
+            (_, Some(2)) => ", or narrow it with --empty 2".into(),
+            (_, Some(empty @ 3..)) => format!(", or narrow it with --empty 2..{empty}"),
+            _ => ", or narrow it with --empty, --tall, --wide and --small".into(),
+        };
+        match error {
+            CensusError::Search(error) => error.into(),
+            CensusError::GoalOffBoard => Failure::Message(format!(
+                "--goal puts the 2x2 off the board; it runs from 0,0 to {bottom},{right}"
+            )),
+            CensusError::NoCentre => Failure::Message(format!(
+                "{error}; give --goal ROW,COLUMN, such as --goal {bottom},{}",
+                right / 2
+            )),
+            CensusError::OverlappingRanges => {
+                Failure::Message("with --each, the items of --distance must not overlap".into())
+            }
+            CensusError::Uncountable { .. } => {
+                Failure::TooLarge(format!("{error}; raise --memory{}", narrow(None)))
+            }
+            CensusError::TooLarge { bytes, allowed, fitting_empty, .. } => {
+                Failure::TooLarge(format!(
+                    "{error}, and needs about {} where {} is allowed; raise --memory{}",
+                    HumanBytes(bytes),
+                    HumanBytes(allowed as u64),
+                    narrow(fitting_empty),
+                ))
+            }
+            _ => Failure::Message(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Progress on standard error, if that is a terminal.
+
+use std::fmt::Write;
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use indicatif::{
+    HumanBytes, HumanCount, ProgressBar, ProgressFinish, ProgressState, ProgressStyle,
+};
+use klotski::{Options, Progress};
+
+fn start(length: Option<u64>, style: ProgressStyle) -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the template is sound")
+}
+
+/// A bar with an ETA, or a spinner if the total is unknown.
+fn bar(total: Option<u64>, unit: &str) -> ProgressBar {
+    let template = match total {
+        Some(_) => {
+            format!("{{bar:30}} {{human_pos}} of {{human_len}} {unit}, {{elapsed}}, {{eta}} left")
+        }
+        None => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}"),
+    };
+    start(total, style(&template))
+}
+
+/// Runs a census or a draw, with a bar for its layouts.
+pub fn layouts<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
+    let bar = bar(Some(0), "layouts");
+    let shown = bar.clone();
+    let result = search(&options.progress(move |progress| {
+        shown.set_length(progress.total.unwrap_or(0));
+        shown.set_position(progress.done);
+    }));
+    bar.finish_and_clear();
+    result
+}
+
+/// Runs one search, with a spinner. A level only stores three numbers, and the spinner's own thread
+/// draws them.
+pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
+    let latest = Arc::new([0, 0, 0].map(AtomicU64::new));
+    let shown = latest.clone();
+    let draw = move |state: &ProgressState, out: &mut dyn Write| {
+        let [depth, states, memory] = shown.each_ref().map(|number| number.load(Relaxed));
+        let rate = HumanCount((states as f64 / state.elapsed().as_secs_f64().max(0.001)) as u64);
+        write!(
+            out,
+            "level {depth}, {} layouts, {rate}/s, {}",
+            HumanCount(states),
+            HumanBytes(memory)
+        )
+        .ok();
+    };
+    let spinner = start(None, style("{spinner} {search}, {elapsed}").with_key("search", draw));
+    if spinner.is_hidden() {
+        return search(&options);
+    }
+    search(&options.progress(move |Progress { depth, done, memory, .. }| {
+        let numbers = [depth.unwrap_or(0).into(), done, memory as u64];
+        latest.iter().zip(numbers).for_each(|(to, number)| to.store(number, Relaxed));
+    }))
+}
+
+/// How much of a collection has been read. The reader's thread counts.
+#[derive(Default)]
+pub struct InputProgress {
+    /// Unknown if there is a pipe among the inputs.
+    pub total_bytes: Option<u64>,
+    pub bytes: AtomicU64,
+    pub records: AtomicU64,
+}
+
+/// The bar of a batch. The number of puzzles is not known until the input ends, so it is estimated
+/// from the bytes.
+pub struct Meter(Option<(ProgressBar, Arc<InputProgress>)>);
+
+impl Meter {
+    pub fn hidden() -> Self {
+        Self(None)
+    }
+
+    pub fn new(reading: Arc<InputProgress>) -> Self {
+        let bar = Some(bar(reading.total_bytes, "puzzles")).filter(|bar| !bar.is_hidden());
+        Self(bar.zip(Some(reading)))
+    }
+
+    pub fn show(&self, rows: u64) {
+        self.refresh();
+        self.0.iter().for_each(|(bar, _)| bar.set_position(rows));
+    }
+
+    pub fn refresh(&self) {
+        if let Some((bar, reading)) = &self.0
+            && let Some(total) = reading.total_bytes
+        {
+            let scale = total as f64 / reading.bytes.load(Relaxed).max(1) as f64;
+            bar.set_length((reading.records.load(Relaxed) as f64 * scale.max(1.0)) as u64);
+        }
+    }
+
+    /// Takes the bar off the screen while `print` runs.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        match &self.0 {
+            Some((bar, _)) => bar.suspend(print),
+            None => print(),
+        }
+    }
+}

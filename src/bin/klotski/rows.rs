@@ -1,0 +1,121 @@
+//! Takes the rows of `batch` and `merge` to the output, the report and the progress bar.
+
+use std::io::{self, Write};
+
+use klotski::batch::{Batch, Row, RowSink, RowStatus, Summary};
+use klotski::report::{BatchPage, RowFormat, RowWriter};
+use klotski::{Error, Metric};
+
+use crate::destination::Stream;
+use crate::ending::{Ending, Failure, Outcome, note};
+use crate::progress::Meter;
+use crate::results::{Results, TableFormat};
+use crate::terminal::rows::{self, RowTable};
+
+enum Writer {
+    Table(RowTable, Stream),
+    Data(RowWriter<Stream>),
+    /// The library writes a shard's rows itself.
+    Nothing,
+}
+
+impl Writer {
+    fn write(&mut self, row: &Row) -> io::Result<()> {
+        match self {
+            Self::Table(table, out) => table.write(out, row),
+            Self::Data(writer) => writer.write(row),
+            Self::Nothing => Ok(()),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Table(_, out) => out.flush(),
+            Self::Data(writer) => writer.flush(),
+            Self::Nothing => Ok(()),
+        }
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        if let Self::Data(writer) = self { writer.finish() } else { self.flush() }
+    }
+}
+
+pub struct RowOutput<'a> {
+    results: &'a Results,
+    is_terminal: bool,
+    writer: Writer,
+    page: Option<BatchPage>,
+    /// Whether a finding fails the command.
+    strict: bool,
+    pub meter: Meter,
+}
+
+impl<'a> RowOutput<'a> {
+    pub fn new(results: &'a Results, batch: Batch, metric: Metric, strict: bool) -> Self {
+        let out = results.output.stream(strict || results.report.is_some());
+        let writer = match results.format {
+            TableFormat::Table => Writer::Table(RowTable::new(batch), out),
+            TableFormat::Csv => Writer::Data(RowWriter::new(out, RowFormat::Csv, batch)),
+            TableFormat::Json => Writer::Data(RowWriter::new(out, RowFormat::Json, batch)),
+            TableFormat::Jsonl => Writer::Data(RowWriter::new(out, RowFormat::Jsonl, batch)),
+        };
+        let page = results.report.as_ref().map(|_| BatchPage::new(metric));
+        Self { writer, page, strict, ..Self::for_shard(results) }
+    }
+
+    pub fn for_shard(results: &'a Results) -> Self {
+        let (is_terminal, meter) = (results.output.is_terminal(), Meter::hidden());
+        Self { results, is_terminal, writer: Writer::Nothing, page: None, strict: false, meter }
+    }
+
+    /// Ends the output where it is, prints the summary, and writes the report.
+    pub fn finish(self, ran: Result<Summary, Error>, has_folder: bool) -> Outcome {
+        let Self { results, writer, page, strict, meter, .. } = self;
+        drop(meter);
+        let summary = ran.map_err(|error| match error {
+            Error::Output { kind, cause, .. } => {
+                results.output.failure(io::Error::new(kind, cause))
+            }
+            other => Failure::from(other),
+        })?;
+        writer.finish().map_err(|error| results.output.failure(error))?;
+        note(rows::summary(&summary));
+        if let Some(limit) = summary.stopped {
+            return Ok(Ending::at(limit, has_folder));
+        }
+        if let Some((file, page)) = results.report.as_ref().zip(page) {
+            file.write(|out| page.write(out, &summary))?;
+        }
+        Ok(if summary.count(RowStatus::Invalid) > 0 {
+            Ending::BadInput
+        } else if strict && summary.findings().next().is_some() {
+            Ending::Negative
+        } else if summary.count(RowStatus::Limit) > 0 || summary.unchecked_from.is_some() {
+            Ending::Limited
+        } else {
+            Ending::Finished
+        })
+    }
+}
+
+impl RowSink for RowOutput<'_> {
+    fn push(&mut self, row: Row) -> io::Result<()> {
+        self.page.iter_mut().for_each(|page| page.add(&row));
+        self.meter.show(row.row);
+        if self.is_terminal {
+            return self.meter.aside(|| self.writer.write(&row).and_then(|()| self.writer.flush()));
+        }
+        row.error.iter().for_each(|error| self.meter.aside(|| note(error)));
+        self.writer.write(&row)
+    }
+
+    fn idle(&mut self) -> io::Result<()> {
+        self.meter.refresh();
+        self.writer.flush()
+    }
+
+    fn memory(&self) -> usize {
+        self.page.as_ref().map_or(0, |_| BatchPage::BYTES)
+    }
+}

@@ -1,0 +1,163 @@
+//! The piece sets that a caller chooses, and what can be asked about them.
+
+use super::error::CensusError;
+use super::generate::{Draw, generate};
+use super::plan::CensusPlan;
+use super::results::{Census, SetResult, Subject};
+use super::sets::{Filter, PieceSet};
+use crate::analysis::RatedBoard;
+use crate::error::Error;
+use crate::options::Options;
+use crate::puzzle::{MAX_PIECES, Puzzle, Size};
+use crate::query::Query;
+use crate::shard::Shard;
+
+/// How much of a census to take, and in what detail.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct CensusOptions {
+    components: bool,
+    shard: Option<Shard>,
+}
+
+impl CensusOptions {
+    /// The figures of every piece set.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lists each component, with its size and its hardest layout.
+    pub fn components(self, components: bool) -> Self {
+        Self { components, ..self }
+    }
+
+    /// Takes only one shard's share of the piece sets. See [`Census::write_shard`].
+    pub fn shard(self, shard: Shard) -> Self {
+        Self { shard: Some(shard), ..self }
+    }
+}
+
+/// A board, a goal, and one or more sets of pieces to arrange there in every way.
+#[derive(Clone, Debug)]
+pub struct PieceSets {
+    name: Option<String>,
+    /// A puzzle with the board, the goal and the rules.
+    model: Puzzle,
+    /// Without a filter, the one set is the model's own.
+    filter: Option<Filter>,
+}
+
+impl PieceSets {
+    /// A puzzle's own pieces, on its own board and under its rules.
+    pub fn of(puzzle: &Puzzle) -> Self {
+        let name = puzzle.name.clone().unwrap_or_else(|| puzzle.board().join("/"));
+        Self { name: Some(name), model: puzzle.clone(), filter: None }
+    }
+
+    /// Every set of one 2x2, dominoes, squares and two or more empty cells that passes the filter.
+    /// `goal` is the row and column, from 0, that the 2x2's top left cell must reach. The default
+    /// is the bottom centre.
+    ///
+    /// # Errors
+    ///
+    /// If the board or the goal is impossible.
+    pub fn standard(
+        width: u16,
+        height: u16,
+        goal: Option<(usize, usize)>,
+        filter: Filter,
+    ) -> Result<Self, CensusError> {
+        let size = Size { width, height };
+        if width < 2 || height < 2 || !(6..=MAX_PIECES).contains(&size.area()) {
+            return Err(CensusError::BoardSize);
+        }
+        let (bottom, right) = (usize::from(height) - 2, usize::from(width) - 2);
+        let centre = right.is_multiple_of(2).then_some((bottom, right / 2));
+        let (row, column) = goal.or(centre).ok_or(CensusError::NoCentre)?;
+        if row > bottom || column > right {
+            return Err(CensusError::GoalOffBoard);
+        }
+        let model = PieceSet::bare(size, size.cell(row as u16, column as u16));
+        Ok(Self { name: None, model, filter: Some(filter) })
+    }
+
+    /// Counts the layouts, their components and their distances from the goal. With a work folder,
+    /// each finished piece set is kept there.
+    ///
+    /// # Errors
+    ///
+    /// If it would not fit in memory, or the work folder cannot be used. A limit on the way is no
+    /// error: see [`Census::limit`].
+    pub fn census(&self, scope: CensusOptions, options: &Options) -> Result<Census, CensusError> {
+        options.run(|query| self.census_with(scope, &query))?
+    }
+
+    pub(crate) fn census_with(
+        &self,
+        scope: CensusOptions,
+        query: &Query,
+    ) -> Result<Census, CensusError> {
+        let shard = scope.shard.unwrap_or(Shard::WHOLE);
+        let plan = self.plan(shard, query)?;
+        let (sets, limit) = plan.run(scope.components, query)?;
+        let (size, goal_pieces) = (self.model.family.size, self.model.goal_pieces());
+        let subject = Subject { name: self.name.clone(), size, metric: query.metric, goal_pieces };
+        let mut census = Census::new(subject, sets, limit);
+        census.usage = query.usage(census.totals.solvable, 0);
+        census.part = Some((shard, plan.job(scope.components, query)));
+        Ok(census)
+    }
+
+    /// Draws puzzles with their pars, easiest first. The draw is uniform among the layouts that
+    /// differ by more than a reflection.
+    ///
+    /// # Errors
+    ///
+    /// If there is no goal, the search would not fit in memory, or it reaches a limit.
+    pub fn generate(&self, draw: &Draw, options: &Options) -> Result<Vec<Puzzle>, CensusError> {
+        self.require_goal()?;
+        let drawn =
+            options.run(|query| generate(&self.plan(Shard::WHOLE, &query)?, draw, &query))??;
+        let level = |(number, drawn)| self.level(format!("Level {number}"), drawn);
+        Ok((1u64..).zip(drawn).map(level).collect())
+    }
+
+    /// The hardest puzzle of each piece set, with its par.
+    ///
+    /// # Errors
+    ///
+    /// As for [`generate`](Self::generate).
+    pub fn hardest(&self, options: &Options) -> Result<Vec<Puzzle>, CensusError> {
+        self.require_goal()?;
+        let census = self.census(CensusOptions::new(), options)?;
+        census.limit.map_or(Ok(()), |limit| Err(Error::Stopped(limit)))?;
+        let gates = |rows: &[String]| rows.concat().matches('-').count();
+        let shows_gates = |layout: &RatedBoard| gates(&layout.board) == gates(&self.model.board());
+        let level = |set: SetResult| {
+            let hardest = set.totals.hardest.into_iter().find(shows_gates)?;
+            Some(self.level(set.pieces.to_string(), hardest))
+        };
+        Ok(census.sets.into_iter().filter_map(level).collect())
+    }
+
+    fn require_goal(&self) -> Result<(), Error> {
+        self.model.family.has_goal().then_some(()).ok_or(Error::NoGoal)
+    }
+
+    fn level(&self, name: String, layout: RatedBoard) -> Puzzle {
+        Puzzle {
+            name: Some(name),
+            par: Some(layout.distance),
+            ..self.model.with_board(&layout.board)
+        }
+    }
+
+    fn plan(&self, shard: Shard, query: &Query) -> Result<CensusPlan, CensusError> {
+        let family = &self.model.family;
+        let sets = match &self.filter {
+            Some(filter) => PieceSet::standard(family.size, family.kinds[0].wanted[0], filter),
+            None => vec![PieceSet::of(&self.model)],
+        };
+        CensusPlan::new(sets, shard, &query.context.budget)
+    }
+}

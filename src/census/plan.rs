@@ -1,0 +1,181 @@
+//! A whole census: count first, then survey the piece sets, largest first.
+
+use std::cmp::Reverse;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::error::CensusError;
+use super::one_set::survey;
+use super::results::SetResult;
+use super::sets::PieceSet;
+use crate::error::{Error, Limit, Stop};
+use crate::memory::{Budget, Lease};
+use crate::progress::Progress;
+use crate::query::Query;
+use crate::schedule::{Attempt, Concurrency, run_all};
+use crate::search::{Context, Storage};
+use crate::shard::Shard;
+use crate::store::{Command, Job, Ledger, job};
+use crate::tables::{FamilyCount, Tiler};
+
+/// Counting stops here, after about a second, which is far beyond any census that could finish.
+const MOST_NODES: usize = 1 << 21;
+/// A piece set's family, and then again its key plan, each take about so many bytes.
+const SET_BYTES: usize = 1024;
+/// A key plan also lists the places of its kinds, in about so many bytes for each cell.
+const PLACE_BYTES: usize = 16;
+
+/// The piece sets of a census, counted.
+pub struct CensusPlan {
+    pub(super) tiler: Tiler,
+    /// Largest first.
+    pub(super) sets: Vec<(PieceSet, FamilyCount)>,
+    /// Tells this choice of sets from any other.
+    digest: u128,
+    shard: Shard,
+    _lease: Lease,
+}
+
+impl CensusPlan {
+    /// Counts the sets, and keeps those of one shard.
+    pub fn new(sets: Vec<PieceSet>, shard: Shard, budget: &Budget) -> Result<Self, CensusError> {
+        if sets.is_empty() {
+            return Err(CensusError::NoLayouts);
+        }
+        let families: Vec<_> = sets.iter().map(|set| &set.family).collect();
+        let mut tiler = Tiler::new(&families, MOST_NODES, budget);
+        let (mut counted, mut layouts, mut digest) = (Vec::new(), 0u128, Xxh3::new());
+        // For the sets themselves, of which a large board has tens of thousands.
+        let mut lease = budget
+            .lease(sets.len() * SET_BYTES)
+            .map_err(|_| CensusError::Uncountable { least: 0 })?;
+        for set in sets {
+            let count = FamilyCount::new(&set.family, &mut tiler)
+                .map_err(|_| CensusError::Uncountable { least: layouts })?;
+            let bytes = SET_BYTES + PLACE_BYTES * set.family.size.area();
+            if count.layouts > u64::MAX.into() || lease.grow(bytes).is_err() {
+                return Err(CensusError::Uncountable {
+                    least: layouts.max(count.layouts.min(u64::MAX.into())),
+                });
+            }
+            layouts += count.layouts;
+            digest.update(
+                format!("{} {}\n", set.family.signature(), String::from_iter(&set.marks))
+                    .as_bytes(),
+            );
+            if count.layouts > 0 {
+                counted.push((set, count));
+            }
+        }
+        if counted.is_empty() {
+            return Err(CensusError::NoLayouts);
+        }
+        tiler.finish_counting();
+        counted.sort_by_key(|(_, count)| Reverse(count.layouts));
+
+        // Each set goes to the shard with the least work so far.
+        let mut loads = vec![0u128; shard.count.min(counted.len())];
+        counted.retain(|(_, count)| {
+            let lightest = (0..loads.len()).min_by_key(|&index| loads[index]).unwrap_or(0);
+            loads[lightest] = loads[lightest].saturating_add(count.layouts);
+            lightest == shard.index
+        });
+
+        let too_large =
+            || counted.iter().filter(|(_, count)| count.bytes() > budget.free() as u128);
+        if let Some((set, count)) = too_large().max_by_key(|(_, count)| count.bytes()) {
+            let fewest = too_large().map(|(set, _)| set.counts.empty).min().unwrap_or(0);
+            let fitting_empty = counted
+                .iter()
+                .map(|(set, _)| set.counts.empty)
+                .filter(|&empty| empty < fewest)
+                .max();
+            let (largest, largest_layouts, bytes) =
+                (set.counts, count.layouts, count.bytes().try_into().unwrap_or(u64::MAX));
+            return Err(CensusError::TooLarge {
+                layouts,
+                largest,
+                largest_layouts,
+                bytes,
+                allowed: budget.limit(),
+                fitting_empty,
+            });
+        }
+        Ok(Self { tiler, sets: counted, digest: digest.digest128(), shard, _lease: lease })
+    }
+
+    pub fn layouts(&self) -> u64 {
+        self.sets.iter().map(|(_, count)| count.layouts as u64).sum()
+    }
+
+    /// What the shards of one census have in common.
+    pub fn job(&self, list: bool, query: &Query) -> Job {
+        let command = Command::Census { components: list };
+        job([
+            ("command", &command),
+            ("metric", &query.metric),
+            ("piece sets", &format!("{:032x}", self.digest)),
+        ])
+    }
+
+    /// Runs `work` on each set, again with fewer beside it if memory runs short.
+    pub(super) fn each(
+        &self,
+        query: &Query,
+        work: impl Fn(&PieceSet, &FamilyCount, &Query) -> Result<(), Stop> + Sync,
+    ) -> Result<(), Stop> {
+        let (finished, total) = (AtomicU64::new(0), Some(self.layouts()));
+        let report = |done| query.context.report(Progress { done, total, ..Progress::default() });
+        report(0);
+        let quiet = Context { progress: None, ..query.context.clone() };
+        run_all(&self.sets, &quiet, |(set, count), context, concurrency| {
+            match work(set, count, &query.with(context.clone())) {
+                Err(Stop::Limit(Limit::Memory)) if concurrency == Concurrency::Shared => {
+                    return Ok(Attempt::Later);
+                }
+                other => other?,
+            }
+            let layouts = count.layouts as u64;
+            report(finished.fetch_add(layouts, Relaxed) + layouts);
+            Ok(Attempt::Done)
+        })
+    }
+
+    /// The result for each set, with a list of its components if asked. After a limit, there are
+    /// only the sets that were finished. Those in the work folder are not surveyed again.
+    pub fn run(&self, list: bool, query: &Query) -> Result<(Vec<SetResult>, Option<Limit>), Error> {
+        let mut results = Vec::<SetResult>::new();
+        let resume = |storage: &Storage| {
+            let mut job = self.job(list, query);
+            job.insert("shard".into(), self.shard.to_string());
+            let (ledger, _) = Ledger::open::<()>(storage.open(job)?)?;
+            ledger.replay(|result| {
+                results.push(result);
+                Ok::<_, Stop>(())
+            })?;
+            Ok::<_, Stop>(ledger)
+        };
+        let ledger = query.context.storage.as_ref().map(resume).transpose()?;
+
+        let state = Mutex::new((results, ledger));
+        let lock = || state.lock().expect("no panic");
+        let finished = self.each(query, |set, count, query| {
+            if lock().0.iter().any(|result| result.pieces == set.counts) {
+                return Ok(());
+            }
+            query.context.check()?;
+            let result = survey(set, count, &self.tiler, list, query)?;
+            let (results, ledger) = &mut *lock();
+            results.push(result);
+            let Some(ledger) = ledger else { return Ok(()) };
+            ledger.push(&results[results.len() - 1])?;
+            if ledger.is_due() { ledger.commit(&()) } else { Ok(()) }
+        });
+        let (results, mut ledger) = state.into_inner().expect("no panic");
+        let saved = ledger.as_mut().map_or(Ok(()), |ledger| ledger.commit(&()));
+        Ok((results, finished.and(saved).err().map(Stop::into_limit).transpose()?))
+    }
+}

@@ -1,5 +1,0 @@
-//! The `klotski` command.
-
-fn main() -> std::process::ExitCode {
-    klotski::__main()
-}

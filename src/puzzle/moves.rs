@@ -1,0 +1,65 @@
+//! Moves in the user's marks, and why one may be illegal.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::geometry::Direction;
+
+/// One piece, and the way that it travels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Move {
+    /// The piece's mark on the board.
+    pub piece: char,
+    /// One direction for each cell travelled.
+    #[serde(serialize_with = "write_path", deserialize_with = "read_path")]
+    pub path: Vec<Direction>,
+}
+
+impl Move {
+    /// The move of the piece with this mark along a path.
+    pub fn new(piece: char, path: impl IntoIterator<Item = Direction>) -> Self {
+        Self { piece, path: path.into_iter().collect() }
+    }
+}
+
+fn letters(path: &[Direction]) -> String {
+    path.iter().map(|direction| direction.letter()).collect()
+}
+
+fn write_path<S: Serializer>(path: &[Direction], to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_str(&letters(path))
+}
+
+fn read_path<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Direction>, D::Error> {
+    let path: Option<Vec<_>> =
+        String::deserialize(from)?.chars().map(Direction::from_letter).collect();
+    path.filter(|path| !path.is_empty())
+        .ok_or_else(|| de::Error::custom("a path is one or more of the letters U, D, L and R"))
+}
+
+/// The mark, a space and the path: `B DL`.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.piece, letters(&self.path))
+    }
+}
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// No piece has the move's mark.
+    #[error("the board has no such piece")]
+    NoSuchPiece,
+    /// The rules keep the piece to its axis.
+    #[error("the piece must keep to its axis")]
+    OffAxis,
+    /// The board itself is in the way.
+    #[error("the piece would run into a wall, a gate or the edge")]
+    Barred,
+    /// The piece with this mark is in the way.
+    #[error("piece {0} is in the way")]
+    Blocked(char),
+}

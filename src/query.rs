@@ -1,0 +1,61 @@
+//! Sets a puzzle up for search.
+
+use std::time::Instant;
+
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::bits::Bits;
+use crate::engine::{Cpu, Engine, KeyPlan, Style};
+use crate::progress::Usage;
+use crate::puzzle::{Family, Layout, Metric, Puzzle};
+use crate::search::Context;
+use crate::store::{Command, Job, job};
+
+/// Everything about a search but its puzzle.
+#[derive(Clone)]
+pub struct Query {
+    pub metric: Metric,
+    pub cpu: Cpu,
+    pub context: Context,
+    pub began: Instant,
+}
+
+impl Query {
+    pub fn with(&self, context: Context) -> Self {
+        Self { context, ..*self }
+    }
+
+    /// What has been used so far, given what only the search knows.
+    pub fn usage(&self, expanded: u64, disk: u64) -> Usage {
+        let (seconds, memory) = (self.began.elapsed().as_secs_f64(), self.context.budget.peak());
+        Usage { seconds, threads: rayon::current_num_threads(), memory, disk, expanded }
+    }
+
+    pub fn plan(&self, puzzle: &Puzzle) -> KeyPlan {
+        let Context { storage, tuning, .. } = &self.context;
+        let style = if storage.is_some() || tuning.tight { Style::Tight } else { Style::Fast };
+        let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), style);
+        KeyPlan { key_bits: plan.key_bits.max(tuning.key_bits), ..plan }
+    }
+
+    /// Folds mirror images together if the board, the goal *and the start* are symmetric. Only then
+    /// is each level its own mirror image, so that the full counts can be told from half of it.
+    pub fn engine<K: Bits>(&self, puzzle: &Puzzle, plan: KeyPlan) -> Engine<K> {
+        let Puzzle { family, start, .. } = puzzle;
+        let mirror = family.folds().find(|mirror| mirror.image(family, &start.0) == *start);
+        Engine::new(plan, self.metric, mirror, self.cpu)
+    }
+
+    /// What a run must share with another to resume it, or to join it in a cluster.
+    pub fn job(&self, command: Command, puzzle: &Puzzle) -> Job {
+        let puzzle = format!("{:032x}", fingerprint(&puzzle.family, &puzzle.start));
+        job([("command", &command), ("puzzle", &puzzle), ("metric", &self.metric)])
+    }
+}
+
+/// Tells puzzles apart, whatever their names and letters. It is the same in every release.
+fn fingerprint(family: &Family, start: &Layout) -> u128 {
+    let mut bytes = family.signature().into_bytes();
+    bytes.extend(start.0.iter().flat_map(|corner| corner.0.to_le_bytes()));
+    xxh3_128(&bytes)
+}

@@ -1,0 +1,53 @@
+//! A census as a table, with a line for each piece set.
+
+use std::io::{self, Write};
+
+use super::csv::io_error;
+use crate::census::{Census, PieceCounts, SetResult};
+
+const COLUMNS: [&str; 9] = [
+    "tall",
+    "wide",
+    "small",
+    "empty",
+    "layouts",
+    "components",
+    "largest_component",
+    "solvable",
+    "hardest",
+];
+
+/// One for each of the [`COLUMNS`].
+pub fn cells(set: &SetResult) -> [Option<u64>; 9] {
+    let (PieceCounts { tall, wide, small, empty }, totals) = (set.pieces, &set.totals);
+    let [tall, wide, small, empty] = [tall, wide, small, empty].map(|count| count as u64);
+    let known = [
+        tall,
+        wide,
+        small,
+        empty,
+        totals.layouts,
+        totals.components,
+        totals.largest_component,
+        totals.solvable,
+    ];
+    std::array::from_fn(|index| {
+        known.get(index).copied().or(totals.distances.highest().map(|most| most as u64))
+    })
+}
+
+/// Writes a census as CSV, with a line for each piece set.
+///
+/// # Errors
+///
+/// If the writer fails.
+pub fn census_csv(out: &mut dyn Write, census: &Census) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    table.write_record(COLUMNS.iter().chain(&["metric"])).map_err(io_error)?;
+    census
+        .sets
+        .iter()
+        .try_for_each(|set| table.serialize((cells(set), census.metric())))
+        .map_err(io_error)?;
+    table.flush()
+}

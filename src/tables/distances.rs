@@ -1,0 +1,103 @@
+//! Distances from a set of seeds, in a space whose states have a dense index.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU16, AtomicU32};
+
+use crate::bits::Bits;
+use crate::error::{Limit, Stop};
+use crate::search::{Bfs, BitSet, Context, Space};
+
+/// An integer that holds a distance. Its greatest value stands for none.
+pub trait Distance: Copy + Eq + Into<u32> {
+    const NONE: Self;
+    type Atomic: Sync + From<Self>;
+
+    fn store(slot: &Self::Atomic, distance: usize);
+    fn settle(slot: Self::Atomic) -> Self;
+}
+
+macro_rules! distance {
+    ($($plain:ty: $atomic:ty),*) => {$(
+        impl Distance for $plain {
+            const NONE: Self = Self::MAX;
+            type Atomic = $atomic;
+
+            #[inline(always)]
+            fn store(slot: &$atomic, distance: usize) {
+                slot.store(distance as Self, Relaxed);
+            }
+
+            fn settle(slot: $atomic) -> Self {
+                slot.into_inner()
+            }
+        }
+    )*};
+}
+
+distance!(u16: AtomicU16, u32: AtomicU32);
+
+/// Runs a search to its end, or until it has expanded the level `deepest`. `visit` sees each key
+/// once, with its distance, and `count` hears how many states each level had.
+pub fn sweep<K: Bits>(
+    search: &mut Bfs<K>,
+    deepest: usize,
+    visit: &(dyn Fn(&[K], usize) + Sync),
+    count: &mut dyn FnMut(usize, u64),
+) -> Result<(), Stop> {
+    let mut reached = 0;
+    while !search.is_exhausted() && search.depth() <= deepest {
+        let distance = search.depth();
+        let states = search.step(&|expansion, _| visit(expansion.parents, distance))?.states;
+        count(distance, states);
+        reached += states;
+        search.context().report_level(distance, reached);
+    }
+    Ok(())
+}
+
+/// The distance of each state from the nearest seed, by its index. The caller leases the memory.
+#[derive(Clone, Debug, Default)]
+pub struct Distances<D>(Vec<D>);
+
+impl<D: Distance> Distances<D> {
+    /// Records a whole [`sweep`] of a search whose keys have an `index` below `len`.
+    pub fn record<K: Bits>(
+        search: &mut Bfs<K>,
+        len: usize,
+        index: impl Fn(K) -> usize + Sync,
+        count: &mut dyn FnMut(usize, u64),
+    ) -> Result<Self, Stop> {
+        let slots: Vec<D::Atomic> = (0..len).map(|_| D::Atomic::from(D::NONE)).collect();
+        let store = |keys: &[K], distance| {
+            keys.iter().for_each(|&key| D::store(&slots[index(key)], distance));
+        };
+        sweep(search, D::NONE.into() as usize - 1, &store, count)?;
+        if !search.is_exhausted() {
+            return Err(Limit::States.into());
+        }
+        Ok(Self(slots.into_iter().map(D::settle).collect()))
+    }
+
+    /// For a space whose keys are the numbers below `nodes`.
+    pub fn of_nodes(
+        space: &dyn Space<u64>,
+        nodes: usize,
+        seeds: Vec<u64>,
+        context: &Context,
+    ) -> Result<Self, Stop> {
+        let visited = BitSet::new(nodes, &context.budget)?;
+        let mut search = Bfs::dense(space, seeds, &visited, context)?;
+        Self::record(&mut search, nodes, |node| node as usize, &mut |_, _| {})
+    }
+
+    /// Nothing if no seed reaches the state.
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<u32> {
+        self.0.get(index).copied().filter(|&distance| distance != D::NONE).map(D::into)
+    }
+
+    /// The distances of the states that were reached.
+    pub fn reached(&self) -> impl Iterator<Item = u32> {
+        (0..self.0.len()).filter_map(|index| self.get(index))
+    }
+}

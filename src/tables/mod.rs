@@ -1,0 +1,21 @@
+//! Tables over every layout of a family: a dense rank, a visited set of one bit a layout, and the
+//! distances to the goal.
+//!
+//! Call the places of the pieces other than the squares a *skeleton*. Each skeleton leaves the same
+//! number of cells free. So a layout's rank is its skeleton's number, times the patterns that the
+//! squares can form on those cells, plus the number of its pattern.
+
+mod distances;
+mod numbering;
+mod patterns;
+mod ranking;
+mod retrograde;
+mod table;
+mod tiler;
+
+pub use distances::Distances;
+pub use patterns::binomial;
+pub use ranking::{FamilyCount, RankBits, Ranking};
+pub use retrograde::Retrograde;
+pub use table::{DistanceTable, KeyedTable, TablePlan};
+pub use tiler::Tiler;
