@@ -49,6 +49,7 @@ mod maze;
 mod memory;
 mod merge;
 mod options;
+mod parallel;
 mod progress;
 mod puzzle;
 mod query;

@@ -155,25 +155,34 @@ impl Options {
 
     /// Runs `work` on the chosen threads.
     pub(crate) fn run<T: Send>(&self, work: impl FnOnce(Query) -> T + Send) -> Result<T, Error> {
-        let work = || {
-            let budget = self.budget(rayon::current_num_threads());
-            let context = Context {
-                visited: self.visited,
-                max_states: self.max_states,
-                deadline: self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
-                storage: self.work_dir.clone().map(Storage::new),
-                progress: self.progress.clone(),
-                interrupt: self.cancel.clone(),
-                ..Context::new(budget)
-            };
-            work(Query { metric: self.metric, cpu: Cpu::detect(), context, began: Instant::now() })
+        let (mut work, mut result) = (Some(work), None);
+        self.in_pool(&mut || result = work.take().map(|work| work(self.query())))?;
+        Ok(result.expect("the work was done"))
+    }
+
+    fn query(&self) -> Query {
+        let budget = self.budget(rayon::current_num_threads());
+        let context = Context {
+            visited: self.visited,
+            max_states: self.max_states,
+            deadline: self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
+            storage: self.work_dir.clone().map(Storage::new),
+            progress: self.progress.clone(),
+            interrupt: self.cancel.clone(),
+            ..Context::new(budget)
         };
+        Query { metric: self.metric, cpu: Cpu::detect(), context, began: Instant::now() }
+    }
+
+    fn in_pool(&self, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
         // Inside a pool from first to last: entering it for each level would cost more than many do.
         if self.threads == 0 {
-            return Ok(rayon::scope(|_| work()));
+            rayon::scope(|_| work());
+            return Ok(());
         }
         if rayon::current_thread_index().is_some() && rayon::current_num_threads() == self.threads {
-            return Ok(work());
+            work();
+            return Ok(());
         }
         // Starting threads takes as long as a small search, so the last pool is kept for the next.
         static SPARE: Mutex<Option<ThreadPool>> = Mutex::new(None);
@@ -182,8 +191,8 @@ impl Options {
         let start = || ThreadPoolBuilder::new().num_threads(self.threads).build();
         let pool =
             kept.map_or_else(start, Ok).map_err(|error| Error::Threads(error.to_string()))?;
-        let result = pool.install(work);
+        pool.install(work);
         *spare() = Some(pool);
-        Ok(result)
+        Ok(())
     }
 }

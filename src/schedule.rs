@@ -4,9 +4,8 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
-use rayon::prelude::*;
-
 use crate::error::Stop;
+use crate::parallel;
 use crate::search::Context;
 
 /// What became of one attempt at a task.
@@ -53,7 +52,7 @@ pub fn run_all<T: Sync>(
             spare.fetch_add(1, Relaxed);
             Ok::<(), Stop>(())
         };
-        (0..lanes.max(1)).into_par_iter().with_max_len(1).try_for_each(lane)?;
+        parallel::try_each(0..lanes.max(1), lane)?;
         waiting = later.into_inner().expect("no panic");
         if waiting.is_empty() || concurrency == Concurrency::Alone {
             return Ok(());

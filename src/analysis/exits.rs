@@ -44,6 +44,9 @@ pub struct Exits {
     corners: Vec<Cell>,
 }
 
+/// Writes the layout of the exit with some index.
+type Unpack<'a> = &'a (dyn Fn(usize, &mut [Cell]) + Sync);
+
 impl Exits {
     /// `found` holds the folded keys at each distance, ascending.
     pub(super) fn new<K: Bits>(
@@ -52,25 +55,30 @@ impl Exits {
         found: &[(u32, Vec<K>)],
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let (family, pieces) = (&puzzle.family, puzzle.marks.len());
-        let count =
-            found.iter().map(|(_, keys)| keys.len()).sum::<usize>() << u8::from(engine.is_folded());
-        let _lease = budget
-            .lease(count * (3 * pieces * size_of::<Cell>() + SORTING_BYTES + size_of::<K>()))?;
-        let keys =
-            found.iter().flat_map(|(distance, keys)| keys.iter().map(|&key| (*distance, key)));
-        let keys: Vec<_> =
-            keys.flat_map(|(at, key)| engine.unfold(key).map(move |key| (at, key))).collect();
+        let folded: usize = found.iter().map(|(_, keys)| keys.len()).sum();
+        let each = 3 * size_of_val(&puzzle.start.0[..]) + SORTING_BYTES + size_of::<K>();
+        let _lease = budget.lease((folded << u8::from(engine.is_folded())) * each)?;
+        let (mut keys, mut distances) = (Vec::new(), Vec::new());
+        for (distance, level) in found {
+            level.iter().for_each(|&key| keys.extend(engine.unfold(key)));
+            distances.resize(keys.len(), *distance);
+        }
+        Ok(Self::sorted(puzzle, &distances, &|exit, layout| {
+            engine.write_layout(keys[exit], layout)
+        }))
+    }
 
+    fn sorted(puzzle: &Puzzle, distances: &[u32], unpack: Unpack) -> Self {
+        let (family, pieces, count) = (&puzzle.family, puzzle.marks.len(), distances.len());
         // For each exit, its layout and then the least of its images, which names its class.
         let (mirrors, group) = mirror_group(family);
-        let mut pairs = vec![Cell(0); keys.len() * 2 * pieces];
-        let chunks = pairs.par_chunks_mut(2 * pieces).zip(&keys).with_min_len(1024);
+        let mut pairs = vec![Cell(0); count * 2 * pieces];
+        let chunks = pairs.par_chunks_mut(2 * pieces).enumerate().with_min_len(1024);
         chunks.for_each_init(
             || vec![Cell(0); pieces],
-            |image, (pair, &(_, key))| {
+            |image, (exit, pair)| {
                 let (layout, least) = pair.split_at_mut(pieces);
-                engine.write_layout(key, layout);
+                unpack(exit, layout);
                 least.copy_from_slice(layout);
                 for transform in &group {
                     transform.write_image(family, layout, image);
@@ -91,21 +99,21 @@ impl Exits {
                 .take((64 / bits) as usize)
                 .fold(0, |word, cell| word << bits | u64::from(cell.0))
         };
-        let mut by_class: Vec<_> = (0..keys.len()).map(|exit| (prefix(exit), exit)).collect();
-        let rest = |exit| (class(exit), keys[exit].0, layout(exit));
+        let mut by_class: Vec<_> = (0..count).map(|exit| (prefix(exit), exit)).collect();
+        let rest = |exit| (class(exit), distances[exit], layout(exit));
         by_class.par_sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| rest(a.1).cmp(&rest(b.1))));
 
         // From that order to nearest first, by a counting sort.
-        let mut next = vec![0; found.last().map_or(0, |&(distance, _)| distance as usize + 2)];
-        keys.iter().for_each(|&(distance, _)| next[distance as usize + 1] += 1);
+        let mut next = vec![0; distances.last().map_or(0, |&distance| distance as usize + 2)];
+        distances.iter().for_each(|&distance| next[distance as usize + 1] += 1);
         (1..next.len()).for_each(|distance| next[distance] += next[distance - 1]);
-        let mut entries = vec![ExitLinks::default(); keys.len()];
-        let (mut corners, mut members) = (vec![Cell(0); keys.len() * pieces], Vec::new());
+        let mut entries = vec![ExitLinks::default(); count];
+        let (mut corners, mut members) = (vec![Cell(0); count * pieces], Vec::new());
         for alike in by_class.chunk_by(|a, b| a.0 == b.0 && class(a.1) == class(b.1)) {
             members.clear();
             for &(_, exit) in alike {
-                members.push((exit, next[keys[exit].0 as usize]));
-                next[keys[exit].0 as usize] += 1;
+                members.push((exit, next[distances[exit] as usize]));
+                next[distances[exit] as usize] += 1;
             }
             for &(exit, index) in &members {
                 let others = members.iter().filter(|other| other.1 != index);
@@ -117,11 +125,12 @@ impl Exits {
                         .find(|other| image.as_ref().is_none_or(|image| image.0 == layout(other.0)))
                 };
                 let mirror = mirrors.iter().find_map(image_in).map(|other| other.1);
-                entries[index] = ExitLinks { distance: keys[exit].0, mirror, class: members[0].1 };
+                entries[index] =
+                    ExitLinks { distance: distances[exit], mirror, class: members[0].1 };
                 corners[index * pieces..][..pieces].copy_from_slice(layout(exit));
             }
         }
-        Ok(Self { puzzle: puzzle.clone(), entries, corners })
+        Self { puzzle: puzzle.clone(), entries, corners }
     }
 
     /// Their number.

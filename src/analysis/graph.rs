@@ -3,12 +3,11 @@
 use std::fmt;
 use std::ops::Range;
 
-use rayon::prelude::*;
-
 use crate::bits::Bits;
 use crate::engine::{Engine, KeyPlan, Style, with_key};
 use crate::error::{Error, Limit, Stop};
 use crate::options::Options;
+use crate::parallel;
 use crate::progress::Usage;
 use crate::puzzle::{Cell, Layout, Metric, Move, Player, Puzzle};
 use crate::query::Query;
@@ -103,7 +102,7 @@ impl Graph {
         for level in search.levels() {
             let first = keys.len();
             keys.append(&mut level.to_vec(&store)?);
-            keys[first..].par_sort_unstable();
+            parallel::sort(&mut keys[first..]);
         }
         drop(search);
 
@@ -131,8 +130,7 @@ impl Graph {
                 pairs.sort_unstable();
                 pairs
             };
-            let linked: Vec<_> =
-                batch.par_iter().with_min_len(8).map_init(|| engine.expander(), link).collect();
+            let linked = parallel::map_with(batch.iter(), || engine.expander(), link);
             for ((_, block), pairs) in batch.iter().zip(linked) {
                 let before =
                     |index| arcs.len() + pairs.partition_point(|pair| usize::from(pair.0) < index);
@@ -247,6 +245,6 @@ fn find<K: Bits>(keys: &[K], among: Range<usize>, key: K) -> Option<usize> {
 /// Each level's number, with its nodes in ranges of at most `len`.
 fn blocks(level_starts: &[usize], len: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
     level_starts.windows(2).enumerate().flat_map(move |(level, pair)| {
-        (pair[0]..pair[1]).step_by(len).map(move |first| (level, first..pair[1].min(first + len)))
+        parallel::chunks(pair[0]..pair[1], len).map(move |nodes| (level, nodes))
     })
 }

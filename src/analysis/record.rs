@@ -1,6 +1,5 @@
 //! Results as the groups of fields that JSON shows. Single answers and batch rows share them.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::to_raw_value;
 
@@ -10,6 +9,7 @@ use super::solution::{Hint, Solution, Status};
 use super::stats::Statistics;
 use super::verify::{IllegalMove, Length, Verdict};
 use crate::error::Limit;
+use crate::parallel;
 use crate::puzzle::{Aim, Metric, Move, Puzzle};
 
 /// A puzzle as it was read. The fields are those of the JSON input.
@@ -67,11 +67,12 @@ impl Serialize for StreamedExits<'_> {
         const BATCH: usize = 4096;
         let exits = self.0;
         let written = |index| to_raw_value(&exits.get(index)).expect("the keys are strings");
-        let batch = |first| {
-            let indices = (first..exits.len().min(first + BATCH)).into_par_iter();
-            indices.with_min_len(256).map(written).collect::<Vec<_>>()
+        let batch = |indices| {
+            parallel::map(parallel::chunks(indices, 256), |some| {
+                some.map(written).collect::<Vec<_>>()
+            })
         };
-        to.collect_seq((0..exits.len()).step_by(BATCH).flat_map(batch))
+        to.collect_seq(parallel::chunks(0..exits.len(), BATCH).flat_map(batch).flatten())
     }
 }
 

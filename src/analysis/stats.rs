@@ -1,6 +1,7 @@
 //! Measures of a state graph. Each stands alone; none is a difficulty score.
 
-use rayon::prelude::*;
+use std::ops::{BitOr, Range};
+
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Graph, NodeId};
@@ -8,6 +9,7 @@ use super::structure::{WeakPoints, weak_points};
 use crate::error::{Error, Limit};
 use crate::histogram::Histogram;
 use crate::options::Options;
+use crate::parallel;
 use crate::puzzle::Puzzle;
 use crate::search::Context;
 
@@ -88,7 +90,7 @@ impl Statistics {
     fn new(graph: &Graph, context: &Context) -> Result<Self, Limit> {
         let puzzle = &graph.puzzle;
         let (weak_points, fixed_pieces) =
-            rayon::join(|| weak_points(graph, context), || fixed_pieces(puzzle, graph));
+            parallel::join(|| weak_points(graph, context), || fixed_pieces(puzzle, graph));
         let WeakPoints { bridges, cut_states } = weak_points?;
         let branching: Histogram = graph.nodes().map(|node| graph.neighbours(node).len()).collect();
         let to_goal = |node| graph.to_goal(node).map(|distance| distance as usize);
@@ -112,10 +114,17 @@ impl Statistics {
     }
 }
 
+fn by_chunks<T: Send>(graph: &Graph, work: impl Fn(Range<NodeId>) -> T + Sync) -> Vec<T> {
+    let chunks = parallel::chunks(0..graph.nodes().len(), 4096);
+    parallel::map(chunks, |nodes| work(nodes.start as NodeId..nodes.end as NodeId))
+}
+
 fn hardest(puzzle: &Puzzle, graph: &Graph, distance: u32) -> Option<RatedBoard> {
-    let farthest =
-        graph.nodes().into_par_iter().filter(|&node| graph.to_goal(node) == Some(distance));
-    let layout = farthest.map(|node| graph.layout(node)).min()?;
+    let least = by_chunks(graph, |nodes| {
+        let farthest = nodes.filter(|&node| graph.to_goal(node) == Some(distance));
+        farthest.map(|node| graph.layout(node)).min()
+    });
+    let layout = least.into_iter().flatten().min()?;
     Some(RatedBoard { distance, board: puzzle.draw(&layout.0) })
 }
 
@@ -158,7 +167,8 @@ fn fixed_pieces(puzzle: &Puzzle, graph: &Graph) -> Vec<char> {
             kinds.flat_map(|((_, then), (_, now))| then.iter().map(|cell| !now.contains(cell)));
         gone.enumerate().fold(0u128, |pieces, (piece, gone)| pieces | u128::from(gone) << piece)
     };
-    let moved = graph.nodes().into_par_iter().map(vacated).reduce(|| 0, |a, b| a | b);
+    let moved = by_chunks(graph, |nodes| nodes.map(vacated).fold(0, BitOr::bitor));
+    let moved = moved.into_iter().fold(0, BitOr::bitor);
     let mut fixed: Vec<_> = (0..marks.len())
         .filter(|piece| moved >> piece & 1 == 0)
         .map(|piece| marks[piece])

@@ -1,8 +1,8 @@
 //! The census of one piece set.
 
 use std::cmp::Reverse;
+use std::sync::Mutex;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::components::Components;
@@ -12,6 +12,7 @@ use crate::analysis::RatedBoard;
 use crate::bits::{Bits, Words};
 use crate::engine::with_key;
 use crate::error::Stop;
+use crate::parallel;
 use crate::query::Query;
 use crate::search::{BLOCK, Space};
 use crate::tables::{FamilyCount, KeyedTable, Ranking, Retrograde, Tiler};
@@ -54,7 +55,7 @@ fn survey_on<B: Bits, K: Bits>(
         // The union-find is serial, so it runs beside the search, which is not.
         let sizes = || Components::<B>::new(&ranking, query).map(|components| components.sizes());
         let (sizes, counted) =
-            rayon::join(sizes, || Retrograde::visit(&ranking, usize::MAX, context, &|_, _| {}));
+            parallel::join(sizes, || Retrograde::visit(&ranking, usize::MAX, context, &|_, _| {}));
         (totals(set, &ranking, &sizes?, counted?), None)
     };
     Ok(SetResult { pieces: set.counts, totals, component_list })
@@ -120,12 +121,12 @@ fn describe<B: Bits, K: Bits>(
         best
     };
     const CHUNK: usize = 1024;
-    let chunks =
-        ranking.skeletons.par_chunks(CHUNK).enumerate().map(|(at, chunk)| (at * CHUNK, chunk));
-    let best = chunks.map(scan).reduce(Best::default, |mut all, some| {
-        some.into_iter().for_each(|(component, candidate)| keep(&mut all, component, candidate));
-        all
+    let best = Mutex::new(Best::default());
+    parallel::map(ranking.skeletons.chunks(CHUNK).enumerate(), |(at, chunk)| {
+        let (some, all) = (scan((at * CHUNK, chunk)), &mut *best.lock().expect("no panic"));
+        some.into_iter().for_each(|(component, candidate)| keep(all, component, candidate));
     });
+    let best = best.into_inner().expect("no panic");
     let mut all: Vec<_> =
         best.into_iter().map(|(component, best)| (sizes[component], best)).collect();
     all.sort_unstable_by_key(|&component| Reverse(component));

@@ -1,13 +1,13 @@
 //! The states on shortest paths, found again from the levels.
 
 use num_bigint::BigUint;
-use rayon::prelude::*;
 
 use super::bfs::Bfs;
 use super::space::{Expansion, Space};
 use crate::bits::Bits;
 use crate::error::Stop;
 use crate::memory::Lease;
+use crate::parallel;
 
 /// For each distance, the sorted keys that lie on a shortest path from the seeds to some ends.
 pub struct Corridor<K> {
@@ -21,7 +21,7 @@ impl<K: Bits> Bfs<'_, K> {
     pub fn corridor(&self, mut ends: Vec<K>, depth: usize) -> Result<Corridor<K>, Stop> {
         let mut lease = self.context.budget.lease(size_of_val(&ends[..]))?;
         let mut expander = self.space.expander();
-        ends.par_sort_unstable();
+        parallel::sort(&mut ends);
         let (mut levels, mut neighbours) = (vec![ends], Vec::new());
         for level in self.levels[..depth].iter().rev() {
             self.context.check()?;
@@ -37,12 +37,12 @@ impl<K: Bits> Bfs<'_, K> {
                 }
                 let earlier = std::mem::replace(&mut kept, level.find(&neighbours, &self.store)?);
                 kept.extend(earlier);
-                kept.par_sort_unstable();
+                parallel::sort(&mut kept);
                 kept.dedup();
             }
             if let Some(peers) = &self.context.peers {
                 kept = peers.gather(&kept)?;
-                kept.par_sort_unstable();
+                parallel::sort(&mut kept);
             }
             kept.shrink_to_fit();
             lease.grow(size_of_val(&kept[..]))?;
@@ -80,10 +80,13 @@ impl<K: Bits> Corridor<K> {
             onward = if pair[0].len() <= space.block_len() {
                 count(expander.expand(&pair[0]))
             } else {
-                let blocks = pair[0].par_chunks(space.block_len());
-                let ways =
-                    blocks.map_init(|| space.expander(), |own, block| count(own.expand(block)));
-                ways.flatten_iter().collect()
+                let blocks = pair[0].chunks(space.block_len());
+                let ways = parallel::map_with(
+                    blocks,
+                    || space.expander(),
+                    |own, block| count(own.expand(block)),
+                );
+                ways.concat()
             };
         }
         onward.into_iter().sum()

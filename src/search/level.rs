@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::codec;
 use super::hash::Scrambler;
 use super::key_set::KeySet;
@@ -12,6 +10,7 @@ use super::space::Space;
 use crate::bits::Bits;
 use crate::error::Stop;
 use crate::memory::{Budget, Lease};
+use crate::parallel;
 use crate::store::{Blob, Retention, SegmentStore};
 
 /// What a part costs beside its keys.
@@ -122,7 +121,8 @@ impl Store {
     /// Moves the levels to disk, if there is one.
     pub(super) fn evict<K: Bits>(&self, levels: &mut [Level<K>]) -> Result<(), Stop> {
         let Some(segments) = &self.segments else { return Ok(()) };
-        levels.par_iter_mut().filter(|level| level.index.is_none()).try_for_each(|level| {
+        let in_memory: Vec<_> = levels.iter_mut().filter(|level| level.index.is_none()).collect();
+        parallel::try_each(in_memory.into_iter(), |level| {
             let blob = |part: &mut Part<K>| {
                 if let Place::Memory(keys) = &part.place {
                     *part = self.write_part(keys, segments, Retention::Lasting)?;
@@ -130,7 +130,8 @@ impl Store {
                 let Place::Disk(blob) = part.place else { unreachable!("it was written above") };
                 Ok::<_, Stop>((part.len, blob))
             };
-            let index: Vec<_> = level.parts.par_iter_mut().map(blob).collect::<Result<_, _>>()?;
+            let index = parallel::map(level.parts.iter_mut(), blob);
+            let index: Vec<_> = index.into_iter().collect::<Result<_, _>>()?;
             let index = segments
                 .put(&serde_json::to_vec(&index).expect("it has no keys"), Retention::Lasting)?;
             level.index = Some((index, self.budget.lease(LEVEL_OVERHEAD)?));
@@ -155,16 +156,20 @@ impl Store {
     pub(super) fn recover<K: Bits>(&self, index: Blob) -> Result<Level<K>, Stop> {
         let (segments, mut level) =
             (self.segments.as_ref().expect("there is a work folder"), self.load(index)?);
-        level.parts.par_iter().with_min_len(16).try_for_each_init(Vec::new, |bytes, part| {
-            match &part.place {
+        let checked =
+            parallel::map_with(level.parts.iter(), Vec::new, |bytes, part| match &part.place {
                 Place::Disk(blob) => segments.get(blob, bytes),
                 Place::Memory(_) => Ok(()),
-            }
-        })?;
+            });
+        checked.into_iter().collect::<Result<(), _>>()?;
         level.close();
         Ok(level)
     }
 }
+
+/// Given a part's index and a reader, appends some keys.
+type PartPicker<'a, K> =
+    &'a (dyn Fn(usize, &mut Reader<K>, &mut Vec<K>) -> Result<(), Stop> + Sync);
 
 /// A set of keys: this process's share, in a cluster.
 pub struct Level<K> {
@@ -229,7 +234,7 @@ impl<K: Bits> Level<K> {
         if let Some(open) = self.reopened(store)? {
             return open.pick(store, pick);
         }
-        self.pick_by_part(|index, reader, picked| {
+        self.pick_by_part(&|index, reader, picked| {
             pick(store.read(&self.parts[index], reader)?, picked);
             Ok(())
         })
@@ -239,10 +244,7 @@ impl<K: Bits> Level<K> {
         self.pick(store, &|keys, all| all.extend_from_slice(keys))
     }
 
-    fn pick_by_part(
-        &self,
-        pick: impl Fn(usize, &mut Reader<K>, &mut Vec<K>) -> Result<(), Stop> + Sync,
-    ) -> Result<Vec<K>, Stop> {
+    fn pick_by_part(&self, pick: PartPicker<K>) -> Result<Vec<K>, Stop> {
         let one = |reader: &mut Reader<K>, index| {
             let mut picked = Vec::new();
             pick(index, reader, &mut picked).map(|()| picked)
@@ -253,8 +255,8 @@ impl<K: Bits> Level<K> {
             (0..self.parts.len()).try_for_each(|index| pick(index, &mut reader, &mut picked))?;
             return Ok(picked);
         }
-        let picked = (0..self.parts.len()).into_par_iter().map_init(Reader::default, one);
-        Ok(picked.collect::<Result<Vec<_>, _>>()?.concat())
+        let picked = parallel::map_with(0..self.parts.len(), Reader::default, one);
+        Ok(picked.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Those of `keys` that the level holds, perhaps repeated. Only the parts that could hold one are read.
@@ -270,7 +272,7 @@ impl<K: Bits> Level<K> {
         let _lease = store.budget.lease(SortedRun::<K>::bytes(keys.len(), self.bits()))?;
         let mut wanted = SortedRun::new();
         wanted.fill(keys, store.scrambler, self.bits());
-        self.pick_by_part(|index, reader, found| {
+        self.pick_by_part(&|index, reader, found| {
             let (wanted, part) = (wanted.partition(index), &self.parts[index]);
             if !wanted.is_empty() {
                 let mut table = KeySet::new(&store.budget);
@@ -286,7 +288,7 @@ impl<K: Bits> Level<K> {
     pub(super) fn intersect(&self, other: &Self, store: &Store) -> Result<Vec<K>, Stop> {
         let (fine, coarse) =
             if self.bits() >= other.bits() { (self, other) } else { (other, self) };
-        fine.pick_by_part(|index, reader, both| {
+        fine.pick_by_part(&|index, reader, both| {
             let (a, b) = (&fine.parts[index], &coarse.covering(index, fine.bits())[0]);
             let (small, large) = if a.len <= b.len { (a, b) } else { (b, a) };
             let mut table = KeySet::new(&store.budget);

@@ -12,8 +12,6 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
-
 use super::hash;
 use super::level::{Level, Part};
 use super::peers::Peers;
@@ -22,6 +20,7 @@ use super::worker::{Buffer, Step, Worker};
 use crate::bits::Bits;
 use crate::error::{Limit, Stop};
 use crate::memory::{Budget, Lease};
+use crate::parallel;
 use crate::store::Retention;
 
 /// More partitions than `1 << MAX_BITS` would leave too few keys of each in a run.
@@ -60,6 +59,8 @@ struct Slice {
     part: usize,
     keys: Range<usize>,
 }
+
+type Task<'a, K> = &'a (dyn Fn(&mut Worker<K>, &mut WorkerRuns<K>) -> Result<(), Stop> + Sync);
 
 /// What lasts between wide levels.
 pub struct WideLevel<K> {
@@ -122,14 +123,14 @@ impl<K: Bits> WideLevel<K> {
             shared.runs_left.store(self.allowance(&shared, window, sizes.reserve)?, Relaxed);
             let mut done = false;
             while !done && shared.runs_left.load(Relaxed) > 0 {
-                self.each(workers, |worker, own| shared.scatter(worker, own))?;
+                self.each(workers, &|worker, own| shared.scatter(worker, own))?;
                 done = self.worker_runs.iter().all(|own| own.unfinished.is_none());
                 if let Some(peers) = peers {
                     done = self.trade(&shared, workers, peers, done)?;
                 }
             }
             if peers.is_some() {
-                self.each(workers, |worker, own| shared.seal(&mut worker.buffer, own))?;
+                self.each(workers, &|worker, own| shared.seal(&mut worker.buffer, own))?;
             }
             self.sift(&shared, workers, done)?;
             if done {
@@ -142,13 +143,9 @@ impl<K: Bits> WideLevel<K> {
         Ok(Level::from_parts(parts.collect()))
     }
 
-    fn each(
-        &mut self,
-        workers: &mut [Worker<K>],
-        work: impl Fn(&mut Worker<K>, &mut WorkerRuns<K>) -> Result<(), Stop> + Sync,
-    ) -> Result<(), Stop> {
-        let pairs = workers.par_iter_mut().zip(&mut self.worker_runs).with_max_len(1);
-        pairs.try_for_each(|(worker, own)| work(worker, own))
+    fn each(&mut self, workers: &mut [Worker<K>], work: Task<K>) -> Result<(), Stop> {
+        let pairs = workers.iter_mut().zip(&mut self.worker_runs);
+        parallel::try_each(pairs, |(worker, own)| work(worker, own))
     }
 
     /// How many runs to fill before the next sift. Any beyond that number are freed.
@@ -197,12 +194,12 @@ impl<K: Bits> WideLevel<K> {
             boxes.push(&flag);
             boxes.concat()
         };
-        let messages = peers.exchange((0..peers.count()).into_par_iter().map(message).collect())?;
+        let messages = peers.exchange(parallel::map(0..peers.count(), message))?;
         let messages = messages.iter().filter_map(|message| message.split_last());
         let chunk = shared.run_len.div_ceil(8) * size_of::<K>();
         let chunks: Vec<_> = messages.clone().flat_map(|(_, keys)| keys.chunks(chunk)).collect();
         let next = AtomicUsize::new(0);
-        self.each(workers, |worker, own| {
+        self.each(workers, &|worker, own| {
             while let Some(bytes) = chunks.get(next.fetch_add(1, Relaxed)) {
                 let count = bytes.len() / size_of::<K>();
                 shared.make_room(count, &mut worker.buffer, own)?;
@@ -225,7 +222,7 @@ impl<K: Bits> WideLevel<K> {
         let filled = self.worker_runs.iter().flat_map(|own| &own.runs[..own.filled]);
         let runs: Vec<_> = filled.map(|(run, _)| run).collect();
         let next = AtomicUsize::new(0);
-        workers.par_iter_mut().with_max_len(1).try_for_each(|worker| {
+        parallel::try_each(workers.iter_mut(), |worker| {
             let partitions = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             let mut partitions = partitions.take_while(|&index| index < shared.sifted.len());
             partitions.try_for_each(|index| shared.sift(index, &runs, worker, last))

@@ -1,13 +1,12 @@
 //! The retrograde search: backwards from every goal layout of a family at once.
 
-use rayon::prelude::*;
-
 use super::distances::{Distance, Distances, sweep};
 use super::ranking::{RankBits, Ranking};
 use crate::bits::Bits;
 use crate::error::{Limit, Stop};
 use crate::histogram::Histogram;
 use crate::memory::Lease;
+use crate::parallel;
 use crate::search::{BLOCK, Bfs, Context, Expand, Space};
 
 /// What a retrograde search counted.
@@ -34,7 +33,7 @@ fn goals<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<(Vec<K>, Le
         goals.chunks_mut(BLOCK).for_each(|block| expander.fold(block));
         goals
     };
-    let goals: Vec<_> = hopeful.par_chunks(256).map_init(|| engine.expander(), goals_of).collect();
+    let goals = parallel::map_with(hopeful.chunks(256), || engine.expander(), goals_of);
     Ok((goals.concat(), lease))
 }
 

@@ -1,0 +1,77 @@
+//! Parallel loops on the current rayon pool.
+//!
+//! Every use of rayon's own iterators compiles a copy of its scheduler, and the searches are
+//! compiled for each width of key. Here the work reaches rayon as a `dyn Fn`, so there is one copy.
+//! That costs a lock for each item, so an item should be a chunk of work and not a single key.
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+/// Calls `work` so many times, at once if there are threads to spare.
+pub fn times(count: usize, work: &(dyn Fn() + Sync)) {
+    match count {
+        1 => work(),
+        _ => (0..count).into_par_iter().with_max_len(1).for_each(|_| work()),
+    }
+}
+
+/// The result of `work` on each item, in order. A thread makes its `scratch` once, if it needs it.
+pub fn map_with<I: Send, S, T: Send>(
+    items: impl ExactSizeIterator<Item = I> + Send,
+    scratch: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, I) -> T + Sync,
+) -> Vec<T> {
+    let mut results = Vec::new();
+    results.resize_with(items.len(), || None);
+    let threads = items.len().min(rayon::current_num_threads());
+    let queue = Mutex::new(items.zip(&mut results));
+    let next = || queue.lock().expect("no panic").next();
+    times(threads, &|| {
+        let mut own = None;
+        while let Some((item, result)) = next() {
+            *result = Some(work(own.get_or_insert_with(&scratch), item));
+        }
+    });
+    results.into_iter().map(|result| result.expect("every item was taken")).collect()
+}
+
+/// The result of `work` on each item, in order.
+pub fn map<I: Send, T: Send>(
+    items: impl ExactSizeIterator<Item = I> + Send,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    map_with(items, || (), |(), item| work(item))
+}
+
+/// Does `work` on each item, and returns the error of the first that failed.
+pub fn try_each<I: Send, E: Send>(
+    items: impl ExactSizeIterator<Item = I> + Send,
+    work: impl Fn(I) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    map(items, work).into_iter().collect()
+}
+
+/// Does two things, at once if a thread is free.
+pub fn join<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    fn erased(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+        rayon::join(first, second);
+    }
+    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
+    erased(&mut || a = first.take().map(|run| run()), &mut || b = second.take().map(|run| run()));
+    a.zip(b).expect("both ran")
+}
+
+/// `range` in pieces of at most `len`.
+pub fn chunks(range: Range<usize>, len: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
+    range.clone().step_by(len).map(move |first| first..range.end.min(first + len))
+}
+
+/// Sorts ascending.
+pub fn sort<T: Ord + Send>(items: &mut [T]) {
+    items.par_sort_unstable();
+}
