@@ -36,6 +36,7 @@ pub struct Options {
     pub(crate) threads: usize,
     pub(crate) memory: Option<usize>,
     pub(crate) visited: Visited,
+    pub(crate) any_solution: bool,
     pub(crate) max_states: Option<u64>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) work_dir: Option<PathBuf>,
@@ -69,6 +70,11 @@ impl Options {
     /// Which visited set to use.
     pub fn visited(self, visited: Visited) -> Self {
         Self { visited, ..self }
+    }
+
+    /// Stops at the first solution that is found, whether or not it is proved optimal.
+    pub fn any_solution(self, any: bool) -> Self {
+        Self { any_solution: any, ..self }
     }
 
     /// Stops after the level that takes the count of layouts past this.
