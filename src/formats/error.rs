@@ -11,6 +11,9 @@ use crate::text;
 /// The characters of a long line that an excerpt keeps on each side of the fault.
 const EXCERPT_REACH: usize = 48;
 
+/// Ends the refusal of an input that is in no format that can be read.
+pub const SEE_FORMATS: &str = "docs/formats.md lists the formats that can be read";
+
 /// A place in an input. Lines and columns count characters, from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {

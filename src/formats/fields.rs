@@ -1,11 +1,11 @@
 //! The fields of one puzzle, which are the same in text, JSON and tables.
 
 use super::error::{Fault, Unquoted, brief};
-use super::grid::sketch::Drawings;
+use super::grid::sketch::{Drawings, Sketch};
 use super::json_value::JsonObject;
 use super::options::{Format, ReadOptions};
 use super::words::whole_number;
-use crate::puzzle::{Aim, Draft, Puzzle, Rules, Sheet};
+use crate::puzzle::{Aim, Draft, Metric, Note, NoteKind, Puzzle, Reading, Rules, Sheet};
 
 /// The version of native text and JSON that is written, and the latest that is read.
 pub const VERSION: u32 = 1;
@@ -15,15 +15,17 @@ const MAX_NAME_CHARS: usize = 1000;
 pub enum FieldKey {
     Name,
     Par,
+    ParMetric,
     Rules,
     Version,
     Board,
     Goal(Aim),
 }
 
-const KEYS: [(&str, FieldKey); 7] = [
+const KEYS: [(&str, FieldKey); 8] = [
     ("name", FieldKey::Name),
     ("par", FieldKey::Par),
+    ("par_metric", FieldKey::ParMetric),
     ("rules", FieldKey::Rules),
     ("version", FieldKey::Version),
     ("board", FieldKey::Board),
@@ -31,9 +33,46 @@ const KEYS: [(&str, FieldKey); 7] = [
     ("target", FieldKey::Goal(Aim::Target)),
 ];
 
+/// Other names for the board, in a table or a JSON object that has no `board`.
+pub const BOARD_NAMES: [&str; 7] =
+    ["layout", "grid", "code", "tiles", "initial", "initialstate", "startstate"];
+/// The second words of names such as `goal state`.
+pub const LAYOUT_NOUNS: [&str; 6] =
+    ["state", "position", "board", "layout", "grid", "configuration"];
+
 impl FieldKey {
     pub fn named(word: &str) -> Option<Self> {
         KEYS.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, key)| key)
+    }
+
+    /// The key that a name such as `goal state`, `parMetric` or `rule` stands for.
+    pub fn paraphrased(name: &str) -> Option<Self> {
+        let letters = name.chars().filter(|c| !matches!(c, ' ' | '_' | '-'));
+        match letters.collect::<String>().to_lowercase().as_str() {
+            "parmetric" => Some(Self::ParMetric),
+            "rule" => Some(Self::Rules),
+            "goals" => Some(Self::Goal(Aim::Goal)),
+            "targets" => Some(Self::Goal(Aim::Target)),
+            name => match LAYOUT_NOUNS.iter().find_map(|noun| name.strip_suffix(noun))? {
+                "target" => Some(Self::Goal(Aim::Target)),
+                "goal" | "end" | "final" | "solved" => Some(Self::Goal(Aim::Goal)),
+                _ => None,
+            },
+        }
+    }
+
+    /// Whether the two are the same key, or a goal and a target.
+    pub fn is_like(self, other: Self) -> bool {
+        std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+
+    /// Refuses a name that narrowly misses a key which would change the puzzle.
+    pub fn check_not_misspelt(name: &str, source: &str, what: &str) -> Result<(), Fault> {
+        let Some(key @ ("goal" | "target" | "rules")) = Self::misspelt(name) else { return Ok(()) };
+        Err(Fault::at(
+            source,
+            format!("did you mean `{key}`? If not, give this {what} another name"),
+        ))
     }
 
     /// The key that `word` misses by one slip of the fingers.
@@ -80,12 +119,16 @@ pub struct Fields<'a> {
     pub trimmed: bool,
     pub name: Option<String>,
     pub par: Option<u32>,
+    pub par_metric: Option<Metric>,
+    /// Whether the lines of this puzzle's list start with 1, 2, 3, which are then no pars.
+    pub is_numbered: bool,
     pub rules: Rules,
     pub board: Rows<'a>,
     pub goal: Option<(Aim, Rows<'a>)>,
     /// The JSON object that held the fields, for a family that has keys of its own.
     pub object: Option<JsonObject<'a>>,
-    seen: Vec<FieldKey>,
+    /// A bit for each of [`KEYS`] that has been given.
+    seen: u16,
 }
 
 impl<'a> Fields<'a> {
@@ -99,11 +142,13 @@ impl<'a> Fields<'a> {
             trimmed: false,
             name: None,
             par: None,
+            par_metric: None,
+            is_numbered: false,
             rules: Rules::default(),
             board: Vec::new(),
             goal: None,
             object: None,
-            seen: Vec::new(),
+            seen: 0,
         }
     }
 
@@ -111,10 +156,11 @@ impl<'a> Fields<'a> {
     pub fn set(&mut self, key: FieldKey, value: Unquoted<'a>) -> Result<(), Fault> {
         let source = value.source;
         let refuse = |cause: String| Err(Fault::at(source, cause));
-        if key != FieldKey::Rules && self.seen.contains(&key) {
+        let bit = KEYS.iter().position(|&(_, known)| known == key).map_or(0, |index| 1 << index);
+        if key != FieldKey::Rules && self.seen & bit != 0 {
             return refuse("this field is given twice; put a blank line between puzzles".into());
         }
-        self.seen.push(key);
+        self.seen |= bit;
         let text = value.text.trim();
         match key {
             FieldKey::Goal(_) if self.goal.is_some() => {
@@ -131,6 +177,16 @@ impl<'a> Fields<'a> {
                 Some(par) => self.par = Some(par),
                 None => return refuse(format!("par must be a whole number, not {}", brief(text))),
             },
+            FieldKey::ParMetric => {
+                let is_it = |metric: &Metric| metric.name().eq_ignore_ascii_case(text);
+                self.par_metric = Metric::ALL.iter().copied().find(is_it);
+                if self.par_metric.is_none() {
+                    let metric = brief(text);
+                    return refuse(format!(
+                        "{metric} is no metric; use `moves`, `slides` or `steps`"
+                    ));
+                }
+            }
             FieldKey::Version if whole_number(text) == Some(VERSION) => {
                 self.strictness = Strictness::Exact
             }
@@ -194,19 +250,33 @@ impl<'a> Fields<'a> {
         rows.fold(fault, |fault, row| row.relocate(fault))
     }
 
-    /// The last step of every reader: drawings in the native alphabet become a puzzle.
-    pub fn check(&self, Drawings { board, goal }: Drawings) -> Result<Puzzle, Fault> {
-        let (goal, goal_spots) = goal.map(|(aim, goal)| ((aim, goal.marks), goal.spots)).unzip();
-        let (name, par, rules) = (self.name.clone(), self.par, self.rules);
-        Draft { name, par, rules, board: board.marks, goal }.check().map_err(|flaw| {
-            let spots = goal_spots.filter(|_| flaw.sheet == Sheet::Goal).unwrap_or(board.spots);
-            Fault { spot: spots.of(flaw.row, flaw.column), cause: flaw.cause }
-        })
+    /// The last step of every family: drawings in the native alphabet become a puzzle.
+    pub fn check(&self, drawings: Drawings) -> Result<Puzzle, Fault> {
+        self.check_under(self.rules, drawings)
     }
 
-    /// A copy without the drawings, for a family that supplies a name, a par or a rule.
-    pub fn without_drawings(&self) -> Self {
-        let (name, par, rules) = (self.name.clone(), self.par, self.rules);
-        Self { name, par, rules, ..Self::new(self.whole, self.options) }
+    /// The same for Rush Hour, whose cars keep to their axis.
+    pub fn check_cars(&self, drawings: Drawings) -> Result<Puzzle, Fault> {
+        self.check_under(Rules { axis: true, ..self.rules }, drawings)
+    }
+
+    pub fn check_under(&self, rules: Rules, drawings: Drawings) -> Result<Puzzle, Fault> {
+        let Drawings { board: Sketch { marks: board, spots, mut legend }, goal, mut notes } =
+            drawings;
+        let (goal, goal_spots) = goal.map(|(aim, goal)| ((aim, goal.marks), goal.spots)).unzip();
+        let mut puzzle =
+            Draft { name: None, par: self.par, rules, board, goal }.check().map_err(|flaw| {
+                let spots = goal_spots.filter(|_| flaw.sheet == Sheet::Goal).unwrap_or(spots);
+                Fault { spot: spots.of(flaw.row, flaw.column), cause: flaw.cause }
+            })?;
+        if puzzle.family.empty_cells() == 0 {
+            let text = "the board has no empty cell, so nothing can move; write one as `.`";
+            notes.push(Note::new(NoteKind::NoEmptyCell, text));
+        }
+        legend.retain(|(mark, _)| puzzle.marks.contains(mark));
+        puzzle.name.clone_from(&self.name);
+        puzzle.par_metric = self.par_metric;
+        puzzle.reading = Reading { notes, legend };
+        Ok(puzzle)
     }
 }

@@ -7,6 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::error::Fault;
+use super::words::whole_number;
 
 /// An object's members, with each value still a slice of the input. Nulls are left out.
 pub struct JsonObject<'a>(Vec<(Cow<'a, str>, &'a str)>);
@@ -14,11 +15,7 @@ pub struct JsonObject<'a>(Vec<(Cow<'a, str>, &'a str)>);
 impl<'a> JsonObject<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Fault> {
         serde_json::from_str(text).map_err(|error| {
-            let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or(text);
-            let at = &line[line.floor_char_boundary(error.column().saturating_sub(1))..];
-            let message = error.to_string();
-            let message =
-                message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+            let (at, message) = locate(text, &error);
             match error.is_data() {
                 true => Fault::at(
                     text,
@@ -34,10 +31,13 @@ impl<'a> JsonObject<'a> {
         self.0.iter().map(|(name, value)| (name.trim(), *value))
     }
 
-    /// The value of a key in any letter case, with or without underscores.
+    /// The value of a key in any letter case, with or without underscores and spaces.
     pub fn get(&self, key: &str) -> Option<&'a str> {
         let matches = |name: &str| {
-            name.bytes().filter(|&c| c != b'_').map(|c| c.to_ascii_lowercase()).eq(key.bytes())
+            name.bytes()
+                .filter(|&c| c != b'_' && c != b' ')
+                .map(|c| c.to_ascii_lowercase())
+                .eq(key.bytes())
         };
         self.members().find(|(name, _)| matches(name)).map(|(_, value)| value)
     }
@@ -74,4 +74,23 @@ impl<'a> Deserialize<'a> for JsonObject<'a> {
 pub fn elements(value: &str) -> Option<Vec<&str>> {
     let values: Vec<&RawValue> = serde_json::from_str(value).ok()?;
     Some(values.into_iter().map(RawValue::get).collect())
+}
+
+/// The elements of an array of whole numbers.
+pub fn numbers(value: &str) -> Option<Vec<usize>> {
+    let number = |text: &str| usize::try_from(whole_number(text.trim_matches('"'))?).ok();
+    elements(value)?.into_iter().map(number).collect()
+}
+
+pub fn pair(value: &str) -> Result<[usize; 2], Fault> {
+    let pair = numbers(value).and_then(|numbers| numbers.try_into().ok());
+    pair.ok_or_else(|| Fault::at(value, "this should be two whole numbers from 0: [rows, columns]"))
+}
+
+/// The rest of the line from where `error` is in `text`, and its message without that place.
+pub fn locate<'a>(text: &'a str, error: &serde_json::Error) -> (&'a str, String) {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or(text);
+    let mut message = error.to_string();
+    message.truncate(message.rfind(" at line ").unwrap_or(message.len()));
+    (&line[line.floor_char_boundary(error.column().saturating_sub(1))..], message)
 }

@@ -4,10 +4,22 @@
 pub const BLANK: char = ' ';
 /// What authors write for an empty cell on a board that has no `.`.
 pub const OTHER_EMPTIES: [char; 4] = ['0', '@', '_', '·'];
+/// What they write more rarely. Each of these can be a piece or a gate too.
+pub const RARE_EMPTIES: [char; 11] = ['-', '□', '•', '。', '⬜', '◻', '・', '＿', '*', 'x', 'o'];
 pub const CHINESE_EMPTIES: [char; 2] = ['一', '空'];
 
 pub fn may_be_empty(mark: char) -> bool {
     mark == '.' || OTHER_EMPTIES.contains(&mark) || CHINESE_EMPTIES.contains(&mark)
+}
+
+/// Whether this is one of the [`RARE_EMPTIES`] that nobody would choose for a piece.
+pub fn is_gap_sign(mark: char) -> bool {
+    RARE_EMPTIES.contains(&mark) && !matches!(mark, '*' | 'x' | 'o')
+}
+
+/// Whether a character takes no room on the screen, so that its author cannot have meant a cell.
+pub fn is_invisible(mark: char) -> bool {
+    matches!(mark, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}')
 }
 
 /// Marks for pieces that have none of their own.

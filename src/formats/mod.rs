@@ -37,7 +37,7 @@ pub use argument::looks_inline;
 pub use error::{InputError, Place};
 pub use maze::maze;
 pub use moves::moves;
-pub use options::{Format, ReadOptions, Remedy};
+pub use options::{Format, ReadOptions, Remedy, TileGoal};
 pub use read::{inline, only, records};
 pub use record::Record;
 pub use write::{to_json, to_text};

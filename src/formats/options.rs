@@ -30,11 +30,23 @@ pub enum Format {
     ShortCode,
     /// JSON objects with `board` or `blocks`
     Json,
-    /// A table with a `board` column, parted by commas, semicolons or tabs
+    /// A table with a `board` column, separated by commas, semicolons or tabs
     Csv,
+    /// Rush Hour as rows, with the exit on the right
+    RushRows,
+    /// Rush Hour with P as the red car, and a K outside the board at the exit
+    RushExit,
+    /// Rush Hour as a table with the columns car, orientation, col, row and length
+    RushTable,
+    /// Numbered tiles, with 0 as the blank
+    Tiles,
+    /// Sliding bricks: 1 is a wall, 0 empty, 2 the goal piece and -1 the exit
+    Bricks,
+    /// GNOME Klotski: a space is empty, and * must end on the dots
+    Gnome,
 }
 
-const FORMATS: [(Format, &str, &str); 13] = [
+const FORMATS: [(Format, &str, &str); 19] = [
     (Format::Native, "native", "Only `.` is empty, and each grid is a puzzle of its own"),
     (
         Format::Letters,
@@ -64,6 +76,12 @@ const FORMATS: [(Format, &str, &str); 13] = [
     (Format::ShortCode, "short-code", "Short layout codes, such as 4WVE1"),
     (Format::Json, "json", "JSON objects with `board` or `blocks`"),
     (Format::Csv, "csv", "A table with a `board` column, parted by commas, semicolons or tabs"),
+    (Format::RushRows, "rush-rows", "Rush Hour as rows, with the exit on the right"),
+    (Format::RushExit, "rush-exit", "Rush Hour with P as the red car, and a K at the exit"),
+    (Format::RushTable, "rush-table", "Rush Hour as a table of car, orientation, col, row, length"),
+    (Format::Tiles, "tiles", "Numbered tiles, with 0 as the blank"),
+    (Format::Bricks, "bricks", "Sliding bricks: 1 is a wall, 2 the goal piece and -1 the exit"),
+    (Format::Gnome, "gnome", "GNOME Klotski: a space is empty, and * must end on the dots"),
 ];
 
 impl Format {
@@ -95,6 +113,45 @@ impl fmt::Display for Format {
     }
 }
 
+/// Where numbered tiles must end, if their file does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TileGoal {
+    /// In reading order, with the blank after the tiles.
+    #[default]
+    Last,
+    /// In reading order, with the blank before the tiles.
+    First,
+    /// Clockwise from the top left corner inwards, with the blank at the end.
+    Spiral,
+}
+
+impl TileGoal {
+    /// Every goal.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Self::Last, Self::First, Self::Spiral].into_iter()
+    }
+
+    /// The goal that has this name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|goal| goal.name().eq_ignore_ascii_case(name))
+    }
+
+    /// `last`, `first` or `spiral`.
+    pub fn name(self) -> &'static str {
+        ["last", "first", "spiral"][self as usize]
+    }
+
+    /// What it is, in a few words.
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Last => "the tiles in order with the blank last",
+            Self::First => "the tiles in order with the blank first",
+            Self::Spiral => "the tiles in a clockwise spiral",
+        }
+    }
+}
+
 /// Something that a message can ask the user to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -105,6 +162,8 @@ pub enum Remedy {
     Encoding,
     /// Read the input as a collection.
     Collection,
+    /// Give numbered tiles this goal.
+    TileGoal(TileGoal),
 }
 
 /// What the caller has settled. The rest is told from the input.
@@ -113,6 +172,7 @@ pub enum Remedy {
 pub struct ReadOptions {
     pub(super) format: Option<Format>,
     pub(super) encoding: Option<&'static encoding_rs::Encoding>,
+    pub(super) tile_goal: Option<TileGoal>,
     pub(super) remedies: Option<fn(Remedy) -> Option<String>>,
 }
 
@@ -131,6 +191,19 @@ impl ReadOptions {
     pub fn encoding(self, label: &str) -> Option<Self> {
         let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())?;
         Some(Self { encoding: Some(encoding), ..self })
+    }
+
+    /// Gives this goal to numbered tiles whose input has none.
+    ///
+    /// ```
+    /// use klotski::formats::{ReadOptions, TileGoal, inline, to_json};
+    ///
+    /// let puzzle = inline("3 1 2 0 4 5 6 7 8", ReadOptions::new().tile_goal(TileGoal::First))?;
+    /// assert!(to_json(&puzzle).contains(r#""goal":[".12","345","678"]"#));
+    /// # Ok::<(), klotski::InputError>(())
+    /// ```
+    pub fn tile_goal(self, goal: TileGoal) -> Self {
+        Self { tile_goal: Some(goal), ..self }
     }
 
     /// The format, if one was set.

@@ -4,7 +4,7 @@ use std::io::Read;
 use std::str::FromStr;
 
 use super::cut::cutter::{Cutter, NO_PUZZLE};
-use super::error::{InputError, Passage, Place};
+use super::error::{InputError, Passage, Place, SEE_FORMATS};
 use super::input::source::TextSource;
 use super::maze::maze;
 use super::options::{ReadOptions, Remedy};
@@ -20,7 +20,7 @@ const TEXT: &str = "<text>";
 /// ```
 /// use klotski::formats::{ReadOptions, records};
 ///
-/// let pack = "name: One\nAB.\n\nname: Two\nA.A\n";
+/// let pack = "name: One\nAB.\n\nname: Two\nA.A\nB..\n";
 /// let mut records = records("pack.txt", pack.as_bytes(), ReadOptions::new());
 /// assert_eq!(records.next().unwrap().parse()?.name(), Some("One"));
 /// let error = records.next().unwrap().parse().unwrap_err();
@@ -32,7 +32,25 @@ pub fn records<'a, R: Read + Send + 'a>(
     input: R,
     options: ReadOptions,
 ) -> impl Iterator<Item = Record> + Send + use<'a, R> {
-    Cutter::new(TextSource::new(file, input, options), options)
+    once_if_unknown(Cutter::new(TextSource::new(file, input, options), options))
+}
+
+/// Lets an input that starts in an unknown format say so once, and not for every paragraph. From
+/// its first puzzle or near miss on, every record is kept.
+fn once_if_unknown(records: impl Iterator<Item = Record>) -> impl Iterator<Item = Record> {
+    let (mut is_first, mut is_settled) = (true, false);
+    records.filter(move |record| {
+        if is_settled {
+            return true;
+        }
+        let is_unknown = match record.parse() {
+            Err(error) => record.is_text() && error.cause().ends_with(SEE_FORMATS),
+            // A stray word or bracket is a valid board, in which nothing can move.
+            Ok(puzzle) => !is_first && puzzle.family.empty_cells() == 0,
+        };
+        is_settled = !is_unknown;
+        std::mem::take(&mut is_first) || is_settled
+    })
 }
 
 /// The puzzle of an input that should hold just one.
@@ -57,7 +75,7 @@ pub fn inline(text: &str, options: ReadOptions) -> Result<Puzzle, InputError> {
 
 /// Reads a text that holds one puzzle.
 pub fn parse(text: &str) -> Result<Puzzle, InputError> {
-    only(records(TEXT, text.as_bytes(), ALREADY_DECODED))
+    only(Cutter::new(TextSource::new(TEXT, text.as_bytes(), ALREADY_DECODED), ALREADY_DECODED))
 }
 
 /// Reads one puzzle in any format.
@@ -90,5 +108,9 @@ impl FromStr for Maze {
     }
 }
 
-const ALREADY_DECODED: ReadOptions =
-    ReadOptions { format: None, encoding: Some(encoding_rs::UTF_8), remedies: None };
+const ALREADY_DECODED: ReadOptions = ReadOptions {
+    format: None,
+    encoding: Some(encoding_rs::UTF_8),
+    tile_goal: None,
+    remedies: None,
+};

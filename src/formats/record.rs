@@ -1,5 +1,6 @@
 //! One puzzle's part of an input, not yet parsed.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::containers::{json, native, table};
@@ -16,9 +17,11 @@ pub enum Container {
     /// Rows and `key: value` lines.
     Text {
         /// The title that stood above them.
-        title: Option<String>,
+        title: Option<Box<str>>,
         /// The byte at which a goal without a `goal:` line starts.
-        second_grid: Option<usize>,
+        second_grid: Option<NonZeroUsize>,
+        /// Whether this is a line of a list whose lines start with 1, 2, 3.
+        is_numbered: bool,
     },
     Inline,
     Json,
@@ -27,7 +30,14 @@ pub enum Container {
 
 /// The text of one puzzle, or the reason why it could not be cut out.
 #[derive(Clone, Debug)]
-pub struct Record(Result<RecordText, InputError>);
+pub struct Record(Content);
+
+#[derive(Clone, Debug)]
+enum Content {
+    Text(RecordText),
+    Parsed(Box<(Place, Puzzle)>),
+    Failed(InputError),
+}
 
 #[derive(Clone, Debug)]
 struct RecordText {
@@ -44,46 +54,72 @@ impl Record {
         container: Container,
         options: ReadOptions,
     ) -> Self {
-        Self(Ok(RecordText { file, passage, container, options }))
+        Self(Content::Text(RecordText { file, passage, container, options }))
     }
 
     /// Stands for an input that could not be read.
     pub fn failed(error: InputError) -> Self {
-        Self(Err(error))
+        Self(Content::Failed(error))
+    }
+
+    /// Stands for a puzzle that has been read already, and keeps its notes and its legend.
+    pub fn parsed(place: Place, puzzle: Puzzle) -> Self {
+        Self(Content::Parsed(Box::new((place, puzzle))))
     }
 
     /// Where the puzzle starts.
     pub fn place(&self) -> Place {
         match &self.0 {
-            Ok(found) => found.passage.place(&found.file),
-            Err(error) => error.place().clone(),
+            Content::Text(text) => text.passage.place(&text.file),
+            Content::Parsed(parsed) => parsed.0.clone(),
+            Content::Failed(error) => error.place().clone(),
         }
     }
 
     /// Reads the puzzle.
     pub fn parse(&self) -> Result<Puzzle, InputError> {
-        let found = self.0.as_ref().map_err(InputError::clone)?;
-        found.parse().map_err(|fault| found.passage.error(&found.file, fault))
+        match &self.0 {
+            Content::Text(text) => {
+                text.parse().map_err(|fault| text.passage.error(&text.file, fault))
+            }
+            Content::Parsed(parsed) => Ok(parsed.1.clone()),
+            Content::Failed(error) => Err(error.clone()),
+        }
     }
 
     /// The name, as far as it can be read even if the puzzle cannot.
     pub fn name(&self) -> Option<String> {
-        let (fields, _) = self.0.as_ref().ok()?.fields();
-        fields.name.clone().or_else(|| codes::name(fields.single_line()?))
+        match &self.0 {
+            Content::Text(text) => {
+                let (fields, _) = text.fields();
+                fields.name.clone().or_else(|| codes::name(fields.single_line()?))
+            }
+            Content::Parsed(parsed) => parsed.1.name.clone(),
+            Content::Failed(_) => None,
+        }
+    }
+
+    /// Whether this is a paragraph or a line of text, as opposed to JSON or a row of a table.
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.0, Content::Text(RecordText { container: Container::Text { .. }, .. }))
     }
 
     /// The options that the record is read with.
     pub(super) fn options(&self) -> ReadOptions {
-        self.0.as_ref().map(|found| found.options).unwrap_or_default()
+        match &self.0 {
+            Content::Text(text) => text.options,
+            _ => ReadOptions::new(),
+        }
     }
 
     /// An error at the start of the record, unless it is an error already.
     pub(super) fn refuse(&self, cause: impl Into<String>) -> InputError {
         match &self.0 {
-            Ok(RecordText { file, passage, .. }) => {
+            Content::Text(RecordText { file, passage, .. }) => {
                 passage.error(file, Fault::at(passage.text.trim_start(), cause))
             }
-            Err(error) => error.clone(),
+            Content::Parsed(_) => InputError::new(self.place(), cause),
+            Content::Failed(error) => error.clone(),
         }
     }
 }
@@ -94,9 +130,10 @@ impl RecordText {
         let text = &self.passage.text;
         let mut fields = Fields::new(text, self.options);
         let outcome = match &self.container {
-            Container::Text { title, second_grid } => {
-                let outcome = native::fill(&mut fields, text, *second_grid);
-                fields.name = fields.name.take().or_else(|| title.clone());
+            Container::Text { title, second_grid, is_numbered } => {
+                fields.is_numbered = *is_numbered;
+                let outcome = native::fill(&mut fields, text, second_grid.map(NonZeroUsize::get));
+                fields.name = fields.name.take().or_else(|| title.as_deref().map(String::from));
                 outcome
             }
             Container::Inline => fields.set(FieldKey::Board, Unquoted::plain(text)),
@@ -114,6 +151,7 @@ impl RecordText {
         source::check_decoded(text, self.options)?;
         let (fields, outcome) = self.fields();
         outcome?;
-        families::read(&fields).map_err(|fault| fields.relocate(fault))
+        let puzzle = families::read(&fields).map_err(|fault| fields.relocate(fault))?;
+        json::with_escape_point(&fields, puzzle)
     }
 }

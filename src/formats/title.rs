@@ -4,7 +4,9 @@
 //! a row nearly always gives an error. So every test here leans towards rows.
 
 use super::families::{codes, is_whole_board};
-use super::grid::cells;
+use super::fields::LAYOUT_NOUNS;
+use super::grid::one_line::resembles_board;
+use super::grid::{cells, frame};
 use super::input::decode::UNDECODABLE;
 use super::marks::{self, may_be_empty};
 use super::words::{bare, continues, is_capitalised, is_prose, is_spoken, joints, words};
@@ -31,8 +33,7 @@ pub fn announces_goal(title: &str) -> bool {
     let title = title.to_lowercase();
     let (word, noun) = title.split_once(' ').unwrap_or((&title, ""));
     let is_ending = ["goal", "target", "end", "finish", "solved", "目标", "终局"].contains(&word);
-    let is_layout =
-        ["state", "position", "board", "layout", "grid", "configuration"].contains(&noun);
+    let is_layout = LAYOUT_NOUNS.contains(&noun);
     if noun.is_empty() { is_ending } else { is_layout && (is_ending || word == "final") }
 }
 
@@ -60,7 +61,7 @@ pub enum LoneLine {
 
 pub fn lone(line: &str) -> LoneLine {
     let text = bare(line);
-    if is_whole_board(line) || text.contains(UNDECODABLE) {
+    if is_whole_board(line) || resembles_board(line) || text.contains(UNDECODABLE) {
         return LoneLine::Puzzle;
     }
     if is_prose(text) || is_serial(text) {
@@ -102,7 +103,11 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
     let length = |row: &str| row.trim().chars().count();
     let (text, width) = (first.trim(), rows.iter().map(|row| length(row)).max().unwrap_or(0));
     let is_as_wide = length(text) == width;
-    if text.contains(UNDECODABLE) || is_whole_board(first) {
+    if text.contains(UNDECODABLE)
+        || is_whole_board(first)
+        || resembles_board(first)
+        || frame::is_barred(first, rows)
+    {
         return false;
     }
     if let Some(is_row) = cells::is_separated_like(first, rows) {
@@ -166,4 +171,13 @@ pub fn name(line: &str) -> String {
     let text = bare(line);
     let unmarked = text.trim_start_matches(['#', '=']).strip_prefix(' ').unwrap_or(text);
     unmarked.trim_end_matches([':', '：', '=']).trim().into()
+}
+
+/// Whether a line in a list of boards is a comment, such as `#` or `# 12`.
+pub fn is_list_comment(line: &str) -> bool {
+    let text = line.trim();
+    let rest = text.trim_start_matches('#');
+    rest != text
+        && (rest.is_empty() || rest.starts_with(' ') || words(rest).any(is_spoken))
+        && !text.contains('/')
 }

@@ -2,7 +2,7 @@
 
 use super::input::decode::UNDECODABLE;
 
-/// Reads `81`, and also `81.0`, `81,0` and `8.1E+01` as spreadsheets write it.
+/// Reads `81`, and also `81.`, `81.0`, `81,0` and `8.1E+01` as numpy and spreadsheets write it.
 pub fn whole_number(text: &str) -> Option<u32> {
     if text.contains("E+") || text.contains("e+") {
         let number: f64 = text.replace(',', ".").parse().ok()?;
@@ -10,7 +10,7 @@ pub fn whole_number(text: &str) -> Option<u32> {
     }
     match text.split_once(['.', ',']) {
         // Three zeros would be a thousand.
-        Some((whole, "0" | "00")) => whole.parse().ok(),
+        Some((whole, "" | "0" | "00")) => whole.parse().ok(),
         _ => text.parse().ok(),
     }
 }
@@ -51,4 +51,22 @@ pub fn joints(row: &str, below: &str) -> impl Iterator<Item = char> + Clone {
 /// Whether some piece goes on from one row into the next.
 pub fn continues(row: &str, below: &str) -> bool {
     joints(row, below).next().is_some()
+}
+
+/// A cell without its padding and its quotes.
+pub fn unquote(cell: &str) -> &str {
+    let cell = cell.trim();
+    let inside = |quote| cell.strip_prefix(quote)?.strip_suffix(quote);
+    inside('"').or_else(|| inside('\'')).map_or(cell, str::trim)
+}
+
+/// The cells of a row, whichever of the usual separators stands between them.
+pub fn separated(row: &str) -> impl Iterator<Item = &str> + Clone {
+    let cells = row.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';' | '|'));
+    cells.map(unquote).filter(|cell| !cell.is_empty())
+}
+
+/// The numbers of a row that holds nothing else.
+pub fn numbers(row: &str) -> Option<Vec<u32>> {
+    separated(row).map(whole_number).collect()
 }

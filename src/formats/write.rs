@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::containers::native::LineKind;
 use super::fields::VERSION;
 use super::read::parse;
-use crate::puzzle::{Aim, Goal, Puzzle};
+use crate::puzzle::{Aim, Goal, Metric, Puzzle};
 use crate::text;
 
 /// Native text, ending in a line end. Several can be joined with blank lines between.
@@ -16,6 +16,7 @@ pub fn to_text(puzzle: &Puzzle) -> String {
     // With no field, a grid could be taken for the goal of the one before it.
     let has_field = puzzle.name.is_some()
         || puzzle.par.is_some()
+        || puzzle.par_metric.is_some()
         || !puzzle.rules.names().is_empty()
         || puzzle.goal != Goal::Implied;
     let is_safe = puzzle.board().iter().all(is_ordinary)
@@ -26,7 +27,8 @@ pub fn to_text(puzzle: &Puzzle) -> String {
     let exact = lines(puzzle, |text| {
         let is_bare = LineKind::of(text) == LineKind::Text
             && text.trim() == text
-            && !text.starts_with(['"', '[', '{'])
+            && !text.starts_with(['"', '{'])
+            && !text.contains('[')
             && !text.contains(needs_escape);
         if is_bare { text.into() } else { json(&text) }
     });
@@ -38,6 +40,7 @@ fn lines(puzzle: &Puzzle, quote: impl Fn(&str) -> String) -> String {
     let mut lines = Vec::new();
     lines.extend(puzzle.name().map(|name| format!("name: {}", quote(name))));
     lines.extend(puzzle.par.map(|par| format!("par: {par}")));
+    lines.extend(puzzle.par_metric.map(|metric| format!("par_metric: {metric}")));
     lines.extend((!rules.is_empty()).then(|| format!("rules: {}", rules.join(", "))));
     lines.extend(puzzle.board().iter().map(|row| quote(row)));
     if let Goal::Drawn(aim, rows) = &puzzle.goal {
@@ -63,6 +66,8 @@ pub fn to_json(puzzle: &Puzzle) -> String {
         rules: Vec<&'static str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         par: Option<u32>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        par_metric: Option<Metric>,
     }
 
     let drawn = |wanted| match &puzzle.goal {
@@ -77,6 +82,7 @@ pub fn to_json(puzzle: &Puzzle) -> String {
         target: drawn(Aim::Target),
         rules: puzzle.rules.names(),
         par: puzzle.par,
+        par_metric: puzzle.par_metric,
     })
 }
 

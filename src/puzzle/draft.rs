@@ -101,9 +101,7 @@ impl Rectangle {
                 return flaw(row, MAX_CELLS - row * width, cause);
             }
             if marks.len() != width {
-                let cells = text::counted(marks.len() as u64, "cells");
-                let cause = format!("this row has {cells}, but the first has {width}");
-                return flaw(row, marks.len().min(width), cause);
+                return flaw(row, marks.len().min(width), Draft::uneven_row(marks.len(), width));
             }
             if let Some(column) =
                 marks.iter().position(|&c| c.is_whitespace() || text::is_active(c))
@@ -166,6 +164,11 @@ impl Rectangle {
 }
 
 impl Draft {
+    /// What is wrong with a row of `length` cells in a drawing of another width.
+    pub(crate) fn uneven_row(length: usize, width: usize) -> String {
+        format!("this row has {}, but the first has {width}", text::counted(length as u64, "cells"))
+    }
+
     /// Checks everything that the search then takes on trust.
     pub fn check(&self) -> Result<Puzzle, Flaw> {
         let board = Rectangle::new(Sheet::Board, &self.board)?;

@@ -1,6 +1,10 @@
 //! What a reader had to assume about a puzzle.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
+
+use super::Puzzle;
 
 /// One assumption that was made in reading a puzzle.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,6 +14,12 @@ pub struct Note {
     pub kind: NoteKind,
     /// The assumption in words.
     pub text: String,
+}
+
+impl Note {
+    pub(crate) fn new(kind: NoteKind, text: impl Into<String>) -> Self {
+        Self { kind, text: crate::text::printable(&text.into()).into_owned() }
+    }
 }
 
 /// The sorts of assumption.
@@ -57,3 +67,27 @@ impl PartialEq for Reading {
 }
 
 impl Eq for Reading {}
+
+impl Puzzle {
+    /// What to call the piece that has this mark: its author's own text, if that names no other
+    /// piece, and otherwise the mark. A solution that is written with labels can be read back.
+    ///
+    /// ```
+    /// let tiles: klotski::Puzzle = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15".parse()?;
+    /// assert_eq!(tiles.board()[3], "DE.F");
+    /// assert_eq!([tiles.label('F'), tiles.label('7')], ["15", "7"]);
+    /// # Ok::<(), klotski::InputError>(())
+    /// ```
+    pub fn label(&self, mark: char) -> Cow<'_, str> {
+        let legend = &self.reading.legend;
+        let names_only_it = |text: &str| {
+            legend.iter().filter(|(_, other)| other == text).count() == 1
+                && !self.marks.iter().any(|&other| text.chars().eq([other]))
+                && text.chars().all(char::is_alphanumeric)
+        };
+        match legend.iter().find(|(known, _)| *known == mark) {
+            Some((_, text)) if names_only_it(text) => text.into(),
+            _ => mark.to_string().into(),
+        }
+    }
+}

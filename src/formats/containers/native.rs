@@ -3,9 +3,10 @@
 use crate::formats::error::{Fault, Spot, Unquoted};
 use crate::formats::families::is_whole_board;
 use crate::formats::fields::{FieldKey, Fields, Strictness};
+use crate::formats::grid::one_line::resembles_board;
 use crate::formats::options::Format;
 use crate::formats::title;
-use crate::formats::words::whole_number;
+use crate::formats::words::{is_prose, whole_number};
 use crate::puzzle::{Aim, Sheet};
 
 /// What one line is, as far as it shows by itself.
@@ -62,10 +63,25 @@ impl<'a> LineKind<'a> {
                 Self::Field(FieldKey::Board, value)
             }
             (_, Some(key)) if is_key && (is_spaced || word.len() > 3) => Self::Typo(key),
-            _ if is_key && is_spaced && !is_whole_board(value) => Self::Remark,
+            _ if is_key
+                && let Some(key @ (FieldKey::Goal(_) | FieldKey::ParMetric)) =
+                    FieldKey::paraphrased(word)
+                && (value.is_empty() || key == FieldKey::ParMetric || is_whole_board(value)) =>
+            {
+                Self::Field(key, value.trim_start())
+            }
+            _ if is_key && is_spaced && !holds_board(text, value) => Self::Remark,
             _ => Self::Text,
         }
     }
+}
+
+/// Whether a line `key: value` holds a puzzle, even a mistyped one, and so is no remark.
+fn holds_board(line: &str, value: &str) -> bool {
+    // A solution in a remark has doubled letters too, but no empty cells.
+    let is_mistyped =
+        resembles_board(value) && (value.contains('.') || value.contains("oo")) && !is_prose(value);
+    is_whole_board(value) || is_whole_board(line) || is_mistyped
 }
 
 /// A `sep=;` line, which tells a spreadsheet what separates the cells.

@@ -7,11 +7,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use crate::formats::error::{Fault, InputError, Passage, Unquoted};
-use crate::formats::fields::{FieldKey, Fields};
+use crate::formats::fields::{BOARD_NAMES, FieldKey, Fields};
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
-/// Other names for the `board` column.
-const BOARD_NAMES: [&str; 3] = ["layout", "grid", "code"];
 
 #[derive(Debug)]
 pub struct TableHeader {
@@ -39,9 +37,16 @@ impl TableHeader {
                 let mut columns: Vec<_> = names.iter().map(key).collect();
                 if !columns.contains(&Some(FieldKey::Board)) {
                     let named = |other: &&str| {
-                        names.iter().position(|name| name.eq_ignore_ascii_case(other))
+                        names.iter().position(|name| {
+                            name.replace(['_', ' '], "").eq_ignore_ascii_case(other)
+                        })
                     };
                     columns[BOARD_NAMES.iter().find_map(named)?] = Some(FieldKey::Board);
+                }
+                for (at, name) in names.iter().enumerate() {
+                    let is_new =
+                        |key: &FieldKey| !columns.iter().flatten().any(|known| known.is_like(*key));
+                    columns[at] = columns[at].or(FieldKey::paraphrased(name).filter(is_new));
                 }
                 let header = Self { separator, columns, text: line.text.trim().into() };
                 Some(header.check(&cells).map(|()| header).map_err(|fault| line.error(file, fault)))
@@ -54,11 +59,8 @@ impl TableHeader {
             if key.is_some() && self.columns[..index].contains(key) {
                 return Err(Fault::at(cell.source, "this column is there twice; remove one"));
             }
-            // Only a column that changes the puzzle is worth refusing the whole table for.
-            if let Some(name @ ("goal" | "target" | "rules")) = FieldKey::misspelt(cell.text.trim())
-            {
-                let cause = format!("did you mean `{name}`? If not, give this column another name");
-                return Err(Fault::at(cell.source, cause));
+            if key.is_none() {
+                FieldKey::check_not_misspelt(cell.text.trim(), cell.source, "column")?;
             }
         }
         Ok(())

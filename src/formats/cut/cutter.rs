@@ -15,6 +15,8 @@ use crate::formats::containers::table::TableHeader;
 use crate::formats::error::InputError;
 use crate::formats::families::{codes, is_whole_board};
 use crate::formats::fields::FieldKey;
+use crate::formats::grid::heading::SizeLine;
+use crate::formats::grid::one_line::SquareLine;
 use crate::formats::input::source::{MAX_BYTES, TextSource};
 use crate::formats::options::{Format, ReadOptions};
 use crate::formats::record::{Container, Record};
@@ -22,8 +24,7 @@ use crate::formats::title::{self, LoneLine};
 use crate::formats::words::bare;
 use crate::puzzle::MAX_CELLS;
 
-pub const NO_PUZZLE: &str =
-    "there is no puzzle here; draw one as rows of letters, with `.` for an empty cell";
+pub const NO_PUZZLE: &str = "there is no puzzle here; draw one as rows of letters, with `.` for an empty cell, or see docs/formats.md for the other formats";
 
 /// More lines than the highest board, its goal and its fields have.
 const MAX_LINES: usize = 2 * MAX_CELLS + 64;
@@ -31,7 +32,10 @@ const MAX_LINES: usize = 2 * MAX_CELLS + 64;
 enum CutMode {
     Text,
     /// Text in which each line, up to a blank one, is a puzzle.
-    List,
+    List {
+        /// Whether the lines start with 1, 2, 3, which are then no pars.
+        is_numbered: bool,
+    },
     /// Text whose present paragraph has been refused.
     Skip,
     Json(JsonCutter),
@@ -146,7 +150,13 @@ impl<R: Read> Cutter<R> {
     fn next_pending(&mut self) -> Option<Pending> {
         while self.pending.is_empty() {
             let record = match &mut self.mode {
-                CutMode::Json(cutter) => cutter.next(&mut self.items.source, self.options)?,
+                CutMode::Json(cutter) => {
+                    let record = cutter.next(&mut self.items.source, self.options)?;
+                    if cutter.ended_list && self.options.format != Some(Format::Json) {
+                        self.mode = CutMode::Text;
+                    }
+                    record
+                }
                 CutMode::Table(header) => match table::next_row(header, &mut self.items)? {
                     Ok(row) => Record::new(
                         self.file.clone(),
@@ -161,10 +171,15 @@ impl<R: Read> Cutter<R> {
                     self.gather();
                     continue;
                 }
-                CutMode::List | CutMode::Skip => match (self.items.next()?, &self.mode) {
+                CutMode::List { .. } | CutMode::Skip => match (self.items.next()?, &self.mode) {
                     (TextItem::Line(_), CutMode::Skip) => continue,
-                    (TextItem::Line(line), _) if line.role == Role::Text => {
-                        self.record(&Paragraph { lines: vec![line], ..Paragraph::default() })
+                    (TextItem::Line(line), _) if title::is_list_comment(line.text()) => continue,
+                    (TextItem::Line(line), &CutMode::List { is_numbered })
+                        if line.role == Role::Text =>
+                    {
+                        let container =
+                            Container::Text { title: None, second_grid: None, is_numbered };
+                        Record::new(self.file.clone(), line.passage, container, self.options)
                     }
                     (TextItem::Failure(error), _) => Record::failed(error),
                     (item, _) => {
@@ -242,11 +257,48 @@ impl<R: Read> Cutter<R> {
         if lone != LoneLine::Title && self.items.peek_line().is_some_and(resumes) {
             return true;
         }
+        if lone != LoneLine::Title && self.is_double_spaced(paragraph) {
+            return true;
+        }
         let is_title = lone == LoneLine::Title || (lone == LoneLine::Either && self.grid_follows());
         if is_title {
             paragraph.make_title(paragraph.rows().count());
         }
         is_title
+    }
+
+    /// Whether the next line is one more row of a board that has a blank line after every row.
+    fn is_double_spaced(&mut self, paragraph: &Paragraph) -> bool {
+        // Only a paragraph whose last row stands alone needs to wait for what follows.
+        let [.., before, last] = &paragraph.lines[..] else {
+            return self.has_lone_rows(paragraph, 2);
+        };
+        match before.role == Role::Text {
+            true => {
+                before.passage.line + 2 == last.passage.line && self.has_lone_rows(paragraph, 1)
+            }
+            false => self.has_lone_rows(paragraph, 2),
+        }
+    }
+
+    /// Whether the next `count` lines each stand alone, and go on with a double-spaced board.
+    fn has_lone_rows(&mut self, paragraph: &Paragraph, count: usize) -> bool {
+        if paragraph.rows().any(is_whole_board)
+            || self.items.peek_line().is_none_or(|line| line.role != Role::Text)
+        {
+            return false;
+        }
+        let ahead: Vec<_> = self.items.by_ref().take(2 * count).collect();
+        let lines: Option<Vec<_>> = ahead
+            .chunks(2)
+            .map(|pair| match pair {
+                [TextItem::Line(line)] | [TextItem::Line(line), TextItem::Blank] => Some(line),
+                _ => None,
+            })
+            .collect();
+        let goes_on = lines.is_some_and(|lines| paragraph.is_double_spaced(&lines));
+        self.items.put_back(ahead);
+        goes_on
     }
 
     /// Whether what comes next is more than a lone row or a code.
@@ -281,10 +333,10 @@ impl<R: Read> Cutter<R> {
     }
 
     fn finish(&mut self, mut paragraph: Paragraph) {
-        if paragraph.lines.is_empty() {
+        if paragraph.is_ornament() {
             return;
         }
-        paragraph.shed_titles(self.options.format);
+        paragraph.shed_titles(self.options);
         let has_boards = paragraph.rows().count() > 1 && self.ends_in_whole_board(&paragraph);
         let part = match self.lists_codes(&paragraph) {
             _ if self.options.format == Some(Format::Csv) => {
@@ -320,17 +372,25 @@ impl<R: Read> Cutter<R> {
 
     /// Makes a record of each row, and of each line that follows.
     fn list(&mut self, paragraph: Paragraph) {
+        let is_numbered = self.is_numbered(&paragraph);
+        let has_whole_boards = paragraph.rows().any(is_whole_board);
         let mut item = Paragraph { title: paragraph.title, ..Paragraph::default() };
         let mut is_heading = true;
         for line in paragraph.lines {
             let is_row = line.role == Role::Text;
             let is_title = is_row && is_heading && is_list_title(line.text());
+            // A number above whole boards is their count or their side.
+            let is_count = is_heading && has_whole_boards && SizeLine::of(line.text()).is_some();
+            if is_row && !is_title && (is_count || title::is_list_comment(line.text())) {
+                continue;
+            }
             let is_code = codes::name(line.text()).is_some();
             item.lines.push(line);
             if is_title {
                 item.make_title(1);
             } else if is_row {
                 is_heading = false;
+                item.is_numbered = is_numbered;
                 // A code is its own name, and a title above it is the list's.
                 item.title.take_if(|_| is_code);
                 self.pending.push_back(Pending::Record(self.record(&std::mem::take(&mut item))));
@@ -338,7 +398,20 @@ impl<R: Read> Cutter<R> {
         }
         // Fields below the last row belong to whatever follows.
         self.items.put_back(item.lines.into_iter().map(TextItem::Line));
-        self.mode = if is_heading { CutMode::Text } else { CutMode::List };
+        self.mode = if is_heading { CutMode::Text } else { CutMode::List { is_numbered } };
+    }
+
+    /// Whether a list of square boards starts with the numbers 1, 2 and 3.
+    fn is_numbered(&mut self, paragraph: &Paragraph) -> bool {
+        let number = |row: &str| SquareLine::of(bare(row))?.count;
+        if !paragraph.rows().filter_map(number).eq([1, 2]) {
+            return false;
+        }
+        let third = self.items.next();
+        let is_three =
+            matches!(&third, Some(TextItem::Line(line)) if number(line.text()) == Some(3));
+        self.items.put_back(third);
+        is_three
     }
 
     fn start_table(&mut self, header: Result<TableHeader, InputError>) {
@@ -371,7 +444,13 @@ fn next_puzzle(lines: &[TextLine]) -> Option<usize> {
         && between.iter().any(|line| {
             matches!(
                 line.key(),
-                Some(FieldKey::Name | FieldKey::Par | FieldKey::Rules | FieldKey::Version)
+                Some(
+                    FieldKey::Name
+                        | FieldKey::Par
+                        | FieldKey::ParMetric
+                        | FieldKey::Rules
+                        | FieldKey::Version
+                )
             )
         });
     let opening = between

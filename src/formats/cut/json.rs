@@ -4,6 +4,7 @@
 
 use std::io::Read;
 
+use crate::formats::containers::list;
 use crate::formats::error::{Fault, InputError};
 use crate::formats::input::source::{self, MAX_BYTES, TextSource};
 use crate::formats::options::ReadOptions;
@@ -13,15 +14,28 @@ const MAX_DEPTH: usize = 32;
 /// How much of a line is looked at to see what it starts.
 const GLANCE: usize = 1 << 10;
 
-/// Whether the next line opens JSON, rather than being a row with brackets for marks.
+/// Whether the next line opens JSON or a list of rows, and is no row with brackets for marks.
 pub fn starts_here(source: &mut TextSource<impl Read>) -> bool {
-    let is_clear =
-        |line: &str| line.contains('"') || line.trim_start().starts_with(|c| !"[{".contains(c));
-    let line = source.peek_line(GLANCE, is_clear).trim_start();
-    line.starts_with(['[', '{'])
+    let line = source.peek_line(GLANCE, |line| line.contains('"')).trim_start();
+    if !line.starts_with(['[', '{']) {
+        return assignment(line).is_some();
+    }
+    let is_numpy = line.starts_with("[[") && line.trim_end().contains(' ') && line.contains(']');
+    !list::is_row(line)
         && (line.contains(['"', ':', ','])
             || line.len() > MAX_DEPTH
-            || matches!(line.trim_end(), "[" | "{" | "[{" | "[]" | "{}" | "[{}]" | "[ ]" | "[ {"))
+            || is_numpy
+            || matches!(
+                line.trim_end(),
+                "[" | "[[" | "{" | "[{" | "[]" | "{}" | "[{}]" | "[ ]" | "[ {"
+            ))
+}
+
+/// The length of what a program puts before a list, as in `board = [[` or `array([[`.
+fn assignment(line: &str) -> Option<usize> {
+    let (before, _) = line.split_once('[')?;
+    let is_code = before.chars().all(|c| c.is_ascii_alphanumeric() || " _.=(".contains(c));
+    (is_code && (before.ends_with("= ") || before.ends_with("array("))).then_some(before.len())
 }
 
 #[derive(Default)]
@@ -29,6 +43,8 @@ pub struct JsonCutter {
     in_array: bool,
     /// A value that was refused before its end, which the next call skips.
     refused: Option<Scan>,
+    /// Whether the last value was a board in brackets, after which text may go on.
+    pub ended_list: bool,
 }
 
 /// The state inside one value.
@@ -72,6 +88,13 @@ impl JsonCutter {
             Ok(()) => {
                 // If the input ends inside this value, its unclosed array is not reported too.
                 self.in_array &= scan.depth == 0 || !source.ahead().is_empty();
+                self.ended_list = !self.in_array && passage.text.starts_with('[');
+                if self.ended_list {
+                    // Such as the `)` or the `, dtype=int)` of numpy.
+                    let rest = source.peek_line(GLANCE, |_| false);
+                    let length = rest.find(['[', '{']).unwrap_or(rest.len());
+                    source.take(length);
+                }
                 Record::new(source.file.clone(), passage, Container::Json, options)
             }
             Err(cause) => {
@@ -91,6 +114,7 @@ impl JsonCutter {
                 return false;
             };
             let skipped = match next {
+                '[' if !self.in_array && !opens_collection(source) => return true,
                 '[' | ']' if self.in_array == (next == ']') => {
                     self.in_array = !self.in_array;
                     1
@@ -99,11 +123,26 @@ impl JsonCutter {
                 _ if next.is_whitespace() => next.len_utf8(),
                 // Comments, and the fences of a README.
                 '/' | '#' | ';' | '`' => source.peek_line(MAX_BYTES, |_| false).len(),
+                _ if next.is_ascii_alphabetic() && !self.in_array => {
+                    match assignment(source.peek_line(GLANCE, |_| false)) {
+                        Some(length) => length,
+                        None => return true,
+                    }
+                }
                 _ => return true,
             };
             source.take(skipped);
         }
     }
+}
+
+/// Whether the array that starts here holds puzzles. Its first element shows that.
+fn opens_collection(source: &mut TextSource<impl Read>) -> bool {
+    while source.ahead().len() < 4 * GLANCE && !source.ahead().contains([']', '{']) && source.fill()
+    {
+    }
+    let ahead = source.ahead();
+    list::is_collection(&ahead[..ahead.floor_char_boundary(4 * GLANCE)])
 }
 
 impl Scan {

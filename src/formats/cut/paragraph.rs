@@ -1,22 +1,28 @@
 //! The lines of text between two blank lines, and what they add up to.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::items::{Role, TextLine};
 use crate::formats::error::{Fault, InputError, Passage};
-use crate::formats::families::{codes, is_whole_board};
+use crate::formats::families::{self, codes, is_whole_board};
 use crate::formats::fields::FieldKey;
 use crate::formats::grid::cells::CellSplitter;
+use crate::formats::grid::frame::rule_mark;
+use crate::formats::grid::one_line::resembles_board;
 use crate::formats::input::source::{self, MAX_BYTES};
-use crate::formats::marks::{BLANK, is_arrow, may_be_empty};
+use crate::formats::marks::{BLANK, is_arrow, is_gap_sign, may_be_empty};
 use crate::formats::options::{Format, ReadOptions};
 use crate::formats::record::{Container, Record};
 use crate::formats::title::{self, LoneLine};
-use crate::formats::words::{bare, continues, is_prose};
+use crate::formats::words::{bare, continues, is_prose, separated};
 use crate::puzzle::Puzzle;
 
 /// The most lines of title right above a grid.
 const MAX_TITLES: usize = 16;
+
+/// The most pieces in a second grid that is surely a goal.
+const MAX_GOAL_PIECES: usize = 4;
 
 /// What a grid with no fields is to the puzzle before it.
 #[derive(PartialEq, Eq)]
@@ -34,6 +40,8 @@ pub struct Paragraph {
     pub lines: Vec<TextLine>,
     /// The index in `lines` of a goal that has no `goal:` line.
     pub second_grid: Option<usize>,
+    /// Whether this is a line of a list whose lines start with 1, 2, 3.
+    pub is_numbered: bool,
 }
 
 impl Paragraph {
@@ -64,16 +72,17 @@ impl Paragraph {
     }
 
     /// Takes out the titles that stand right above the board.
-    pub fn shed_titles(&mut self, format: Option<Format>) {
+    pub fn shed_titles(&mut self, options: ReadOptions) {
         let rows: Vec<_> = self.rows().collect();
-        let is_native = self.has_goal() || format == Some(Format::Native);
+        let is_native = self.has_goal() || options.format == Some(Format::Native);
         let is_title = |&at: &usize| {
             let (row, rest) = (rows[at], &rows[at + 1..]);
             // A title is judged against the grid, and not against its subtitle.
             let grid = rest.iter().position(|row| !is_remark(row)).map_or(rest, |at| &rest[at..]);
             let is_rule = at > 0 && title::is_underline(row);
-            (is_rule && row.trim().len() != grid[0].trim().len())
-                || title::heads(row, grid, is_native)
+            let looks_like_title = (is_rule && row.trim().len() != grid[0].trim().len())
+                || title::heads(row, grid, is_native);
+            looks_like_title && (is_native || !families::keeps_first_line(&rows[at..], options))
         };
         let count = (0..rows.len().saturating_sub(1).min(MAX_TITLES)).take_while(is_title).count();
         if count > 0 && !self.has(FieldKey::Version) {
@@ -102,10 +111,16 @@ impl Paragraph {
         let may_end = |row: &str| {
             row.contains(may_be_empty) || is_whole_board(row) || codes::is_plain(bare(row))
         };
-        if next.role != Role::Text || self.has(FieldKey::Version) || self.rows().any(may_end) {
+        if next.role != Role::Text || self.has(FieldKey::Version) {
             return false;
         }
         let rows: Vec<_> = self.rows().chain([next.text()]).collect();
+        if families::is_resumed_by(&rows[..rows.len() - 1], next.text()) {
+            return true;
+        }
+        if self.rows().any(may_end) {
+            return false;
+        }
         let cells = CellSplitter::new(&rows, &[]).sketch(&rows, false).marks;
         let is_full = |row: &Vec<char>| row.len() == cells[0].len() && !row.contains(&BLANK);
         match rows[..] {
@@ -125,6 +140,49 @@ impl Paragraph {
                     && cells[rows.len() - 1].len() == cells[0].len()
             }
         }
+    }
+
+    /// Whether the rows so far and those of `ahead` are three or more of a board that has a blank
+    /// line after every row.
+    pub fn is_double_spaced(&self, ahead: &[&TextLine]) -> bool {
+        let rows = self.lines.iter().skip_while(|line| line.role != Role::Text);
+        let lines: Vec<_> = rows.chain(ahead.iter().copied()).collect();
+        let width = |line: &TextLine| match separated(line.text()).count() {
+            1 => line.text().trim().chars().count(),
+            cells => cells,
+        };
+        let is_row = |line: &&TextLine| {
+            line.role == Role::Text
+                && width(line) == width(lines[0])
+                && width(line) > 2
+                && !is_prose(line.text())
+                && !is_whole_board(line.text())
+                && !resembles_board(line.text())
+                && !line.text().contains('/')
+        };
+        let gap = |pair: &[&TextLine]| pair[1].passage.line - pair[0].passage.line;
+        let are_codes = || {
+            lines
+                .iter()
+                .filter(|line| codes::is_attempt(bare(line.text())) && width(line) > 4)
+                .count()
+        };
+        lines.len() > 2
+            && !ahead.is_empty()
+            && !self.has(FieldKey::Version)
+            && lines.windows(2).all(|pair| gap(pair) == 2)
+            && lines.iter().all(is_row)
+            && are_codes() < lines.len()
+    }
+
+    /// Whether the paragraph is only a rule or a banner of `#`, as stands between puzzles.
+    pub fn is_ornament(&self) -> bool {
+        let is_ornament = |line: &TextLine| {
+            line.role == Role::Text
+                && (rule_mark(line.text()).is_some()
+                    || line.text().trim().chars().all(|c| c == '#'))
+        };
+        self.lines.iter().all(is_ornament)
     }
 
     /// Whether the rows are layout codes. The error is for codes that are also a grid.
@@ -156,7 +214,12 @@ impl Paragraph {
     /// This puzzle with `next` as its goal.
     pub fn with_goal(&self, next: &Self) -> Self {
         let lines = [&self.lines[..], &next.lines].concat();
-        Self { title: self.title.clone(), lines, second_grid: Some(self.lines.len()) }
+        Self {
+            title: self.title.clone(),
+            lines,
+            second_grid: Some(self.lines.len()),
+            is_numbered: false,
+        }
     }
 
     pub fn sequel(&self, next: &Self, file: &Arc<str>, options: ReadOptions) -> Sequel {
@@ -175,10 +238,18 @@ impl Paragraph {
         {
             return Sequel::OwnPuzzle;
         }
+        let alone = next.record(file, options).parse().ok();
+        // Rush Hour boards share their letters, so one may well have only some cars of the last.
+        let is_rush_hour =
+            alone.as_ref().is_some_and(|puzzle| puzzle.rules.axis && puzzle.marks.len() > 1);
+        if is_rush_hour && !is_announced && !self.has(FieldKey::Rules) {
+            return Sequel::OwnPuzzle;
+        }
         let Ok(puzzle) = self.with_goal(next).record(file, options).parse() else {
             // The goal of a faulty board should not become a puzzle.
-            let is_orphan =
-                2 * next_ink.amount <= ink.amount && self.record(file, options).parse().is_err();
+            let is_orphan = 2 * next_ink.amount <= ink.amount
+                && alone.is_none_or(|puzzle| puzzle.marks.len() <= MAX_GOAL_PIECES)
+                && self.record(file, options).parse().is_err();
             return if is_orphan { Sequel::Goal } else { Sequel::OwnPuzzle };
         };
         let drawn: usize = puzzle.family.kinds.iter().map(|kind| kind.wanted.len()).sum();
@@ -186,7 +257,9 @@ impl Paragraph {
             _ if is_announced => Sequel::Goal,
             all if drawn == all && is_arrows => Sequel::WholeTarget,
             all if drawn == all => Sequel::OwnPuzzle,
-            all if drawn > 4 && 2 * drawn > all && options.format.is_none() => Sequel::Unclear,
+            all if drawn > MAX_GOAL_PIECES && 2 * drawn > all && options.format.is_none() => {
+                Sequel::Unclear
+            }
             _ => Sequel::Goal,
         }
     }
@@ -205,14 +278,18 @@ impl Paragraph {
             }
             passage.text.extend(std::iter::repeat_n('\n', gap));
             if self.second_grid == Some(index) {
-                second_grid = Some(passage.text.len());
+                second_grid = NonZeroUsize::new(passage.text.len());
             }
             passage.text.push_str(line.text());
         }
         Record::new(
             file.clone(),
             passage,
-            Container::Text { title: self.title.clone(), second_grid },
+            Container::Text {
+                title: self.title.as_deref().map(Box::from),
+                second_grid,
+                is_numbered: self.is_numbered,
+            },
             options,
         )
     }
@@ -225,7 +302,7 @@ fn revives(earlier: &[&str], last: &str, next: &str) -> bool {
 }
 
 fn is_remark(line: &str) -> bool {
-    title::is_underline(line) || (is_prose(line) && !is_whole_board(line))
+    title::is_underline(line) || (is_prose(line) && !is_whole_board(line) && !resembles_board(line))
 }
 
 /// Codes that share their digits form a grid by accident, but seldom a sensible one.
@@ -248,7 +325,9 @@ struct Ink {
 
 impl Ink {
     fn of(paragraph: &Paragraph) -> Self {
-        let is_ink = |&c: &char| !may_be_empty(c) && !c.is_whitespace() && !",;\"#-/".contains(c);
+        let is_ink = |&c: &char| {
+            !may_be_empty(c) && !is_gap_sign(c) && !c.is_whitespace() && !",;\"#-/".contains(c)
+        };
         let ink = paragraph.rows().flat_map(str::chars).filter(is_ink);
         ink.fold(Self { marks: 0, amount: 0 }, |ink, c| Self {
             marks: ink.marks | 1 << (u32::from(c) % 128),

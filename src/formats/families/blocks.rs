@@ -1,15 +1,14 @@
-//! JSON that lists blocks by shape and position. The first must reach the escape point.
+//! JSON that lists blocks by shape and position. One must reach the escape point.
 
 use super::candidate::Candidate;
 use super::reader::{FamilyReader, Parsed};
 use crate::formats::error::Fault;
 use crate::formats::fields::Fields;
 use crate::formats::grid::sketch::{Drawings, Sketch};
-use crate::formats::json_value::{self, JsonObject};
+use crate::formats::json_value::{self, JsonObject, numbers, pair};
 use crate::formats::marks::spare_marks;
 use crate::formats::options::Format;
-use crate::formats::words::whole_number;
-use crate::puzzle::{Aim, Drawing, MAX_CELLS};
+use crate::puzzle::{Aim, Drawing, MAX_CELLS, Note, NoteKind, Rules};
 
 /// Rows, then columns.
 type Pair = [usize; 2];
@@ -123,19 +122,15 @@ impl<'a> BlockList<'a> {
             .ok_or_else(|| Fault::at(self.blocks, "`blocks` should list one or more blocks"))?;
         let blocks = sources.into_iter().map(ListedBlock::parse).collect::<Result<Vec<_>, _>>()?;
 
-        let mut header = fields.without_drawings();
-        let is_wall = |index: usize| index > 0 && blocks[index].freedom == Freedom::NONE;
-        header.rules.axis |= (0..blocks.len())
-            .any(|index| !is_wall(index) && blocks[index].freedom != Freedom::FULL);
+        let hero = self.goal_block(&blocks);
+        let is_wall = |index: usize| index != hero && blocks[index].freedom == Freedom::NONE;
+        let is_limited = |index: usize| !is_wall(index) && blocks[index].freedom != Freedom::FULL;
+        let implies_axis = !fields.rules.axis && (0..blocks.len()).any(is_limited);
         let mut board = vec![vec!['.'; columns]; rows];
         let mut goal = board.clone();
         for ((index, block), mark) in blocks.iter().enumerate().zip(spare_marks()) {
             let refuse = |cause| Fault::at(block.source, format!("block {} {cause}", index + 1));
-            if header.rules.axis
-                && !fields.rules.axis
-                && !is_wall(index)
-                && block.freedom != Freedom::on_axis(block.shape)
-            {
+            if implies_axis && !is_wall(index) && block.freedom != Freedom::on_axis(block.shape) {
                 return Err(refuse(
                     "has directions that no rule here gives it; either every long straight block \
                      keeps to its axis and the rest are free, or all are free",
@@ -147,25 +142,31 @@ impl<'a> BlockList<'a> {
 
         let escape_source = self.escape_point.unwrap_or(self.blocks);
         let escape = self.escape_point.map_or(Ok(ESCAPE_POINT), pair)?;
-        blocks[0].draw(escape, 'A', &mut goal).map_err(|_| {
-            let cause = format!(
-                "the first block does not fit on the board at {escape:?}; set `escapePoint`"
-            );
+        let mark = board[blocks[hero].position[0]][blocks[hero].position[1]];
+        let which = if hero == 0 { "the first block" } else { "the 2x2" };
+        blocks[hero].draw(escape, mark, &mut goal).map_err(|_| {
+            let cause =
+                format!("{which} does not fit on the board at {escape:?}; set `escapePoint`");
             Fault::at(escape_source, cause)
         })?;
-        header.check(Drawings {
-            board: Sketch::derived(board, self.blocks),
-            goal: Some((Aim::Goal, Sketch::derived(goal, escape_source))),
-        })
+        let goal = Some((Aim::Goal, Sketch::derived(goal, escape_source)));
+        let mut drawings = Drawings::new(Sketch::derived(board, self.blocks), goal);
+        let is_usual = blocks[0].shape == [2, 2] && [rows, columns] == BOARD_SIZE;
+        if self.escape_point.is_none() && !is_usual {
+            let text = format!("there is no `escapePoint`, so the goal is {which} at {escape:?}");
+            drawings.notes.push(Note::new(NoteKind::GoalAssumed, text));
+        }
+        fields.check_under(
+            Rules { axis: fields.rules.axis || implies_axis, ..fields.rules },
+            drawings,
+        )
     }
-}
 
-fn numbers(value: &str) -> Option<Vec<usize>> {
-    let number = |text: &str| usize::try_from(whole_number(text.trim_matches('"'))?).ok();
-    json_value::elements(value)?.into_iter().map(number).collect()
-}
-
-fn pair(value: &str) -> Result<Pair, Fault> {
-    let pair = numbers(value).and_then(|numbers| numbers.try_into().ok());
-    pair.ok_or_else(|| Fault::at(value, "this should be two whole numbers from 0: [rows, columns]"))
+    /// The first block, unless the list gives no escape point and has a single 2x2.
+    fn goal_block(&self, blocks: &[ListedBlock]) -> usize {
+        let is_big = |block: &ListedBlock| block.shape == [2, 2] && block.freedom != Freedom::NONE;
+        let has_one =
+            self.escape_point.is_none() && blocks.iter().filter(|block| is_big(block)).count() == 1;
+        blocks.iter().position(is_big).filter(|_| has_one).unwrap_or(0)
+    }
 }

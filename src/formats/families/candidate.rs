@@ -2,15 +2,17 @@
 
 use std::cell::OnceCell;
 
-use crate::formats::error::Fault;
+use crate::formats::error::{Fault, brief};
 use crate::formats::fields::{Fields, Rows, Strictness};
 use crate::formats::grid::cells::CellSplitter;
+use crate::formats::grid::frame;
 use crate::formats::grid::gaps::with_dots;
+use crate::formats::grid::heading::{self, SizeLine};
 use crate::formats::grid::one_line::{self, SquareLine};
 use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::options::Format;
 use crate::formats::words::bare;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Note, NoteKind, Puzzle};
 use crate::text;
 
 /// A record's fields, and the views of its board that several families need.
@@ -18,12 +20,23 @@ pub struct Candidate<'a> {
     pub fields: &'a Fields<'a>,
     /// The board, if it is written on one line.
     pub line: Option<&'a str>,
+    unframed: OnceCell<Option<Unframed<'a>>>,
     drawings: OnceCell<Option<Drawings>>,
+}
+
+/// A board's rows, apart from what stood around them.
+pub struct Unframed<'a> {
+    /// The lines of numbers above the board.
+    pub sizes: Vec<SizeLine<'a>>,
+    pub rows: Vec<&'a str>,
+    /// A line or a bar of the frame, if there was one.
+    pub dropped: Option<&'a str>,
+    keeps_rules: bool,
 }
 
 impl<'a> Candidate<'a> {
     pub fn new(fields: &'a Fields<'a>, line: Option<&'a str>) -> Self {
-        Self { fields, line, drawings: OnceCell::new() }
+        Self { fields, line, unframed: OnceCell::new(), drawings: OnceCell::new() }
     }
 
     /// Whether the line is one row of a native board, and is not to be folded into several.
@@ -38,25 +51,21 @@ impl<'a> Candidate<'a> {
         })
     }
 
-    /// The line, if it holds the cells of a square board.
+    /// The line, if it has the cells of a square board.
     pub fn square_line(&self) -> Option<SquareLine<'a>> {
-        let line = self.line.filter(|line| !self.is_one_row() && !line.contains(['/', '\n']))?;
-        SquareLine::of(bare(line))
+        let line = self.line.filter(|line| !self.is_one_row() && !line.contains('\n'))?;
+        SquareLine::of(bare(line)).filter(|square| !square.cells.contains('/'))
     }
 
-    /// The board and its goal, split into cells. `None` for a line that folds into no board.
-    pub fn drawings(&self) -> Option<&Drawings> {
-        self.drawings.get_or_init(|| self.rows().map(|rows| self.split(&rows))).as_ref()
-    }
-
-    fn rows(&self) -> Option<Vec<&'a str>> {
+    /// The board's rows as they were written. `None` for a line that folds into no board.
+    pub fn rows(&self) -> Option<Vec<&'a str>> {
         let Some(line) = self.line else {
             return Some(texts(&self.fields.board)).filter(|rows| !rows.is_empty());
         };
         if self.is_one_row() || line.contains(['/', '\n']) {
             return Some(one_line::joined_rows(line));
         }
-        if let Some(square) = self.square_line() {
+        if let Some(square) = self.square_line().filter(SquareLine::is_usual) {
             return Some(one_line::fold(square.cells, square.side));
         }
         // Without this test, a mistyped code or line would pass for a board of one row.
@@ -66,13 +75,64 @@ impl<'a> Candidate<'a> {
         one_line::usual_board(line).or_else(|| is_row.then(|| vec![line]))
     }
 
-    fn split(&self, board: &[&'a str]) -> Drawings {
+    /// The rows without what stands around them. `None` for a line that folds into no board.
+    pub fn unframed(&self) -> Option<&Unframed<'a>> {
+        let unframe = |mut rows: Vec<&'a str>| {
+            let sizes = heading::size_lines(&rows);
+            rows.drain(..sizes.len());
+            // A line of dashes that the goal has too is a row of gates.
+            let is_like_goal =
+                self.goal_rows(rows.len()).is_some_and(|goal| goal.len() == rows.len());
+            let dropped = frame::strip(&mut rows, is_like_goal);
+            let dropped = heading::strip_column_numbers(&mut rows).or(dropped);
+            Unframed { sizes, rows, dropped, keeps_rules: is_like_goal }
+        };
+        self.unframed.get_or_init(|| self.rows().map(unframe)).as_ref()
+    }
+
+    /// The board and its goal, split into cells. `None` for a line that folds into no board.
+    pub fn drawings(&self) -> Option<&Drawings> {
+        let draw = || {
+            if self.fields.format != Some(Format::Native) {
+                let Unframed { sizes, rows, .. } = self.unframed()?;
+                let mut drawings = self.draw_unframed(rows);
+                if sizes.iter().all(|line| line.describes(&drawings.board)) {
+                    drawings.notes.extend(sizes.iter().map(|line| ignored(line.text)));
+                    return Some(drawings);
+                }
+            }
+            let rows = self.rows()?;
+            Some(self.draw(&rows, self.goal_rows(rows.len())))
+        };
+        self.drawings.get_or_init(draw).as_ref()
+    }
+
+    /// Splits rows that come from [`Self::unframed`] into cells, and the goal's likewise.
+    pub fn draw_unframed(&self, rows: &[&'a str]) -> Drawings {
+        let unframed = self.unframed();
+        let mut goal = self.goal_rows(rows.len());
+        if let Some(goal) = &mut goal {
+            frame::strip(goal, unframed.is_some_and(|unframed| unframed.keeps_rules));
+            heading::strip_column_numbers(goal);
+        }
+        let mut drawings = self.draw(rows, goal);
+        drawings.notes.extend(unframed.and_then(|unframed| unframed.dropped).map(ignored));
+        drawings
+    }
+
+    /// Splits a board and its goal into cells.
+    pub fn draw(&self, board: &[&'a str], goal: Option<Vec<&'a str>>) -> Drawings {
         let pad = self.line.map_or(self.fields.trimmed, |line| line.contains('\n'));
-        let goal = self.fields.goal.as_ref();
-        let goal = goal.map(|(aim, rows)| (*aim, one_line::goal_rows(texts(rows), board.len())));
-        let mut cells = CellSplitter::new(board, goal.as_ref().map_or(&[], |(_, rows)| rows));
+        let mut cells = CellSplitter::new(board, goal.as_deref().unwrap_or_default())
+            .native(self.fields.format == Some(Format::Native));
         let board = cells.sketch(board, pad);
-        Drawings { board, goal: goal.map(|(aim, rows)| (aim, cells.sketch(&rows, pad))) }
+        let aim = self.fields.goal.as_ref().map(|(aim, _)| *aim);
+        Drawings::new(board, aim.zip(goal.map(|rows| cells.sketch(&rows, pad))))
+    }
+
+    /// The rows of the goal of a board of this height.
+    pub fn goal_rows(&self, height: usize) -> Option<Vec<&'a str>> {
+        self.fields.goal.as_ref().map(|(_, rows)| one_line::goal_rows(texts(rows), height))
     }
 
     /// Reads the drawings, once `translate` has put them into the native alphabet.
@@ -82,7 +142,7 @@ impl<'a> Candidate<'a> {
     ) -> Result<Puzzle, Fault> {
         let drawings = self.drawings().ok_or_else(|| self.no_board())?;
         let mut puzzle = self.fields.check(translate(drawings.clone())?)?;
-        puzzle.par = puzzle.par.or_else(|| self.square_line()?.count);
+        puzzle.par = puzzle.par.or_else(|| self.square_line().filter(SquareLine::is_usual)?.count);
         Ok(puzzle)
     }
 
@@ -99,7 +159,9 @@ impl<'a> Candidate<'a> {
     /// The board with `.` for its empty cells, if all its other marks are among `digits`.
     pub fn digit_grid(&self, digits: &str) -> Option<Sketch> {
         let drawings = self.drawings()?;
-        if drawings.board.all().any(|mark| mark.is_ascii_uppercase()) {
+        if drawings.board.all().any(|mark| mark.is_ascii_uppercase())
+            && drawings.board.legend.is_empty()
+        {
             return None;
         }
         let board = with_dots(drawings.clone()).ok()?.board;
@@ -130,6 +192,12 @@ impl<'a> Candidate<'a> {
         }
     }
 
+    /// The answer of a family that does not recognise the record: `None`, unless the caller
+    /// asked for that family, and must then be told what `form` it has.
+    pub fn not_mine(&self, form: &str) -> Option<Result<Puzzle, Fault>> {
+        self.fields.format.map(|_| Err(self.fault(form)))
+    }
+
     fn no_board(&self) -> Fault {
         self.fault(match self.line {
             Some(line) => format!(
@@ -144,4 +212,10 @@ impl<'a> Candidate<'a> {
 
 pub fn texts<'a>(rows: &'a Rows) -> Vec<&'a str> {
     rows.iter().map(|row| &*row.text).collect()
+}
+
+/// The note about a line that was left out.
+pub fn ignored(line: &str) -> Note {
+    let text = format!("{} was taken to be no part of the board, and left out", brief(line.trim()));
+    Note::new(NoteKind::LineIgnored, text)
 }

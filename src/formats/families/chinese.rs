@@ -3,6 +3,7 @@
 use super::candidate::Candidate;
 use super::reader::{FamilyReader, Parsed, Rival, agree};
 use crate::formats::error::Fault;
+use crate::formats::grid::gaps::with_dots;
 use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::grid::tiling::{self, Stencil};
 use crate::formats::marks::{
@@ -78,6 +79,7 @@ fn translate(drawings: Drawings) -> Result<Drawings, Fault> {
     // 口 is easier to type than □, but it is a word too.
     let is_full = !has_dot && !board.all().any(is_empty);
     let is_empty = |mark| is_empty(mark) || (is_full && mark == '口');
+    let drawings = if is_full && !board.has('口') { with_dots(drawings)? } else { drawings };
     drawings.check_goal_names_none_of(&SOLDIERS)?;
     drawings.try_map(|sketch| {
         let emptied = sketch.map(|mark| if is_empty(mark) { '.' } else { mark });

@@ -38,7 +38,7 @@ fn read(fields: &Fields, text: &str) -> Parsed {
         }
         None => None,
     };
-    let mut puzzle = fields.check(Drawings { board, goal: target.map(|it| (Aim::Target, it)) })?;
+    let mut puzzle = fields.check(Drawings::new(board, target.map(|it| (Aim::Target, it))))?;
     puzzle.name.get_or_insert_with(|| text.into());
     Ok(puzzle)
 }

@@ -4,27 +4,42 @@
 //! one, write that file and put it in [`FAMILIES`].
 
 mod blocks;
+mod bricks;
 mod candidate;
 mod chinese;
 pub mod codes;
+mod gnome;
 mod reader;
+mod rush_exit;
 mod rush_line;
+mod rush_rows;
+mod rush_table;
 mod shapes;
+mod tiles;
 mod toronto;
+mod unsupported;
 
 use candidate::{Candidate, texts};
 use reader::{FamilyReader, Parsed, Rival};
 
+use super::error::Unquoted;
 use super::fields::{Fields, Strictness};
 use super::grid::one_line;
 use super::grid::sketch::{Drawings, Sketch};
-use super::options::Format;
+use super::options::{Format, ReadOptions};
 
 /// The first family that takes a record for its own reads it.
 const FAMILIES: &[&dyn FamilyReader] = &[
     &blocks::Blocks,
+    &tiles::Tiles,
     &codes::Codes,
     &rush_line::RushLines,
+    &rush_table::RushTable,
+    &rush_exit::RushExit,
+    &bricks::Bricks,
+    &gnome::Gnome,
+    &rush_rows::RushRows,
+    &unsupported::Unsupported,
     &chinese::Chinese,
     &toronto::Toronto,
     &shapes::Shapes,
@@ -39,7 +54,7 @@ pub fn read(fields: &Fields) -> Parsed {
     if fields.strictness == Strictness::Exact && !fields.board.is_empty() {
         let exact = |rows| Sketch::exact(&texts(rows));
         let goal = fields.goal.as_ref().map(|(aim, rows)| (*aim, exact(rows)));
-        return fields.check(Drawings { board: exact(&fields.board), goal });
+        return fields.check(Drawings::new(exact(&fields.board), goal));
     }
     let line = fields.single_line();
     let Some((name, line)) = line.and_then(named) else {
@@ -50,13 +65,16 @@ pub fn read(fields: &Fields) -> Parsed {
     Ok(puzzle)
 }
 
-fn choose(candidate: &Candidate) -> Parsed {
-    let format = candidate.fields.format;
-    let mut asked = FAMILIES.iter().filter(|family| {
+fn allowed_by(format: Option<Format>) -> impl Iterator<Item = &'static dyn FamilyReader> {
+    FAMILIES.iter().copied().filter(move |family| {
         let formats = family.formats();
         format.is_none_or(|format| formats.is_empty() || formats.contains(&format))
-    });
-    if let Some(parsed) = asked.find_map(|family| family.read(candidate)) {
+    })
+}
+
+fn choose(candidate: &Candidate) -> Parsed {
+    let format = candidate.fields.format;
+    if let Some(parsed) = allowed_by(format).find_map(|family| family.read(candidate)) {
         return parsed;
     }
     match format {
@@ -85,4 +103,18 @@ pub fn is_whole_board(line: &str) -> bool {
         return one_line::is_joined_rows(line);
     }
     FAMILIES.iter().any(|family| family.is_whole_line(line)) || one_line::is_usual_board(line)
+}
+
+/// Whether the first of `rows` is part of some family's form, and so is no title.
+pub fn keeps_first_line(rows: &[&str], options: ReadOptions) -> bool {
+    let mut fields = Fields::new("", options);
+    fields.board = rows.iter().map(|row| Unquoted::plain(row)).collect();
+    fields.trimmed = true;
+    let candidate = Candidate::new(&fields, None);
+    allowed_by(fields.format).any(|family| family.keeps_first_line(&candidate))
+}
+
+/// Whether some family's puzzle goes on from `rows`, past a blank line, to `next`.
+pub fn is_resumed_by(rows: &[&str], next: &str) -> bool {
+    FAMILIES.iter().any(|family| family.is_resumed_by(rows, next))
 }

@@ -25,6 +25,17 @@ pub trait FamilyReader {
     fn is_whole_line(&self, _line: &str) -> bool {
         false
     }
+
+    /// Whether the record's first line belongs to this family's form, although it looks like a
+    /// title.
+    fn keeps_first_line(&self, _: &Candidate) -> bool {
+        false
+    }
+
+    /// Whether `next` belongs to the same puzzle as `rows`, although a blank line is before it.
+    fn is_resumed_by(&self, _rows: &[&str], _next: &str) -> bool {
+        false
+    }
 }
 
 /// One of several ways to read a record.

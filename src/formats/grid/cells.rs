@@ -2,11 +2,16 @@
 
 use super::sketch::{Sketch, characters};
 use crate::formats::error::Spot;
-use crate::formats::marks::{BLANK, SOLDIERS, may_be_empty, spare_marks};
-use crate::formats::words::whole_number;
+use crate::formats::marks::{
+    BLANK, RARE_EMPTIES, SOLDIERS, is_invisible, may_be_empty, spare_marks,
+};
+use crate::formats::words::{unquote, whole_number};
 use crate::puzzle::MAX_PIECES;
 
 const SPACES: [char; 2] = [' ', '\u{a0}'];
+const SEPARATORS: [char; 5] = [',', ';', '\t', '|', '│'];
+/// How many of those native text has. There, a bar is a piece.
+const NATIVE_SEPARATORS: usize = 3;
 
 /// What stands between the cells of a row.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,30 +26,31 @@ enum Separator {
 }
 
 impl Separator {
-    fn of(rows: &[&str]) -> Self {
-        if !rows.iter().any(|row| row.contains([',', ';', '\t', ' ', '\u{a0}'])) {
+    fn of(rows: &[&str], is_native: bool) -> Self {
+        let marks = &SEPARATORS[..if is_native { NATIVE_SEPARATORS } else { SEPARATORS.len() }];
+        if !rows.iter().any(|row| row.contains(|c| marks.contains(&c) || SPACES.contains(&c))) {
             return Self::Nothing;
         }
-        let parts = |mark: char| {
+        let separates = |mark: char| {
             let fits = |row: &&str| row.split(mark).all(|cell| is_cell(unquote(cell)));
             let inside = rows.iter().filter(|row| row.trim().contains(mark)).count();
             2 * inside > rows.len() && rows.iter().all(fits)
         };
-        if let Some(mark) = [',', ';', '\t'].into_iter().find(|&mark| parts(mark)) {
+        if let Some(mark) = marks.iter().copied().find(|&mark| separates(mark)) {
             return Self::Mark(mark);
         }
         let counts = rows.iter().map(|row| words(row).count());
         let (fewest, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
-        let all = rows.iter().flat_map(|row| words(row));
-        let has_empty = all.clone().filter_map(single_mark).any(may_be_empty);
+        let all = rows.iter().flat_map(|row| words(row)).map(unquote);
+        let is_empty =
+            |mark| may_be_empty(mark) || (fewest == most && RARE_EMPTIES.contains(&mark));
+        let has_empty =
+            all.clone().any(|word| is_minus_one(word) || single_mark(word).is_some_and(is_empty));
+        let has_wide_space = rows.iter().any(|row| words(row).any(|word| word == "\u{3000}"));
         if most < 2 {
             Self::Nothing
-        } else if all.clone().all(|word| word.chars().count() == 1) {
-            if has_empty || all.clone().any(|word| word == "\u{3000}") {
-                Self::Spaces
-            } else {
-                Self::aligned(rows)
-            }
+        } else if rows.iter().all(|row| words(row).all(|word| word.chars().count() == 1)) {
+            if has_empty || has_wide_space { Self::Spaces } else { Self::aligned(rows) }
         } else if has_empty && fewest > 1 && all.clone().all(is_cell) {
             Self::Spaces
         } else {
@@ -67,7 +73,7 @@ impl Separator {
 
 /// Whether `line` has mostly cells, separated like those of `rows`. `None` if theirs touch.
 pub fn is_separated_like(line: &str, rows: &[&str]) -> Option<bool> {
-    let cells = |row| match Separator::of(rows) {
+    let cells = |row| match Separator::of(rows, true) {
         Separator::Nothing => None,
         Separator::Mark(mark) => Some(str::split(row, mark).map(unquote).collect::<Vec<_>>()),
         _ => Some(words(row).collect()),
@@ -91,19 +97,19 @@ fn words(row: &str) -> impl Iterator<Item = &str> + Clone {
     row.trim_matches('\t').split(SPACES).filter(|word| !word.is_empty())
 }
 
-fn unquote(cell: &str) -> &str {
-    let cell = cell.trim();
-    cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).map_or(cell, str::trim)
-}
-
 /// The mark of a separated cell, unless it is a label of several characters.
 fn single_mark(cell: &str) -> Option<char> {
-    let mut marks = cell.trim().chars();
+    let mut marks = cell.trim().chars().filter(|&mark| !is_invisible(mark));
     match (marks.next(), marks.next()) {
         (mark, None) => Some(mark.map_or(BLANK, plain)),
         _ if cell.chars().all(|mark| mark == '.') => Some('.'),
+        _ if matches!(cell, "None" | "null") => Some(BLANK),
         _ => char::from_digit(whole_number(cell)?, 10),
     }
+}
+
+fn is_minus_one(cell: &str) -> bool {
+    cell.starts_with("-1") && whole_number(&cell[1..]) == Some(1)
 }
 
 fn is_cell(cell: &str) -> bool {
@@ -111,7 +117,7 @@ fn is_cell(cell: &str) -> bool {
     let is_label = cell.chars().count() <= 3
         && cell.chars().all(char::is_alphanumeric)
         && !cell.chars().all(|c| c.is_ascii_alphabetic());
-    is_label || single_mark(cell).is_some() || whole_number(cell).is_some()
+    is_label || is_minus_one(cell) || single_mark(cell).is_some() || whole_number(cell).is_some()
 }
 
 /// Cuts a board and its goal into cells, and gives labels such as `10` one mark in both.
@@ -119,30 +125,40 @@ pub struct CellSplitter<'a> {
     /// Every row of both, so that no label takes a mark that is in use.
     rows: Vec<&'a str>,
     labels: Vec<(&'a str, char)>,
+    is_native: bool,
 }
 
 impl<'a> CellSplitter<'a> {
     pub fn new(board: &[&'a str], goal: &[&'a str]) -> Self {
-        Self { rows: [board, goal].concat(), labels: Vec::new() }
+        Self { rows: [board, goal].concat(), labels: Vec::new(), is_native: false }
+    }
+
+    /// Takes bars and invisible characters for cells, as native text does.
+    pub fn native(self, is_native: bool) -> Self {
+        Self { is_native, ..self }
     }
 
     pub fn sketch(&mut self, rows: &[&'a str], pad: bool) -> Sketch {
         let blank = |(mark, spot)| (plain(mark), spot);
-        let separator = Separator::of(rows);
+        let is_native = self.is_native;
+        let visible =
+            |row| characters(row).filter(move |&(mark, _)| is_native || !is_invisible(mark));
+        let separator = Separator::of(rows, is_native);
         let mut sketch = Sketch::default();
         for row in rows {
             let end = Spot::after(row.trim_end());
             let mut cell = |cell: &'a str| (self.mark(unquote(cell)), Spot::of(cell.trim_start()));
             match separator {
-                Separator::Nothing => sketch.push(characters(row).map(blank), end),
+                Separator::Nothing => sketch.push(visible(row).map(blank), end),
                 Separator::Spaces => sketch.push(words(row).map(&mut cell), end),
                 Separator::Mark(mark) => sketch.push(row.split(mark).map(&mut cell), end),
                 Separator::EveryOther { indent } => {
-                    sketch.push(characters(row).skip(indent).step_by(2).map(blank), end);
+                    sketch.push(visible(row).skip(indent).step_by(2).map(blank), end);
                 }
             }
         }
         sketch.tidy(pad);
+        sketch.legend = self.labels.iter().map(|&(text, mark)| (mark, text.into())).collect();
         sketch
     }
 

@@ -1,29 +1,47 @@
 //! Whole boards on one line: rows joined by `/`, or all the cells in reading order.
 
-use crate::formats::marks::{self, may_be_empty};
-use crate::formats::words::{bare, is_prose};
+use crate::formats::marks::{self, RARE_EMPTIES, may_be_empty};
+use crate::formats::words::{bare, continues, is_prose, separated};
 
 /// The cells and the width of the usual board.
 const USUAL: (usize, usize) = (20, 4);
-const SIDE: usize = 6;
+/// The least side of a square board on one line.
+const MIN_SIDE: usize = 4;
 
-/// A square board's cells, alone or between two counts: `moves board states`.
+/// A square board's cells, perhaps between counts, as in `moves board states`.
 #[derive(Clone, Copy)]
 pub struct SquareLine<'a> {
+    /// The number before the cells.
     pub count: Option<u32>,
     pub cells: &'a str,
     pub side: usize,
+    /// The first word after the cells that is no count.
+    pub stray: Option<&'a str>,
 }
 
 impl<'a> SquareLine<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
+        if text.len() < MIN_SIDE * MIN_SIDE {
+            return None;
+        }
         let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
         let mut words = words.map(|word| word.trim_matches('"')).peekable();
-        let is_count = |word: &&str| word.len() < SIDE * SIDE && word.parse::<u32>().is_ok();
+        let is_count =
+            |word: &&str| word.len() < MIN_SIDE * MIN_SIDE && word.parse::<u64>().is_ok();
         let count = words.next_if(is_count).and_then(|word| word.parse().ok());
-        let cells = words.next().filter(|cells| cells.len() == SIDE * SIDE && cells.is_ascii())?;
-        words.next_if(is_count);
-        words.next().is_none().then_some(Self { count, cells, side: SIDE })
+        let cells = words.next().filter(|cells| cells.is_ascii())?;
+        let side = Some(cells.len().isqrt())
+            .filter(|&side| side >= MIN_SIDE && side * side == cells.len())?;
+        // A remark ends the line.
+        let stray = words
+            .find(|word| !is_count(word))
+            .filter(|word| !word.starts_with('#') && *word != "//");
+        Some(Self { count, cells, side, stray })
+    }
+
+    /// Whether nothing else would be written like this, whatever its marks are.
+    pub fn is_usual(&self) -> bool {
+        self.side == 6 && self.stray.is_none()
     }
 }
 
@@ -53,12 +71,13 @@ pub fn fold(text: &str, width: usize) -> Vec<&str> {
 pub fn usual_board(line: &str) -> Option<Vec<&str>> {
     let (cells, width) = USUAL;
     let text = bare(line);
-    let separated: Vec<_> = line.split([' ', ',', '\t']).filter(|cell| !cell.is_empty()).collect();
-    if separated.len() == cells {
+    let words = line.split([' ', ',', '\t']).filter(|cell| !cell.is_empty());
+    if words.clone().count() == cells {
+        let words: Vec<_> = words.collect();
         let offset = |cell: &str| cell.as_ptr().addr() - line.as_ptr().addr();
         let row =
             |row: &[&str]| &line[offset(row[0])..offset(row[width - 1]) + row[width - 1].len()];
-        return Some(separated.chunks(width).map(row).collect());
+        return Some(words.chunks(width).map(row).collect());
     }
     let spaced = Some(line).filter(|line| !line.contains(may_be_empty));
     let whole =
@@ -79,9 +98,13 @@ pub fn has_whole_pieces(row: &str) -> bool {
 pub fn is_joined_rows(line: &str) -> bool {
     let text = bare(line);
     let width = text.split_once('/').map_or(0, |(first, _)| first.chars().count());
+    let rows = || text.split_terminator('/');
+    let shares_pieces = || rows().zip(rows().skip(1)).any(|(row, below)| continues(row, below));
     width > 1
-        && text.split_terminator('/').all(|row| row.chars().count() == width)
-        && text.contains(may_be_empty)
+        && rows().count() > 1
+        && rows().all(|row| row.chars().count() == width)
+        && (text.contains(may_be_empty)
+            || (text.contains(RARE_EMPTIES) && width > 3 && shares_pieces()))
         && !is_prose(text)
 }
 
@@ -104,4 +127,20 @@ fn has_block(cells: &[char]) -> bool {
     };
     let runs = cells.chunk_by(|a, b| a == b).count();
     cells.len() == USUAL.0 && !cells.contains(&'#') && runs > 6 && (0..15).any(is_block)
+}
+
+/// Whether `line` has the look of a board on one line, even if it is mistyped. No title has.
+pub fn resembles_board(line: &str) -> bool {
+    let is_cells = |word: &str| {
+        let pairs = word.chars().zip(word.chars().skip(1));
+        let doubled = pairs.filter(|&(a, b)| a == b && a.is_alphanumeric()).count();
+        let length = word.chars().count();
+        length >= MIN_SIDE * MIN_SIDE - 1
+            && doubled > 1
+            && 3 * (doubled + word.matches(['.', '/']).count()) >= length
+            && !word.contains([':', '_'])
+    };
+    let is_short_number = |word: &str| word.len() < 3 && word.parse::<u8>().is_ok();
+    separated(line).any(is_cells)
+        || separated(line).filter(|word| is_short_number(word)).count() > 7
 }

@@ -2,7 +2,10 @@
 
 use crate::formats::error::{Fault, Spot};
 use crate::formats::marks::{BLANK, may_be_empty};
-use crate::puzzle::{Aim, Drawing};
+use crate::puzzle::{Aim, Draft, Drawing, MAX_CELLS, Note};
+
+/// A cell of a drawing, counted from 0.
+pub type RowColumn = (usize, usize);
 
 /// Where each cell of a drawing was written. Each row has one more spot, for its end.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +23,8 @@ impl Spots {
 pub struct Sketch {
     pub marks: Drawing,
     pub spots: Spots,
+    /// Each mark that stands for something else, and what its author wrote.
+    pub legend: Vec<(char, String)>,
 }
 
 impl Sketch {
@@ -32,7 +37,7 @@ impl Sketch {
 
     /// A drawing that was worked out from `source`.
     pub fn derived(marks: Drawing, source: &str) -> Self {
-        Self { marks, spots: Spots(vec![vec![Spot::of(source)]]) }
+        Self { marks, spots: Spots(vec![vec![Spot::of(source)]]), legend: Vec::new() }
     }
 
     pub fn push(&mut self, cells: impl Iterator<Item = (char, Spot)>, end: Spot) {
@@ -52,18 +57,58 @@ impl Sketch {
         self.all().any(|other| other == mark)
     }
 
+    /// The height and the width, if every row is as long as the first.
+    pub fn size(&self) -> Option<(usize, usize)> {
+        self.rectangle().ok()
+    }
+
+    /// The height and the width, or a fault in the first row that has another length.
+    pub fn rectangle(&self) -> Result<(usize, usize), Fault> {
+        let width = self.marks.first().map_or(0, Vec::len);
+        let Some(row) = self.marks.iter().position(|row| row.len() != width) else {
+            return Ok((self.marks.len(), width));
+        };
+        let length = self.marks[row].len();
+        Err(self.fault((row, length.min(width)), Draft::uneven_row(length, width)))
+    }
+
+    /// The mark of the cells that were written as `-1`.
+    pub fn minus_one(&self) -> Option<char> {
+        self.legend.iter().find(|(_, text)| text.starts_with("-1")).map(|&(mark, _)| mark)
+    }
+
+    /// What the author wrote for the cells that bear `mark`.
+    pub fn written(&self, mark: char) -> String {
+        let known = self.legend.iter().find(|(known, _)| *known == mark);
+        known.map_or_else(|| mark.into(), |(_, text)| text.clone())
+    }
+
+    /// Every set of cells that `piece` would cover if it were lifted and put down on the board.
+    pub fn placements(&self, piece: char) -> impl Iterator<Item = Vec<RowColumn>> {
+        let cells = self.find(|mark| mark == piece);
+        self.find(|_| true).into_iter().take(MAX_CELLS).filter_map(move |(to_row, to_column)| {
+            let &(from_row, from_column) = cells.first()?;
+            let moved = cells.iter().map(|&(row, column)| {
+                let cell =
+                    (row - from_row + to_row, (column + to_column).checked_sub(from_column)?);
+                self.get(cell.0, cell.1).map(|_| cell)
+            });
+            moved.collect()
+        })
+    }
+
     pub fn get(&self, row: usize, column: usize) -> Option<char> {
         self.marks.get(row)?.get(column).copied()
     }
 
     /// The rows and columns of the cells whose marks are `wanted`, in reading order.
-    pub fn find(&self, wanted: impl Fn(char) -> bool) -> Vec<(usize, usize)> {
+    pub fn find(&self, wanted: impl Fn(char) -> bool) -> Vec<RowColumn> {
         let rows = self.marks.iter().enumerate();
         let cells = rows.flat_map(|(row, marks)| (0..marks.len()).map(move |column| (row, column)));
         cells.filter(|&(row, column)| wanted(self.marks[row][column])).collect()
     }
 
-    pub fn fault(&self, (row, column): (usize, usize), cause: impl Into<String>) -> Fault {
+    pub fn fault(&self, (row, column): RowColumn, cause: impl Into<String>) -> Fault {
         Fault { spot: self.spots.of(row, column), cause: cause.into() }
     }
 
@@ -106,13 +151,27 @@ pub fn characters(row: &str) -> impl Iterator<Item = (char, Spot)> {
 pub struct Drawings {
     pub board: Sketch,
     pub goal: Option<(Aim, Sketch)>,
+    /// What has been assumed on the way.
+    pub notes: Vec<Note>,
 }
 
 impl Drawings {
+    pub fn new(board: Sketch, goal: Option<(Aim, Sketch)>) -> Self {
+        Self { board, goal, notes: Vec::new() }
+    }
+
+    /// A board whose goal is one piece, on `cells`.
+    pub fn with_goal(board: Sketch, piece: char, cells: &[RowColumn]) -> Self {
+        let mut marks: Drawing = board.marks.iter().map(|row| vec!['.'; row.len()]).collect();
+        cells.iter().for_each(|&(row, column)| marks[row][column] = piece);
+        let spots = Spots(vec![vec![board.spots.of(0, 0)]]);
+        Self::new(board, Some((Aim::Goal, Sketch { marks, spots, legend: Vec::new() })))
+    }
+
     pub fn try_map(self, change: impl Fn(Sketch) -> Result<Sketch, Fault>) -> Result<Self, Fault> {
         let board = change(self.board)?;
         let goal = self.goal.map(|(aim, goal)| change(goal).map(|goal| (aim, goal)));
-        Ok(Self { board, goal: goal.transpose()? })
+        Ok(Self { board, goal: goal.transpose()?, notes: self.notes })
     }
 
     /// Makes the goal a target, for notations whose pieces have no names.

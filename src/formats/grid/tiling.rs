@@ -39,6 +39,9 @@ pub fn cut(sketch: &Sketch, stencils: &[Stencil]) -> Result<Sketch, Fault> {
         let own = stencil.cells(corner).filter(|cell| cell.2 == mark).count();
         let is_unique = sketch.all().filter(|&other| other == mark).count() == own;
         let new = if is_unique { mark } else { spare.next().unwrap_or(mark) };
+        if new != mark {
+            cut.legend.push((new, sketch.written(mark)));
+        }
         for (row, column, _) in stencil.cells(corner) {
             (rest.marks[row][column], cut.marks[row][column]) = (BLANK, new);
         }
