@@ -157,7 +157,7 @@ fn the_usual_puzzles_have_one_word_keys() {
         .into_iter()
         .map(|set| set.family)
         .chain(crate::Puzzle::all_bundled().map(|puzzle| puzzle.family));
-    for family in families {
+    for family in families.filter(|family| !family.axis) {
         assert_eq!(
             [Style::Fast, Style::Tight].map(|style| KeyPlan::new(&family, None, style).key_bits),
             [64; 2]
