@@ -125,7 +125,7 @@ impl MergedBatch {
     ///
     /// If a file cannot be read, or the sink fails.
     pub fn rows(&self, options: &Options, sink: &mut dyn RowSink) -> Result<Summary, Error> {
-        let mut audit = Audit::new(&options.budget(1));
+        let mut audit = Audit::of_any_versions(&options.budget(1));
         let rows_of = |path: &PathBuf| Ok(stored_rows::<StoredRow>(open(path)?).peekable());
         let mut files = self.files.iter().map(rows_of).collect::<Result<Vec<_>, Error>>()?;
         // A row that cannot be read comes first, and ends the merge.

@@ -149,7 +149,8 @@ impl Options {
         })?
     }
 
-    fn ceiling(&self) -> usize {
+    /// The ceiling on memory in bytes, whether it was set or is the default.
+    pub fn ceiling(&self) -> usize {
         self.memory.unwrap_or_else(memory::default_ceiling)
     }
 

@@ -49,3 +49,23 @@ fn shards_merge() {
         shell.json("census --board 4x3 --empty 2")
     );
 }
+
+/// Each second puzzle there mirrors the one before it, and version 0.1.0 stored other hashes for the two.
+#[test]
+fn duplicates_are_found_among_the_old_identities_of_square_boards() {
+    let shell = shell_with_stored_files();
+    let duplicates = |rows: serde_json::Value| -> Vec<_> {
+        let rows = rows.as_array().unwrap().iter();
+        rows.filter_map(|row| row["findings"][0]["of"].as_u64()).collect()
+    };
+    // A stored row has no goal, so two old ones are matched only if theirs is the default.
+    assert_eq!(duplicates(shell.json("merge square/part-0.jsonl square/part-1.jsonl")), [1]);
+    for (old, new) in [(0, 1), (1, 0)] {
+        shell.run(&format!("batch square/mirrors.jsonl --shard {new}/2 -o new.jsonl"));
+        let rows = shell.json(&format!("merge square/part-{old}.jsonl new.jsonl"));
+        assert_eq!(duplicates(rows), [1, 3, 5]);
+    }
+    let resumed = shell.json("batch square/mirrors.jsonl --work-dir square/batch");
+    assert_eq!(resumed[2]["source"], "<stdin>:3");
+    assert_eq!(duplicates(resumed), [1, 3, 5]);
+}

@@ -1,5 +1,7 @@
 //! Results as the groups of fields that JSON shows. Single answers and batch rows share them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::to_raw_value;
 
@@ -10,7 +12,7 @@ use super::stats::Statistics;
 use super::verify::{IllegalMove, Length, Verdict};
 use crate::error::Limit;
 use crate::parallel;
-use crate::puzzle::{Aim, Metric, Move, Puzzle};
+use crate::puzzle::{Aim, Draft, Metric, Move, Note, Puzzle, Rules};
 
 /// A puzzle as it was read. The fields are those of the JSON input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +24,9 @@ pub struct PuzzleRecord {
     pub target: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<String>,
+    /// What the author wrote, for each mark that the reader chose.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub legend: BTreeMap<char, String>,
 }
 
 impl PuzzleRecord {
@@ -31,7 +36,21 @@ impl PuzzleRecord {
             other => (other.map(|(_, rows)| rows), None),
         };
         let rules = puzzle.rules.names().into_iter().map(String::from).collect();
-        Self { board: puzzle.board(), goal, target, rules }
+        let legend = puzzle.legend().iter().cloned().collect();
+        Self { board: puzzle.board(), goal, target, rules, legend }
+    }
+
+    /// The board, the goal and the rules again.
+    pub fn draft(&self) -> Draft {
+        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
+        let aimed = |aim, rows: &Option<Vec<String>>| Some((aim, drawing(rows.as_ref()?)));
+        let has_rule = |name| self.rules.iter().any(|rule| rule == name);
+        Draft {
+            rules: Rules { axis: has_rule("axis"), split: has_rule("split") },
+            board: drawing(&self.board),
+            goal: aimed(Aim::Goal, &self.goal).or(aimed(Aim::Target, &self.target)),
+            ..Draft::default()
+        }
     }
 }
 
@@ -97,6 +116,8 @@ struct Answer<'a, T> {
     name: Option<&'a str>,
     #[serde(flatten)]
     puzzle: PuzzleRecord,
+    #[serde(skip_serializing_if = "<[Note]>::is_empty")]
+    notes: &'a [Note],
     metric: Metric,
     status: Option<Status>,
     optimal: Option<u32>,
@@ -115,6 +136,7 @@ impl<'a, T> Answer<'a, T> {
         Self {
             name: puzzle.name(),
             puzzle: PuzzleRecord::new(puzzle),
+            notes: puzzle.notes(),
             metric,
             status: solution.map(Solution::status),
             optimal: solution.and_then(Solution::optimal),

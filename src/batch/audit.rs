@@ -1,10 +1,14 @@
 //! What is wrong with a collection.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
-use super::row::{Finding, Fingerprint, Row, RowStatus, StoredRow};
+use super::identity::Fingerprint;
+use super::row::{Finding, Row, RowStatus, StoredRow};
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
+use crate::puzzle::{Metric, NoteKind};
 
 /// The counts over a whole batch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +25,8 @@ pub struct Summary {
     pub stopped: Option<Limit>,
     statuses: [u64; RowStatus::ALL.len()],
     findings: [u64; Finding::NAMES.len()],
+    notes: BTreeMap<NoteKind, u64>,
+    unchecked_pars: [u64; Metric::ALL.len()],
 }
 
 impl Summary {
@@ -38,6 +44,17 @@ impl Summary {
     pub fn findings(&self) -> impl Iterator<Item = (&'static str, u64)> {
         Finding::NAMES.into_iter().zip(self.findings).filter(|&(_, count)| count > 0)
     }
+
+    /// Each kind of note that occurs, with the number of such notes.
+    pub fn notes(&self) -> impl Iterator<Item = (NoteKind, u64)> {
+        self.notes.iter().map(|(&kind, &count)| (kind, count))
+    }
+
+    /// Each metric, other than the batch's own, in which pars are counted, with their number. The
+    /// audit cannot check those pars.
+    pub fn unchecked_pars(&self) -> impl Iterator<Item = (Metric, u64)> {
+        Metric::ALL.iter().copied().zip(self.unchecked_pars).filter(|&(_, count)| count > 0)
+    }
 }
 
 /// A fingerprint, its row's number and a control byte, with a little to spare.
@@ -54,8 +71,11 @@ impl FirstRows {
         self.rows.get(&fingerprint).map(|&row| row.into())
     }
 
-    /// Returns whether there was room.
+    /// Keeps the first row that is given for a fingerprint. Returns whether there was room.
     fn remember(&mut self, fingerprint: Fingerprint, row: u64) -> bool {
+        if self.rows.contains_key(&fingerprint) {
+            return true;
+        }
         // While it doubles, the map holds the old table and one of twice the size.
         let is_full = self.rows.len() == self.rows.capacity();
         let fits = !is_full || self.lease.cover(self.rows.capacity() * 3 * SLOT_BYTES).is_ok();
@@ -67,32 +87,46 @@ impl FirstRows {
 pub struct Audit {
     identities: FirstRows,
     components: FirstRows,
+    remembers_aliases: bool,
     pub summary: Summary,
 }
 
 impl Audit {
+    /// For a run of this version, in which any rows of an older one come first.
     pub fn new(budget: &Budget) -> Self {
         let firsts = || FirstRows { rows: FxHashMap::default(), lease: budget.empty_lease() };
-        Self { identities: firsts(), components: firsts(), summary: Summary::default() }
+        let summary = Summary::default();
+        Self { identities: firsts(), components: firsts(), remembers_aliases: false, summary }
+    }
+
+    /// For shards, where a row with an old identity may follow any other.
+    pub fn of_any_versions(budget: &Budget) -> Self {
+        Self { remembers_aliases: true, ..Self::new(budget) }
     }
 
     /// The row with its findings filled in.
     pub fn examine(&mut self, stored: StoredRow) -> Row {
-        let StoredRow { row, picture, identity, component, looked_up } = stored;
+        let identities = stored.identities();
+        let StoredRow { row, picture, component, looked_up, .. } = stored;
         let (mut row, summary) = (Row { picture, ..row }, &mut self.summary);
-        let mut earlier = |firsts: &mut FirstRows, fingerprint: Option<Fingerprint>| {
-            let first = firsts.get(fingerprint?);
-            if first.is_none() && !firsts.remember(fingerprint?, row.row) {
+        // Looks for all the hashes, and remembers the first few.
+        let mut earlier = |firsts: &mut FirstRows, hashes: &[Option<Fingerprint>], kept| {
+            let hashes = hashes.iter().copied().flatten();
+            let first = hashes.clone().filter_map(|hash| firsts.get(hash)).min();
+            if !hashes.take(kept).all(|hash| firsts.remember(hash, first.unwrap_or(row.row))) {
                 summary.unchecked_from.get_or_insert(row.row);
             }
             first
         };
-        let duplicate = earlier(&mut self.identities, identity).map(|of| Finding::Duplicate { of });
+        let kept = if self.remembers_aliases { 2 } else { 1 };
+        let duplicate =
+            earlier(&mut self.identities, &identities, kept).map(|of| Finding::Duplicate { of });
         let relative =
-            earlier(&mut self.components, component).map(|of| Finding::SameComponent { of });
+            earlier(&mut self.components, &[component], 1).map(|of| Finding::SameComponent { of });
+        let par = row.comparable_par();
         // A search that stopped early may still have ruled the par out.
-        let ruled_out = row.par.is_some() && row.par <= row.no_solution_within;
-        let mistaken = row.par.zip(row.optimal).is_some_and(|(par, optimal)| par != optimal);
+        let ruled_out = par.is_some() && par <= row.no_solution_within;
+        let mistaken = par.zip(row.optimal).is_some_and(|(par, optimal)| par != optimal);
         let findings = [
             (mistaken || ruled_out).then_some(Finding::WrongPar),
             (row.status == RowStatus::Unsolvable).then_some(Finding::Unsolvable),
@@ -104,6 +138,10 @@ impl Audit {
         summary.looked_up += u64::from(looked_up);
         summary.statuses[row.status as usize] += 1;
         row.findings.iter().for_each(|finding| summary.findings[finding.kind()] += 1);
+        row.notes.iter().for_each(|note| *summary.notes.entry(note.kind).or_default() += 1);
+        if let Some(metric) = row.par_metric.filter(|_| par != row.par) {
+            summary.unchecked_pars[metric as usize] += 1;
+        }
         row
     }
 }

@@ -10,11 +10,10 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};
 
-use super::row::Fingerprint;
+use super::identity::Fingerprinter;
 use crate::memory::Budget;
-use crate::puzzle::{Family, Layout, Transform};
+use crate::puzzle::Family;
 use crate::query::Query;
 use crate::tables::{DistanceTable, TablePlan};
 
@@ -47,9 +46,7 @@ pub enum Advice<'a> {
 
 /// What the puzzles of one family have cost so far, and their table once it is built.
 pub struct FamilyCache {
-    /// A hash of the family, and of each of its images.
-    seed: u64,
-    images: Vec<(u64, Transform)>,
+    pub hasher: Fingerprinter,
     /// The puzzles that have been read, those that have been searched, and the effort of that.
     seen: AtomicU64,
     searched: AtomicU64,
@@ -97,35 +94,16 @@ impl Families {
     }
 }
 
-fn hash(seed: u64, layout: &Layout) -> Fingerprint {
-    let bytes: Vec<u8> = layout.0.iter().flat_map(|corner| corner.0.to_le_bytes()).collect();
-    xxh3_128_with_seed(&bytes, seed).into()
-}
-
 impl FamilyCache {
     pub fn new(family: &Family) -> Self {
-        let seed = |family: &Family| xxh3_64(family.signature().as_bytes());
-        let images = family.images().filter(|(_, transform)| transform.symmetry.is_own_inverse());
         Self {
-            seed: seed(family),
-            images: images.map(|(image, mirror)| (seed(&image), mirror)).collect(),
+            hasher: Fingerprinter::new(family),
             seen: 0.into(),
             searched: 0.into(),
             effort: 0.into(),
             stage: Mutex::new(Stage::Uncounted(WORTH_COUNTING)),
             table: OnceLock::new(),
         }
-    }
-
-    pub fn fingerprint(&self, layout: &Layout) -> Fingerprint {
-        hash(self.seed, layout)
-    }
-
-    /// The same for a puzzle and its mirror images.
-    pub fn identity(&self, family: &Family, start: &Layout) -> Fingerprint {
-        let images =
-            self.images.iter().map(|(seed, mirror)| hash(*seed, &mirror.image(family, &start.0)));
-        images.fold(self.fingerprint(start), Fingerprint::min)
     }
 
     pub fn record_search(&self, effort: u64) {

@@ -22,6 +22,7 @@
 
 mod audit;
 mod families;
+mod identity;
 mod pipeline;
 mod row;
 mod run;

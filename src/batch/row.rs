@@ -1,12 +1,14 @@
 //! The result for one puzzle of a collection.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::identity::{Fingerprint, Fingerprinter};
 use crate::analysis::{ExitSummary, GraphCounts, PuzzleRecord, Status};
 use crate::error::Limit;
-use crate::puzzle::{Metric, Move};
+use crate::puzzle::{Draft, Metric, Move, Note, label};
 
 /// What became of one puzzle of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,7 +59,7 @@ pub enum Finding {
     Unsolvable,
     /// The start meets the goal.
     AlreadySolved,
-    /// The same as an earlier row, up to letters and reflection.
+    /// The same as an earlier row, up to letters, reflection and rotation.
     Duplicate {
         /// That row's number.
         of: u64,
@@ -121,8 +123,14 @@ pub struct Row {
     pub optimal: Option<u32>,
     /// The optimum that the author claims.
     pub par: Option<u32>,
+    /// The metric of the par, if the author gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub par_metric: Option<Metric>,
     /// What the audit found.
     pub findings: Vec<Finding>,
+    /// What had to be assumed in reading the puzzle.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
     /// Why it could not be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -154,6 +162,23 @@ impl Row {
         self.counts.as_ref().map(|counts| counts.states)
     }
 
+    /// The par, unless the author counted it in another metric than the row's.
+    pub fn comparable_par(&self) -> Option<u32> {
+        self.par.filter(|_| self.par_metric.is_none_or(|metric| metric == self.metric))
+    }
+
+    /// The puzzle's [legend](crate::Puzzle::legend), if the batch gives solutions.
+    pub fn legend(&self) -> impl Iterator<Item = (char, &str)> + Clone {
+        let legend = self.worked.iter().flat_map(|worked| &worked.puzzle.legend);
+        legend.map(|(&mark, text)| (mark, text.as_str()))
+    }
+
+    /// The [label](crate::Puzzle::label) of a piece, if the batch gives solutions, or else its mark.
+    pub fn label(&self, mark: char) -> Cow<'_, str> {
+        let rows = self.worked.iter().flat_map(|worked| &worked.puzzle.board);
+        label(mark, self.legend(), rows.flat_map(|row| row.chars()))
+    }
+
     /// Its findings, its error or its limit, in words.
     pub fn remarks(&self) -> String {
         let bound =
@@ -169,16 +194,6 @@ impl Row {
     }
 }
 
-/// 96 bits of a hash: among a billion puzzles, the odds that two share one are 1 in 10^11.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Fingerprint([u32; 3]);
-
-impl From<u128> for Fingerprint {
-    fn from(hash: u128) -> Self {
-        Self([0, 32, 64].map(|shift| (hash >> shift) as u32))
-    }
-}
-
 /// A row before the audit, with all that the audit and the report need. Work folders and shard
 /// files store these.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -187,11 +202,42 @@ pub struct StoredRow {
     pub row: Row,
     /// Becomes [`Row::picture`], which is no part of a row's own JSON.
     pub picture: String,
-    /// The same for puzzles that differ only in letters and by reflection.
+    /// The same for puzzles that differ only in letters, by reflection and by rotation.
     pub identity: Option<Fingerprint>,
+    /// On a square board, the other identity that version 0.1.0 may have given the puzzle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<Fingerprint>,
     /// The same for puzzles that can reach each other.
     pub component: Option<Fingerprint>,
     /// Whether a table answered it in this run.
     #[serde(skip)]
     pub looked_up: bool,
+}
+
+impl StoredRow {
+    pub fn new(row: Row) -> Self {
+        let picture = String::new();
+        Self { row, picture, identity: None, alias: None, component: None, looked_up: false }
+    }
+
+    /// The identity and the alias. A square board with no alias was stored by version 0.1.0, so
+    /// they are worked out afresh if the row tells the whole puzzle.
+    pub fn identities(&self) -> [Option<Fingerprint>; 2] {
+        let side = self.picture.chars().take_while(|&mark| mark != '\n').count();
+        let is_old = self.alias.is_none() && side > 0 && self.picture.lines().count() == side;
+        is_old.then(|| self.fresh_identities()).flatten().unwrap_or([self.identity, self.alias])
+    }
+
+    fn fresh_identities(&self) -> Option<[Option<Fingerprint>; 2]> {
+        let board = self.picture.lines().map(|row| row.chars().collect()).collect();
+        let draft = self.row.worked.as_ref().map(|worked| worked.puzzle.draft());
+        let puzzle = draft.unwrap_or(Draft { board, ..Draft::default() }).check().ok()?;
+        let family = &puzzle.family;
+        if family.has_goal() == (self.row.status == RowStatus::NoGoal) {
+            return None;
+        }
+        let (identity, alias) = Fingerprinter::new(family).identity(family, &puzzle.start);
+        // A picture shows no goal and no rules. The stored hash tells if the defaults are right.
+        Some([Some(identity), alias]).filter(|fresh| fresh.contains(&self.identity))
+    }
 }

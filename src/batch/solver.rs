@@ -187,6 +187,8 @@ impl Solver<'_> {
             status: RowStatus::Invalid,
             optimal: None,
             par: None,
+            par_metric: None,
+            notes: Vec::new(),
             findings: Vec::new(),
             error: task.puzzle.as_ref().err().map(InputError::to_string),
             limit: None,
@@ -196,7 +198,7 @@ impl Solver<'_> {
             exits: None,
             picture: String::new(),
         };
-        StoredRow { row, picture: String::new(), identity: None, component: None, looked_up: false }
+        StoredRow::new(row)
     }
 
     fn entry(
@@ -216,11 +218,14 @@ impl Solver<'_> {
             .into()
         });
         let (status, par) = (status.into(), puzzle.par);
+        let (identity, alias) = cache.hasher.identity(&puzzle.family, &puzzle.start);
         StoredRow {
             row: Row {
                 status,
                 optimal,
                 par,
+                par_metric: puzzle.par_metric,
+                notes: puzzle.notes().into(),
                 limit,
                 no_solution_within,
                 worked,
@@ -231,7 +236,8 @@ impl Solver<'_> {
             } else {
                 String::new()
             },
-            identity: Some(cache.identity(&puzzle.family, &puzzle.start)),
+            identity: Some(identity),
+            alias,
             component: None,
             looked_up: false,
         }
@@ -242,6 +248,7 @@ fn add_graph(entry: &mut StoredRow, cache: &FamilyCache, graph: &Exploration) {
     entry.row.counts = Some(GraphCounts::new(graph).into());
     if let Some(details) = &graph.details {
         entry.row.exits = Some(ExitSummary::new(details, details.exits.iter().collect()).into());
-        entry.component = details.representative.as_ref().map(|layout| cache.fingerprint(layout));
+        entry.component =
+            details.representative.as_ref().map(|layout| cache.hasher.fingerprint(layout));
     }
 }

@@ -8,7 +8,7 @@ use super::sets::{Filter, PieceSet};
 use crate::analysis::RatedBoard;
 use crate::error::Error;
 use crate::options::Options;
-use crate::puzzle::{MAX_PIECES, Puzzle, Size};
+use crate::puzzle::{MAX_PIECES, Metric, Puzzle, Size};
 use crate::query::Query;
 use crate::shard::Shard;
 
@@ -81,6 +81,11 @@ impl PieceSets {
         Ok(Self { name: None, model, filter: Some(filter) })
     }
 
+    /// A puzzle that has the board, the goal and the rules of these sets.
+    pub fn model(&self) -> &Puzzle {
+        &self.model
+    }
+
     /// Counts the layouts, their components and their distances from the goal. With a work folder,
     /// each finished piece set is kept there.
     ///
@@ -118,7 +123,7 @@ impl PieceSets {
         self.require_goal()?;
         let drawn =
             options.run(|query| generate(&self.plan(Shard::WHOLE, &query)?, draw, &query))??;
-        let level = |(number, drawn)| self.level(format!("Level {number}"), drawn);
+        let level = |(number, drawn)| self.level(format!("Level {number}"), drawn, options.metric);
         Ok((1u64..).zip(drawn).map(level).collect())
     }
 
@@ -135,7 +140,7 @@ impl PieceSets {
         let shows_gates = |layout: &RatedBoard| gates(&layout.board) == gates(&self.model.board());
         let level = |set: SetResult| {
             let hardest = set.totals.hardest.into_iter().find(shows_gates)?;
-            Some(self.level(set.pieces.to_string(), hardest))
+            Some(self.level(set.pieces.to_string(), hardest, options.metric))
         };
         Ok(census.sets.into_iter().filter_map(level).collect())
     }
@@ -144,10 +149,11 @@ impl PieceSets {
         self.model.family.has_goal().then_some(()).ok_or(Error::NoGoal)
     }
 
-    fn level(&self, name: String, layout: RatedBoard) -> Puzzle {
+    fn level(&self, name: String, layout: RatedBoard, metric: Metric) -> Puzzle {
         Puzzle {
             name: Some(name),
             par: Some(layout.distance),
+            par_metric: Some(metric),
             ..self.model.with_board(&layout.board)
         }
     }

@@ -17,7 +17,7 @@ pub use family::{Family, Floor, Kind, Layout};
 pub use geometry::{Cell, Direction, Shape, Size};
 pub use metric::Metric;
 pub use moves::{Move, MoveError};
-pub use note::{Note, NoteKind, Reading};
+pub use note::{Note, NoteKind, Reading, label};
 pub use player::Player;
 pub use position::Position;
 pub use symmetry::Transform;

@@ -22,6 +22,11 @@ impl Move {
     pub fn new(piece: char, path: impl IntoIterator<Item = Direction>) -> Self {
         Self { piece, path: path.into_iter().collect() }
     }
+
+    /// The path with an arrow for each cell, such as `↓←`.
+    pub fn arrows(&self) -> String {
+        self.path.iter().map(|&direction| ['↑', '↓', '←', '→'][direction as usize]).collect()
+    }
 }
 
 fn letters(path: &[Direction]) -> String {

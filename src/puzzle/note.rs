@@ -79,15 +79,22 @@ impl Puzzle {
     /// # Ok::<(), klotski::InputError>(())
     /// ```
     pub fn label(&self, mark: char) -> Cow<'_, str> {
-        let legend = &self.reading.legend;
-        let names_only_it = |text: &str| {
-            legend.iter().filter(|(_, other)| other == text).count() == 1
-                && !self.marks.iter().any(|&other| text.chars().eq([other]))
-                && text.chars().all(char::is_alphanumeric)
-        };
-        match legend.iter().find(|(known, _)| *known == mark) {
-            Some((_, text)) if names_only_it(text) => text.into(),
-            _ => mark.to_string().into(),
-        }
+        let legend = self.reading.legend.iter().map(|(mark, text)| (*mark, text.as_str()));
+        label(mark, legend, self.marks.iter().copied())
     }
+}
+
+/// As [`Puzzle::label`], from a legend and the `marks` on the board.
+pub fn label<'a>(
+    mark: char,
+    legend: impl Iterator<Item = (char, &'a str)> + Clone,
+    mut marks: impl Iterator<Item = char>,
+) -> Cow<'a, str> {
+    let names_only_it = |text: &&str| {
+        legend.clone().filter(|(_, other)| other == text).count() == 1
+            && !marks.any(|other| text.chars().eq([other]))
+            && text.chars().all(char::is_alphanumeric)
+    };
+    let text = legend.clone().find(|&(known, _)| known == mark).map(|(_, text)| text);
+    text.filter(names_only_it).map_or_else(|| mark.to_string().into(), Cow::from)
 }

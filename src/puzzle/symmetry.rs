@@ -36,6 +36,16 @@ impl Symmetry {
         self.is_own_inverse() && self != Self::HalfTurn
     }
 
+    /// Numbers the pairs of symmetries that are a half turn apart. The identity is in pair 0.
+    pub fn pair(self) -> usize {
+        match self {
+            Self::HalfTurn => 0,
+            Self::LeftRight | Self::TopBottom => 1,
+            Self::Diagonal | Self::Antidiagonal => 2,
+            Self::Clockwise | Self::Anticlockwise => 3,
+        }
+    }
+
     /// Where a box of size `inner` at `corner` lands.
     pub fn corner(self, corner: Cell, inner: Size, board: Size) -> Cell {
         let (top, left) = board.row_and_column(corner);

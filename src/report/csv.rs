@@ -4,11 +4,23 @@ use std::borrow::Cow;
 
 use crate::text;
 
-/// Users' text as a cell. A spreadsheet runs one that starts like a formula, unless it is quoted.
+/// A spreadsheet may split lines at any of these, whichever one the file was written with. A tab is
+/// written as an escape.
+const SEPARATORS: [char; 3] = [',', ';', '|'];
+
+/// Users' text as a cell. A spreadsheet runs whatever starts like a formula, unless an apostrophe
+/// comes first.
 pub fn inert(cell: &str) -> Cow<'_, str> {
+    let is_formula = |part: &str| {
+        let part = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        part.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
     let cell = text::printable(cell);
-    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    if is_formula { format!("'{cell}").into() } else { cell }
+    let parts = cell.split_inclusive(SEPARATORS);
+    if !parts.clone().any(is_formula) {
+        return cell;
+    }
+    parts.flat_map(|part| [if is_formula(part) { "'" } else { "" }, part]).collect()
 }
 
 /// Keeps the kind of an I/O error, which the `csv` crate's own conversion hides.
@@ -16,5 +28,24 @@ pub fn io_error(error: csv::Error) -> std::io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(error) => error,
         other => std::io::Error::other(format!("{other:?}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_separator_lays_a_formula_bare() {
+        for (text, cell) in [
+            ("=1+1", "'=1+1"),
+            ("x;=1+1;y", "x;'=1+1;y"),
+            ("x, @a|-2", "x,' @a|'-2"),
+            ("x;\"=1\"", "x;'\"=1\""),
+            ("x\t=1\n+1", "x\\t=1\\n+1"),
+            ("Level 3 - hard; a=b", "Level 3 - hard; a=b"),
+        ] {
+            assert_eq!(inert(text), cell);
+        }
     }
 }

@@ -52,8 +52,14 @@ fn xml(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+/// DOT's only escape is `\"`, and it reads backslashes in pairs. So it cannot hold an odd one just
+/// before a quote or the end, and a space is put between them.
 fn dot(text: &str) -> String {
-    printable(text).replace('\\', "\\\\").replace('"', "\\\"")
+    let closed = |part: &str| {
+        let backslashes = part.len() - part.trim_end_matches('\\').len();
+        format!("{part}{}", " ".repeat(backslashes % 2))
+    };
+    printable(text).split('"').map(closed).collect::<Vec<_>>().join("\\\"")
 }
 
 impl GraphFile<'_> {
@@ -139,5 +145,14 @@ impl GraphFile<'_> {
     fn edge_table(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "source,target,type")?;
         self.0.edges().try_for_each(|(a, b)| writeln!(out, "{a},{b},undirected"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn dot_keeps_backslashes_as_they_are() {
+        let written = [r"a\b\\", r#"a"b"#, r#"a\"b\"#].map(super::dot);
+        assert_eq!(written, [r"a\b\\", r#"a\"b"#, r#"a\ \"b\ "#]);
     }
 }

@@ -111,6 +111,8 @@ fn csv_columns(batch: Batch) -> impl Iterator<Item = &'static str> {
         (true, "row name source metric status optimal par remarks"),
         (batch.solutions || batch.explore, "board goal target rules solution"),
         (batch.explore, "states edges depth goal_states exits exit_classes optimal_solutions"),
+        (true, "par_metric notes"),
+        (batch.solutions || batch.explore, "legend"),
     ];
     groups.into_iter().filter(|(shown, _)| *shown).flat_map(|(_, names)| names.split(' '))
 }
@@ -152,6 +154,12 @@ fn csv_cells(row: &Row, batch: Batch) -> Vec<String> {
             or_blank(found.map(|found| found.exit_classes)),
             or_blank(found.map(|found| &found.optimal_solutions)),
         ]);
+    }
+    let notes: Vec<_> = row.notes.iter().map(|note| note.text.as_str()).collect();
+    cells.extend([or_blank(row.par_metric), text(&notes.join("; "))]);
+    if batch.solutions || batch.explore {
+        let legend: Vec<_> = row.legend().map(|(mark, text)| format!("{mark} is {text}")).collect();
+        cells.push(text(&legend.join(", ")));
     }
     cells
 }

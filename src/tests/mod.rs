@@ -1,9 +1,10 @@
 //! The fast searches against a slow, obvious one, on seeded random puzzles. These tests are inside
 //! the crate because they shrink its thresholds and fail its writes.
 
+mod audit;
 mod batch;
 mod census;
-mod random;
+pub mod random;
 mod search;
 mod slow;
 mod stats;

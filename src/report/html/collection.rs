@@ -64,7 +64,7 @@ struct Page<'a> {
     report: &'a BatchPage,
     plots: Vec<Plot>,
     findings: Vec<(&'static str, String)>,
-    left_out: Vec<String>,
+    notices: Vec<String>,
 }
 
 impl BatchPage {
@@ -184,12 +184,22 @@ impl BatchPage {
         ];
 
         let subtitle = format!("Solved and audited in {metric}: {}.", metric.meaning());
+        let pars = summary.unchecked_pars().map(|(other, count)| {
+            format!("The audit did not check {} in {other}.", counted(count, "pars"))
+        });
+        let notes = summary.notes().map(|(kind, count)| {
+            format!(
+                "Reading the puzzles gave {} of the kind {}.",
+                counted(count, "notes"),
+                kind.name()
+            )
+        });
         let page = Page {
             header: Header { title: "A collection of puzzles".into(), subtitle, figures },
             report: self,
             plots,
             findings: summary.findings().map(|(name, count)| (name, grouped(count))).collect(),
-            left_out: left_out.into_iter().flatten().collect(),
+            notices: left_out.into_iter().flatten().chain(pars).chain(notes).collect(),
         };
         page.write_into(out)
     }

@@ -40,6 +40,7 @@ struct ShownExit {
 #[template(path = "puzzle.html", config = "src/report/html/askama.toml")]
 struct Page<'a> {
     header: Header,
+    puzzle: &'a Puzzle,
     play: Play,
     classes: Vec<Vec<ShownExit>>,
     exits_left_out: usize,
@@ -102,6 +103,7 @@ pub fn puzzle_page(
     let (goal, solution) = (puzzle.goal(), spelt(found.solution.moves().unwrap_or_default()));
     let mut page = Page {
         header: header(puzzle, metric, found),
+        puzzle,
         play: Play {
             board: puzzle.board(),
             goal,

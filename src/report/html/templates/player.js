@@ -3,6 +3,7 @@
 /** @typedef {{board: string[], goal: string[] | null, goal_pieces: string[], metric: string, solution: string[], routes: string[][]}} Play */
 
 const STEPS = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
+const ARROWS = { U: "↑", D: "↓", L: "←", R: "→" };
 const MILLISECONDS_A_CELL = 150;
 
 /** @param {Play} puzzle */
@@ -12,7 +13,7 @@ function startPlayer(puzzle) {
   part("stage").append(picture);
   let [moves, made, timer] = [puzzle.solution, 0, null];
 
-  const spelt = ([mark, ...path]) => `${mark}\u00a0${path.join("")}`;
+  const spelt = ([mark, ...path]) => `${mark}\u00a0${path.map((way) => ARROWS[way]).join("")}`;
   const shift = ([x, y]) => ({ transform: `translate(${x}px, ${y}px)` });
   const duration = (move) => MILLISECONDS_A_CELL * ([...move].length - 1);
 
