@@ -115,7 +115,7 @@ fn refusals() {
             "explore classic --graph graph.png",
             "batch traditional.txt -o traditional.txt",
             "census --board 5x5",
-            "census --board 5x6 --goal 4,1 --memory 1G -j 2",
+            "census --board 4x6 --memory 16M -j 2",
             "generate classic -d 10..20,15 --each",
             "generate classic -d 94",
         ],
@@ -127,7 +127,7 @@ fn refusals() {
 fn help_has_examples() {
     let shell = Shell::new();
     for command in
-        "solve explore hint verify batch census generate merge maze convert list completions"
+        "solve explore hint verify batch census generate merge maze convert list completions man"
             .split(' ')
     {
         assert!(shell.run("--help").out.contains(command));
@@ -205,14 +205,6 @@ fn a_run_that_fails_to_start_leaves_files_as_they_were() {
 }
 
 #[test]
-fn an_output_is_what_its_name_says() {
-    let shell = Shell::new();
-    shell.run("convert classic -o classic.json");
-    assert!(shell.read("classic.json").starts_with(r#"{"version":1,"#));
-    shell.run("batch classic -o out.tsv").refuses(2, "cannot write .tsv");
-}
-
-#[test]
 fn a_goal_that_is_lost_or_walled_up_is_pointed_out() {
     let shell = Shell::new();
     assert_eq!(shell.run("convert classic -f code").err, "");
@@ -235,7 +227,7 @@ fn graph_files_hold_the_graph_and_keep_text_inert() {
     let dot = shell.read("g.dot");
     assert!(
         dot.starts_with(r#"graph "</data>\"]; x" {"#)
-            && dot.contains(r#"0 [board="=<\"/&.\\", from_start=0"#)
+            && dot.contains(r#"0 [board="=<\"/&.\ ", from_start=0"#)
     );
     assert_eq!(dot.matches(" -- ").count(), edges);
 

@@ -42,6 +42,7 @@ impl Shell {
         let mut command = Command::new(env!("CARGO_BIN_EXE_klotski"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("SLURM_PROCID");
+        command.env_remove("COLUMNS");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }

@@ -6,10 +6,11 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use klotski::formats::{self, ReadOptions, Remedy};
+use klotski::formats::{self, ReadOptions, Remedy, TileGoal};
 use klotski::{Metric, Options, Visited};
 
 use crate::ending::Failure;
+use crate::memory::MemoryArgs;
 use crate::{runner, units};
 
 fn metrics() -> impl TypedValueParser<Value = Metric> {
@@ -30,12 +31,6 @@ pub enum VisitedArg {
     Dashmap,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Text,
-    Json,
-}
-
 /// What every search takes.
 #[derive(Args)]
 #[command(next_help_heading = "Search")]
@@ -46,16 +41,18 @@ pub struct SearchArgs {
     /// How many threads to use [default: all cores]
     #[arg(long, short = 'j', value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=1024))]
     threads: Option<usize>,
-    /// A ceiling on memory, such as 512M or 8G [default: 80% of what is free]
-    #[arg(long, value_name = "SIZE", value_parser = units::bytes)]
-    memory: Option<usize>,
+    #[command(flatten)]
+    memory: MemoryArgs,
+    /// Give up after this long, such as 30s or 15m; in a batch, each puzzle has this long
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    pub timeout: Option<Duration>,
 }
 
 impl SearchArgs {
     /// Starts the threads and takes over the signals, so a command calls it just once.
     pub fn start(&self) -> Result<Options, Failure> {
-        let options = Options::new().metric(self.metric);
-        runner::start(self.threads, set(options, self.memory, Options::memory))
+        let options = self.memory.limit(Options::new().metric(self.metric));
+        runner::start(self.threads, set(options, self.timeout, Options::timeout))
     }
 }
 
@@ -76,9 +73,6 @@ pub struct PuzzleSearchArgs {
     /// Give up on a puzzle after the level that passes this many layouts
     #[arg(long, value_name = "N", value_parser = units::amount)]
     max_states: Option<u64>,
-    /// Give up on a puzzle after this long, such as 30s or 15m
-    #[arg(long, value_name = "TIME", value_parser = units::duration)]
-    timeout: Option<Duration>,
     /// Spill and checkpoint in this folder; the same command again resumes
     #[arg(long, value_name = "DIR")]
     pub work_dir: Option<PathBuf>,
@@ -89,7 +83,7 @@ impl PuzzleSearchArgs {
     pub fn limit(&self, options: Options) -> Options {
         let visited = [Visited::Auto, Visited::Partitions, Visited::Dashmap][self.visited as usize];
         let options = set(options.visited(visited), self.max_states, Options::max_states);
-        set(set(options, self.timeout, Options::timeout), self.work_dir.clone(), Options::work_dir)
+        set(options, self.work_dir.clone(), Options::work_dir)
     }
 
     pub fn start(&self) -> Result<Options, Failure> {
@@ -106,11 +100,15 @@ pub struct ReadArgs {
     /// The input's encoding, such as gbk [default: told from the input]
     #[arg(long, value_parser = units::encoding)]
     encoding: Option<ReadOptions>,
+    /// Where numbered tiles must end, if their file does not say [default: last]
+    #[arg(long, value_name = "GOAL", ignore_case = true, value_parser = tile_goals())]
+    tile_goal: Option<TileGoal>,
 }
 
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
         let options = self.encoding.unwrap_or_default().remedies(remedy);
+        let options = self.tile_goal.map_or(options, |goal| options.tile_goal(goal));
         self.input_format.map_or(options, |format| options.format(format))
     }
 }
@@ -124,12 +122,19 @@ fn input_formats() -> impl TypedValueParser<Value = formats::Format> {
         .map(|name| formats::Format::named(&name).expect("it is one of the values"))
 }
 
+fn tile_goals() -> impl TypedValueParser<Value = TileGoal> {
+    let value = |goal: TileGoal| PossibleValue::new(goal.name()).help(goal.description());
+    PossibleValuesParser::new(TileGoal::all().map(value))
+        .map(|name| TileGoal::named(&name).expect("it is one of the values"))
+}
+
 /// The option or command that a reader's message should name.
 pub fn remedy(remedy: Remedy) -> Option<String> {
     match remedy {
         Remedy::Format(format) => Some(format!("--input-format {}", format.name())),
         Remedy::Encoding => Some("--encoding".into()),
         Remedy::Collection => Some("`klotski batch`".into()),
+        Remedy::TileGoal(goal) => Some(format!("--tile-goal {}", goal.name())),
         _ => None,
     }
 }

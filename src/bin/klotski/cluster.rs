@@ -28,6 +28,11 @@ impl ClusterArgs {
         self.rank.or_else(|| std::env::var("SLURM_PROCID").ok()?.parse().ok())
     }
 
+    /// The hosts file, if there is one.
+    pub fn hosts(&self) -> Option<&PathBuf> {
+        self.hosts.as_ref()
+    }
+
     /// Whether this process prints the result and writes the files.
     pub fn speaks(&self) -> bool {
         self.hosts.is_none() || self.rank() == Some(0)

@@ -1,12 +1,14 @@
 //! How a command ends: its exit status and its last words.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
-use anstyle::{AnsiColor, Style};
 use klotski::text::printable;
 use klotski::{Error, InputError, Limit};
+
+use crate::memory;
+use crate::messages::{self, alert};
 
 /// The exit statuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,32 +34,35 @@ pub enum Failure {
     ClosedPipe,
 }
 
-/// A line on standard error. Nothing can be done if that fails.
-pub fn note(message: impl Display) {
-    writeln!(anstream::stderr(), "{message}").ok();
-}
-
 impl Ending {
-    /// Says why a run stopped, and how it could go on.
+    /// Says why a run that can use a work folder stopped, and how it could go on.
     pub fn at(limit: Limit, has_folder: bool) -> Self {
-        let remedy = match (limit, has_folder) {
-            (Limit::Memory, false) => {
-                "raise --memory, or give --work-dir DIR to go on using the disk"
-            }
-            (Limit::Memory, true) => "raise --memory; the same command then resumes",
-            (Limit::States, _) => "raise --max-states to go on",
-            (Limit::Time, _) => "raise --timeout to go on",
-            (Limit::Disk, _) => "free some space; the same command then resumes",
-            (_, true) => "the same command resumes",
-            (_, false) => "with --work-dir DIR, a run can be resumed",
+        let resumption = match (limit, has_folder) {
+            (Limit::Memory, false) => ", or give --work-dir DIR to go on using the disk",
+            (Limit::Interrupted, false) => "; with --work-dir DIR, a run can be resumed",
+            (Limit::States | Limit::Time, _) => " to go on",
+            (Limit::Interrupted, true) => "; the same command resumes",
+            _ => "; the same command then resumes",
         };
-        note(format_args!("stopped: {limit}; {remedy}"));
+        alert(format_args!("{}{resumption}", stopped(limit)));
         Self::of(limit)
     }
 
     fn of(limit: Limit) -> Self {
         if limit == Limit::Interrupted { Self::Interrupted } else { Self::Limited }
     }
+}
+
+/// Names a limit, and the way to lift it.
+fn stopped(limit: Limit) -> String {
+    let remedy = match limit {
+        Limit::Memory => memory::advice(),
+        Limit::States => "raise --max-states",
+        Limit::Time => "raise --timeout",
+        Limit::Disk => "free some space",
+        _ => return format!("stopped: {limit}"),
+    };
+    format!("stopped: {limit}; {remedy}")
 }
 
 impl Failure {
@@ -76,31 +81,18 @@ impl Failure {
     }
 
     pub fn announce(self) -> Ending {
-        const RED: Style = AnsiColor::Red.on_default().bold();
         match self {
             Self::ClosedPipe => return Ending::Finished,
             Self::Stopped(limit) => {
-                note(format_args!(
-                    "stopped: {limit}{}",
-                    if limit == Limit::Memory { "; raise --memory" } else { "" }
-                ));
+                alert(stopped(limit));
                 return Ending::of(limit);
             }
             Self::TooLarge(message) => {
-                note(format_args!("{RED}error:{RED:#} {message}"));
+                messages::error(message);
                 return Ending::Limited;
             }
-            Self::Message(message) => {
-                note(format_args!("{RED}error:{RED:#} {}", printable(&message)))
-            }
-            Self::Input(error) => {
-                note(format_args!("{RED}{}:{RED:#} {}", error.place(), error.cause()));
-                error
-                    .excerpt()
-                    .iter()
-                    .flat_map(|excerpt| excerpt.lines())
-                    .for_each(|line| note(format_args!("  {line}")));
-            }
+            Self::Message(message) => messages::error(printable(&message)),
+            Self::Input(error) => messages::input_error(&error),
         }
         Ending::BadInput
     }

@@ -9,11 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use klotski::formats::{self, Place, ReadOptions, Record};
 use klotski::text::{counted, printable};
 use klotski::{Error, InputError, Puzzle};
+use same_file::Handle;
 use walkdir::WalkDir;
 
-use crate::args::Format;
-use crate::destination::print_plain;
-use crate::ending::{Failure, note};
+use crate::destination::handle;
+use crate::ending::Failure;
+use crate::files::{BOTH, Files};
+use crate::messages::inform;
 use crate::progress::InputProgress;
 
 /// Files in a folder that are surely not puzzles. Any other gets a row, if only to say `invalid`.
@@ -55,11 +57,29 @@ fn spelt_out(argument: &Path, options: ReadOptions) -> Option<Result<Puzzle, Inp
         {
             formats::inline(&text, options)
         }
-        None => Err(whole_file(
-            &text,
-            "there is no such file, and this is neither a board, a layout code nor a name in `klotski list`",
-        )),
+        None => Err(whole_file(&text, unknown(&text))),
     })
+}
+
+fn unknown(argument: &str) -> String {
+    match Puzzle::nearest_bundled(argument) {
+        Some(name) => format!("there is no such file or bundled puzzle; did you mean `{name}`?"),
+        None => "there is no such file, and this is neither a board, a layout code nor a name in \
+                 `klotski list`"
+            .into(),
+    }
+}
+
+/// The command that would solve what a word names, if it names any puzzles.
+pub fn command_for(word: &str) -> Option<String> {
+    let path = Path::new(word);
+    if path.is_dir() {
+        return Some(format!("batch {word}"));
+    }
+    let is_puzzle =
+        path.exists() || spelt_out(path, ReadOptions::new()).is_none_or(|read| read.is_ok());
+    let puzzle = if is_puzzle { word.into() } else { Puzzle::nearest_bundled(word)? };
+    Some(format!("solve {puzzle}"))
 }
 
 /// Whether a command can do without a goal.
@@ -69,7 +89,12 @@ pub enum Goal {
     Optional,
 }
 
-fn read_puzzle(argument: &Path, options: ReadOptions, goal: Goal) -> Result<Puzzle, InputError> {
+/// Reads the one puzzle that an argument names, and tells where it starts.
+pub fn puzzle(
+    argument: &Path,
+    options: ReadOptions,
+    goal: Goal,
+) -> Result<(Place, Puzzle), InputError> {
     let (place, puzzle) = match spelt_out(argument, options) {
         Some(puzzle) => {
             (Place { file: argument.to_string_lossy().into(), line: None, column: None }, puzzle?)
@@ -89,31 +114,14 @@ fn read_puzzle(argument: &Path, options: ReadOptions, goal: Goal) -> Result<Puzz
     if puzzle.has_goal_on_wall() {
         let cause =
             "the default goal, at the bottom centre, lies on a wall; draw one under `goal:`";
-        note(InputError::new(place, cause));
+        inform(InputError::new(place.clone(), cause));
     }
-    Ok(puzzle)
-}
-
-/// A script that asked for JSON gets a refusal as JSON too.
-pub fn puzzle(
-    argument: &Path,
-    options: ReadOptions,
-    goal: Goal,
-    format: Format,
-) -> Result<Puzzle, Failure> {
-    let puzzle = read_puzzle(argument, options, goal);
-    if let (Err(error), Format::Json) = (&puzzle, format) {
-        let refusal =
-            serde_json::json!({"status": "invalid", "optimal": null, "error": error.to_string()});
-        print_plain(|out| writeln!(out, "{refusal}")).ok();
-    }
-    Ok(puzzle?)
+    Ok((place, puzzle))
 }
 
 enum Source {
     File(PathBuf),
-    /// The argument, and its puzzle as JSON.
-    Argument(String, String),
+    Argument(Record),
 }
 
 /// The inputs of a command that takes many puzzles.
@@ -133,26 +141,27 @@ impl<R: Read> Read for Metered<R> {
 
 impl Collection {
     /// Checks that every argument exists. Folders are read in order of name, leaving out the
-    /// command's own `outputs`.
+    /// command's own outputs and its work folder.
     pub fn new(
         arguments: &[PathBuf],
         options: ReadOptions,
-        outputs: &[&Path],
+        files: &Files,
+        work_dir: Option<&Path>,
     ) -> Result<Self, Failure> {
-        let is_output = |path: &Path| {
-            outputs.iter().any(|output| same_file::is_same_file(path, output).unwrap_or(false))
-        };
+        let outputs = files.existing_outputs();
         let mut sources = Vec::new();
         for argument in arguments {
             if argument.is_dir() {
-                sources.extend(files_in(argument, is_output)?.into_iter().map(Source::File));
-            } else if is_output(argument) {
-                return Err(Failure::at(argument, "this is both an input and an output"));
+                let paths = files_in(argument, work_dir);
+                let paths = without_outputs(paths, &outputs, options)?;
+                sources.extend(puzzle_files(argument, paths)?.into_iter().map(Source::File));
             } else if let Some(puzzle) = spelt_out(argument, options) {
-                sources.push(Source::Argument(
-                    argument.display().to_string(),
-                    formats::to_json(&puzzle?),
-                ));
+                let place = Place {
+                    file: argument.to_string_lossy().into(),
+                    line: Some(1),
+                    column: Some(1),
+                };
+                sources.push(Source::Argument(Record::parsed(place, puzzle?)));
             } else {
                 // Not a pipe, which can be opened only once.
                 argument.is_file().then(|| open(argument)).transpose()?;
@@ -163,7 +172,7 @@ impl Collection {
             Source::File(path) => {
                 path.metadata().ok().filter(|file| file.is_file()).map(|file| file.len())
             }
-            Source::Argument(..) => Some(0),
+            Source::Argument(_) => Some(0),
         };
         let progress = InputProgress {
             total_bytes: sources.iter().map(size).sum(),
@@ -178,11 +187,7 @@ impl Collection {
         let records = sources.into_iter().flat_map(
             move |source| -> Box<dyn Iterator<Item = Record> + Send> {
                 match source {
-                    Source::Argument(name, text) => Box::new(formats::records(
-                        &name,
-                        io::Cursor::new(text),
-                        ReadOptions::default(),
-                    )),
+                    Source::Argument(record) => Box::new(std::iter::once(record)),
                     Source::File(path) => match open(&path) {
                         Ok((name, input)) => Box::new(formats::records(
                             &name,
@@ -198,35 +203,62 @@ impl Collection {
     }
 }
 
-fn files_in(folder: &Path, is_output: impl Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
+/// Every file under a folder that is neither hidden nor in the work folder.
+fn files_in(folder: &Path, work_dir: Option<&Path>) -> Vec<PathBuf> {
     let is_wanted = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0
-            || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_output(entry.path()))
+        let is_work_dir = |dir| same_file::is_same_file(dir, entry.path()).unwrap_or(false);
+        let is_left_out = entry.file_name().as_encoded_bytes().starts_with(b".")
+            || entry.file_type().is_dir() && work_dir.is_some_and(is_work_dir);
+        entry.depth() == 0 || !is_left_out
     };
-    let (mut files, mut skipped) = (Vec::new(), Vec::new());
-    for entry in WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_wanted)
-    {
-        let path = match entry {
-            Ok(entry) if !entry.file_type().is_file() => continue,
-            Ok(entry) => entry.into_path(),
-            // It gets a row that says why it cannot be read.
-            Err(error) => error.path().unwrap_or(folder).into(),
-        };
-        let is_other = |ending: &std::ffi::OsStr| {
-            NOT_PUZZLES.split(' ').any(|other| ending.eq_ignore_ascii_case(other))
-        };
-        if path.extension().is_some_and(is_other) { &mut skipped } else { &mut files }.push(path);
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let path = |entry: Result<walkdir::DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()),
+        // It gets a row that says why it cannot be read.
+        Err(error) => Some(error.path().unwrap_or(folder).into()),
+    };
+    entries.filter_entry(is_wanted).filter_map(path).collect()
+}
+
+/// An output may lie among the inputs, so that a command can be run again, unless it holds puzzles.
+fn without_outputs(
+    paths: Vec<PathBuf>,
+    outputs: &[Handle],
+    options: ReadOptions,
+) -> Result<Vec<PathBuf>, Failure> {
+    let is_output = |path: &PathBuf| {
+        !outputs.is_empty() && handle(path).is_some_and(|file| outputs.contains(&file))
+    };
+    let (written, read): (Vec<_>, _) = paths.into_iter().partition(is_output);
+    match written.iter().find(|path| holds_puzzles(path, options)) {
+        Some(path) => Err(Failure::at(path, format!("{BOTH}; write outside the folder"))),
+        None => Ok(read),
     }
+}
+
+/// Results may hold puzzles too, but those can be made again.
+fn holds_puzzles(path: &Path, options: ReadOptions) -> bool {
+    const RESULTS: [&str; 5] =
+        [r#"{"row":"#, r#"{"klotski_shard":"#, "row,name,source,", "row  name ", "<!doctype"];
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).ok();
+    let start = String::from_utf8_lossy(&start);
+    let start = start.trim_start_matches(['\u{feff}', '[', '\n', ' ']);
+    !RESULTS.iter().any(|results| start.starts_with(results))
+        && open(path).is_ok_and(|(name, input)| {
+            formats::records(&name, input, options).any(|record| record.parse().is_ok())
+        })
+}
+
+fn puzzle_files(folder: &Path, paths: Vec<PathBuf>) -> Result<Vec<PathBuf>, Failure> {
+    let is_other = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default();
+        NOT_PUZZLES.split(' ').any(|other| extension.eq_ignore_ascii_case(other))
+    };
+    let (skipped, files): (Vec<_>, Vec<_>) = paths.into_iter().partition(is_other);
     if let Some(first) = skipped.first() {
-        let count = counted(skipped.len() as u64, "files");
-        note(format_args!(
-            "skipped {count} of other kinds, such as {}",
-            printable(&first.to_string_lossy())
-        ));
+        let (count, first) = (counted(skipped.len() as u64, "files"), first.to_string_lossy());
+        inform(format_args!("skipped {count} of other kinds, such as {}", printable(&first)));
     }
     if files.is_empty() {
         return Err(Failure::at(folder, "the folder holds no puzzle files"));

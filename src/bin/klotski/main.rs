@@ -6,10 +6,15 @@ mod cluster;
 mod commands;
 mod destination;
 mod ending;
+mod files;
 mod input;
+mod memory;
+mod messages;
 mod one_puzzle;
+mod output;
 mod piece_sets;
 mod progress;
+mod replacement;
 mod results;
 mod rows;
 mod runner;
@@ -18,20 +23,27 @@ mod units;
 
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{batch, census, convert, explore, generate, list, maze, merge, solve};
-use ending::{Ending, Outcome};
+use commands::{batch, census, convert, explore, generate, list, man, maze, merge, solve};
+use ending::{Failure, Outcome};
+use messages::MessageArgs;
 
 const EXAMPLES: &str = "\
 Examples:
-  klotski explore classic                  the whole graph and every exit layout
-  klotski solve ABBC/ABBC/DEEF/DGHF/I..J   an optimal solution
-  klotski batch levels/ --format csv       solve and audit a collection
-  klotski census --board 4x5               every layout of a board
+  klotski solve classic
+  klotski solve ABBC/ABBC/DEEF/DGHF/I..J
+  klotski explore classic --report classic.html
+  klotski batch levels/ --output results.csv
+  klotski census --board 4x5
 
-Exit status: 0 finished; 1 no solution, or a check failed; 2 bad input or usage;
-3 stopped at a limit; 130 interrupted.";
+Exit status:
+    0  finished
+    1  there is no solution, or a check failed
+    2  bad input or usage
+    3  stopped at a limit
+  130  interrupted";
 
 /// A parallel solver for Klotski and other sliding-block puzzles
 #[derive(Parser)]
@@ -39,6 +51,8 @@ Exit status: 0 finished; 1 no solution, or a check failed; 2 bad input or usage;
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    #[command(flatten)]
+    messages: MessageArgs,
 }
 
 #[derive(Subcommand)]
@@ -68,10 +82,30 @@ enum Command {
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(klotski completions bash)")]
     Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    #[command(after_help = "Example:\n  klotski man > klotski.1 && man ./klotski.1")]
+    Man,
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let outcome = Cli::try_parse().map_err(misuse).and_then(run);
+    ExitCode::from(outcome.unwrap_or_else(Failure::announce) as u8)
+}
+
+/// A puzzle in the place of a command gets advice. Clap deals with all else, `--help` included.
+fn misuse(error: clap::Error) -> Failure {
+    if error.kind() == ErrorKind::InvalidSubcommand
+        && let Some(word) = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string)
+        && let Some(command) = input::command_for(&word)
+    {
+        return Failure::Message(format!("`{word}` is not a command; try `klotski {command}`"));
+    }
+    error.exit()
+}
+
+fn run(Cli { command, messages }: Cli) -> Outcome {
+    messages.apply();
+    match command {
         Command::Solve(command) => command.run(),
         Command::Explore(command) => command.run(),
         Command::Hint(command) => command.run(),
@@ -83,15 +117,7 @@ fn main() -> ExitCode {
         Command::Maze(command) => command.run(),
         Command::Convert(command) => command.run(),
         Command::List(command) => command.run(),
-        Command::Completions { shell } => completions(shell),
-    };
-    ExitCode::from(outcome.unwrap_or_else(ending::Failure::announce) as u8)
-}
-
-fn completions(shell: clap_complete::Shell) -> Outcome {
-    // Through a buffer, because the generator panics on a closed pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "klotski", &mut script);
-    destination::print_plain(|out| out.write_all(&script))?;
-    Ok(Ending::Finished)
+        Command::Completions { shell } => man::completions(Cli::command(), shell),
+        Command::Man => man::page(Cli::command()),
+    }
 }

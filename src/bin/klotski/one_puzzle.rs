@@ -1,16 +1,20 @@
 //! What the commands that search one puzzle have in common.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use klotski::{Puzzle, Solution, Status, Usage, report};
+use klotski::{Metric, Puzzle, Solution, Status, Usage, report};
 
-use crate::args::{Format, PuzzleSearchArgs, ReadArgs};
-use crate::destination::{print_plain, print_styled, terminal_width};
+use crate::args::{PuzzleSearchArgs, ReadArgs};
+use crate::destination::Destination;
 use crate::ending::{Ending, Failure};
+use crate::files::Files;
 use crate::input::{self, Goal};
+use crate::messages;
+use crate::output::{Format, OutputArgs};
 use crate::terminal::puzzle::PuzzleText;
+use crate::terminal::screen::Screen;
 
 /// One puzzle, and how to search it.
 #[derive(Args)]
@@ -18,9 +22,8 @@ use crate::terminal::puzzle::PuzzleText;
 pub struct PuzzleArgs {
     /// A file, -, a bundled name, rows joined by /, or a layout code
     pub puzzle: PathBuf,
-    /// How to print the result
-    #[arg(long, short, default_value = "text")]
-    format: Format,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
     #[command(flatten)]
     pub search: PuzzleSearchArgs,
     #[command(flatten)]
@@ -28,24 +31,27 @@ pub struct PuzzleArgs {
 }
 
 impl PuzzleArgs {
+    /// Text has its notes on standard error. JSON has them in the result, and has a refusal too.
     pub fn read(&self, goal: Goal) -> Result<Puzzle, Failure> {
-        input::puzzle(&self.puzzle, self.read.options(), goal, self.format)
+        let format = self.output.format()?;
+        let read = input::puzzle(&self.puzzle, self.read.options(), goal);
+        match (&read, format) {
+            (Ok((place, puzzle)), Format::Text) => messages::notes(place, puzzle.notes()),
+            (Err(error), Format::Json) => {
+                let error = error.to_string();
+                let refusal =
+                    serde_json::json!({"status": "invalid", "optimal": null, "error": error});
+                Destination::stdout().write(|out| writeln!(out, "{refusal}")).ok();
+            }
+            _ => {}
+        }
+        Ok(read?.1)
     }
 
-    /// Prints a result in the chosen format.
-    pub fn print(
-        &self,
-        puzzle: &Puzzle,
-        (record, usage): (&impl serde::Serialize, Usage),
-        text: impl FnOnce(&PuzzleText, &mut dyn Write) -> io::Result<()>,
-    ) -> Result<(), Failure> {
-        match self.format {
-            Format::Text => {
-                let writer = PuzzleText::new(puzzle, self.search.search.metric, terminal_width());
-                print_styled(|out| text(&writer, out))
-            }
-            Format::Json => print_plain(|out| report::json(out, record, usage)),
-        }
+    /// Checks where the result is to go.
+    pub fn printer(&self, files: &mut Files) -> Result<Printer, Failure> {
+        let (format, output) = self.output.check(files)?;
+        Ok(Printer { format, output, metric: self.search.search.metric })
     }
 
     /// The ending of a search that has reached a limit, if it has.
@@ -61,5 +67,28 @@ impl PuzzleArgs {
         } else {
             Ending::Finished
         })
+    }
+}
+
+/// Writes the result for one puzzle in the chosen format.
+pub struct Printer {
+    format: Format,
+    output: Destination,
+    metric: Metric,
+}
+
+impl Printer {
+    pub fn print(
+        &self,
+        puzzle: &Puzzle,
+        (record, usage): (&impl serde::Serialize, Usage),
+        text: impl FnOnce(&PuzzleText, &mut Screen) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        match self.format {
+            Format::Text => {
+                self.output.show(|out| text(&PuzzleText::new(puzzle, self.metric), out))
+            }
+            Format::Json => self.output.write(|out| report::json(out, record, usage)),
+        }
     }
 }

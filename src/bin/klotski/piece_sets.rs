@@ -6,10 +6,13 @@ use clap::Args;
 use indicatif::HumanBytes;
 use klotski::census::{CensusError, Counts, Filter, PieceSets};
 
-use crate::args::{Format, ReadArgs};
+use crate::args::ReadArgs;
 use crate::ending::Failure;
 use crate::input::{self, Goal};
-use crate::units;
+use crate::{memory, messages, units};
+
+/// Any census that could be finished can be counted under this ceiling.
+const COUNTING_BYTES: usize = 32 << 20;
 
 /// Which piece sets to cover.
 #[derive(Args)]
@@ -45,12 +48,9 @@ impl SetArgs {
     pub fn sets(&self, goal: Goal) -> Result<PieceSets, Failure> {
         let Some((width, height)) = self.board else {
             let argument = self.puzzle.as_ref().expect("clap requires one of the two");
-            return Ok(PieceSets::of(&input::puzzle(
-                argument,
-                self.read.options(),
-                goal,
-                Format::Text,
-            )?));
+            let (place, puzzle) = input::puzzle(argument, self.read.options(), goal)?;
+            messages::notes(place, puzzle.notes());
+            return Ok(PieceSets::of(&puzzle));
         };
         let mut filter = Filter::default();
         [filter.tall, filter.wide, filter.small, filter.empty] =
@@ -63,10 +63,13 @@ impl SetArgs {
         let (width, height) = self.board.unwrap_or_default();
         let (bottom, right) = (height.saturating_sub(2), width.saturating_sub(2));
         let narrow = |empty: Option<usize>| match (self.board, empty) {
-            (None, _) => String::new(),
-            (_, Some(2)) => ", or narrow it with --empty 2".into(),
-            (_, Some(empty @ 3..)) => format!(", or narrow it with --empty 2..{empty}"),
-            _ => ", or narrow it with --empty, --tall, --wide and --small".into(),
+            (None, _) => "choose a puzzle with fewer pieces or empty cells".into(),
+            (_, Some(2)) => "narrow it with --empty 2".into(),
+            (_, Some(empty @ 3..)) => format!("narrow it with --empty 2..{empty}"),
+            _ => "narrow it with --empty, --tall, --wide and --small".into(),
+        };
+        let advice = |can_raise: bool, empty| {
+            format!("{}{}", if can_raise { "raise --memory, or " } else { "" }, narrow(empty))
         };
         match error {
             CensusError::Search(error) => error.into(),
@@ -81,14 +84,15 @@ impl SetArgs {
                 Failure::Message("with --each, the items of --distance must not overlap".into())
             }
             CensusError::Uncountable { .. } => {
-                Failure::TooLarge(format!("{error}; raise --memory{}", narrow(None)))
+                let can_raise = memory::given().is_some_and(|given| given < COUNTING_BYTES);
+                Failure::TooLarge(format!("{error}; {}", advice(can_raise, None)))
             }
             CensusError::TooLarge { bytes, allowed, fitting_empty, .. } => {
                 Failure::TooLarge(format!(
-                    "{error}, and needs about {} where {} is allowed; raise --memory{}",
+                    "{error}, and needs about {} where {} is allowed; {}",
                     HumanBytes(bytes),
                     HumanBytes(allowed as u64),
-                    narrow(fitting_empty),
+                    advice(memory::can_be_raised_to(bytes), fitting_empty),
                 ))
             }
             _ => Failure::Message(error.to_string()),

@@ -12,8 +12,11 @@ use indicatif::{
 };
 use klotski::{Options, Progress};
 
+use crate::messages::is_quiet;
+use crate::terminal::screen::stderr_width;
+
 fn start(length: Option<u64>, style: ProgressStyle) -> ProgressBar {
-    if !io::stderr().is_terminal() {
+    if is_quiet() || !io::stderr().is_terminal() {
         return ProgressBar::hidden();
     }
     let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
@@ -28,9 +31,11 @@ fn style(template: &str) -> ProgressStyle {
 
 /// A bar with an ETA, or a spinner if the total is unknown.
 fn bar(total: Option<u64>, unit: &str) -> ProgressBar {
+    let is_narrow = stderr_width().is_some_and(|width| width < 80);
+    let done = if is_narrow { "{percent}%" } else { "{human_pos}" };
     let template = match total {
         Some(_) => {
-            format!("{{bar:30}} {{human_pos}} of {{human_len}} {unit}, {{elapsed}}, {{eta}} left")
+            format!("{{wide_bar}} {done} of {{human_len}} {unit}, {{elapsed}}, {{eta}} left")
         }
         None => format!("{{spinner}} {{human_pos}} {unit}, {{elapsed}}"),
     };
@@ -49,6 +54,13 @@ pub fn layouts<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
     result
 }
 
+/// As many of the parts, from the first, as fit on a line beside the spinner and the time.
+fn fitted(parts: &[String]) -> String {
+    let room = stderr_width().map_or(usize::MAX, |width| width - "⠁ , 59m ".chars().count());
+    let mut lines = (1..=parts.len()).rev().map(|count| parts[..count].join(", "));
+    lines.find(|line| line.len() <= room).unwrap_or_default()
+}
+
 /// Runs one search, with a spinner. A level only stores three numbers, and the spinner's own thread
 /// draws them.
 pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
@@ -57,13 +69,13 @@ pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
     let draw = move |state: &ProgressState, out: &mut dyn Write| {
         let [depth, states, memory] = shown.each_ref().map(|number| number.load(Relaxed));
         let rate = HumanCount((states as f64 / state.elapsed().as_secs_f64().max(0.001)) as u64);
-        write!(
-            out,
-            "level {depth}, {} layouts, {rate}/s, {}",
-            HumanCount(states),
-            HumanBytes(memory)
-        )
-        .ok();
+        let parts = [
+            format!("level {depth}"),
+            format!("{} layouts", HumanCount(states)),
+            HumanBytes(memory).to_string(),
+            format!("{rate}/s"),
+        ];
+        out.write_str(&fitted(&parts)).ok();
     };
     let spinner = start(None, style("{spinner} {search}, {elapsed}").with_key("search", draw));
     if spinner.is_hidden() {

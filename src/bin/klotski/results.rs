@@ -1,13 +1,15 @@
 //! Where the results of `batch`, `census` and `merge` go, and in which format.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use klotski::census::Census;
-use klotski::{Shard, report};
+use klotski::{Puzzle, Shard, report};
 
-use crate::destination::{Destination, Output, named_format, terminal_width};
+use crate::destination::Destination;
 use crate::ending::Failure;
+use crate::files::Files;
+use crate::output::{self, OutputArgs, OutputFormat};
 use crate::terminal;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -15,22 +17,30 @@ pub enum TableFormat {
     /// Columns for a person
     #[value(alias = "text")]
     Table,
+    /// Columns for a spreadsheet
     Csv,
     /// One array
     Json,
     /// One object a line
+    #[value(alias = "ndjson")]
     Jsonl,
+}
+
+impl OutputFormat for TableFormat {
+    const TEXT: Self = Self::Table;
+    const JSON: Self = Self::Json;
+    const EXTENSIONS: &str = ".csv, .json, .jsonl or .txt, or --report for a page";
 }
 
 /// Where and how the results of many puzzles or piece sets go.
 #[derive(Args)]
+#[command(next_help_heading = "Output")]
 pub struct ResultArgs {
-    /// How to write the results [default: by the name of --output, else a table]
-    #[arg(long, short)]
-    format: Option<TableFormat>,
-    /// Write the results to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs<TableFormat>,
+    /// Start CSV with a byte-order mark, which Excel needs to read it as UTF-8
+    #[arg(long)]
+    bom: bool,
     /// Also write a report, as one self-contained page
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -39,62 +49,37 @@ pub struct ResultArgs {
 /// [`ResultArgs`], checked.
 pub struct Results {
     pub format: TableFormat,
-    pub output: Output,
+    pub output: Destination,
     pub report: Option<Destination>,
 }
 
 impl ResultArgs {
-    /// The files that will be written.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.output, &self.report].into_iter().filter_map(Option::as_deref)
-    }
-
-    pub fn check(
-        &self,
-        inputs: &[impl AsRef<Path>],
-        shard: Option<Shard>,
-    ) -> Result<Results, Failure> {
-        let ending = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let format = self.format.or(named_format(self.output.as_deref()));
-        let misleads = |ending: &&str| {
-            ["tsv", "html", "htm", "xls", "xlsx"].contains(&&*ending.to_lowercase())
-        };
-        if let (None, Some(ending)) = (format, ending.filter(misleads)) {
-            return Err(Failure::Message(format!(
-                "--output cannot write .{ending}; use .csv, .json, .jsonl or .txt, or --report for a page"
-            )));
-        }
-        if shard.is_some() && (self.report.is_some() || format == Some(TableFormat::Csv)) {
+    pub fn check(&self, files: &mut Files, shard: Option<Shard>) -> Result<Results, Failure> {
+        let (format, output) = self.output.check(files)?;
+        if shard.is_some() && (self.report.is_some() || format == TableFormat::Csv) {
             return Err(Failure::Message(
                 "a shard is always JSON Lines; give --format and --report to `klotski merge`"
                     .into(),
             ));
         }
-        if self.report.is_some() && self.report == self.output {
-            return Err(Failure::Message("--output and --report name the same file".into()));
+        if self.bom && format != TableFormat::Csv {
+            return Err(output::bom_without_csv());
         }
-        Ok(Results {
-            format: format.unwrap_or(TableFormat::Table),
-            output: Output::check(self.output.as_deref(), inputs)?,
-            report: self
-                .report
-                .as_ref()
-                .map(|path| Destination::check(path, inputs))
-                .transpose()?,
-        })
+        let report = output::report(self.report.as_deref(), files)?;
+        Ok(Results { format, output: output.with_bom(self.bom), report })
     }
 }
 
 impl Results {
-    /// Writes a finished census, and its report.
-    pub fn write_census(&self, census: &Census) -> Result<(), Failure> {
+    /// Writes a finished census, and its report. Text draws the goal of the `model`, if that is known.
+    pub fn write_census(&self, census: &Census, model: Option<&Puzzle>) -> Result<(), Failure> {
         let printed = match self.format {
             TableFormat::Table => {
-                self.output.styled(|out| terminal::census::write(out, census, terminal_width()))
+                self.output.show(|out| terminal::census::write(out, census, model))
             }
-            TableFormat::Csv => self.output.plain(|out| report::census_csv(out, census)),
+            TableFormat::Csv => self.output.write(|out| report::census_csv(out, census)),
             TableFormat::Json | TableFormat::Jsonl => {
-                self.output.plain(|out| report::json(out, census, census.usage))
+                self.output.write(|out| report::json(out, census, census.usage))
             }
         };
         self.report

@@ -1,16 +1,23 @@
 //! Takes the rows of `batch` and `merge` to the output, the report and the progress bar.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use klotski::batch::{Batch, Row, RowSink, RowStatus, Summary};
 use klotski::report::{BatchPage, RowFormat, RowWriter};
+use klotski::text::{grouped, printable};
 use klotski::{Error, Metric};
 
 use crate::destination::Stream;
-use crate::ending::{Ending, Failure, Outcome, note};
+use crate::ending::{Ending, Failure, Outcome};
+use crate::memory;
+use crate::messages::{self, alert, inform};
 use crate::progress::Meter;
 use crate::results::{Results, TableFormat};
 use crate::terminal::rows::{self, RowTable};
+
+/// A table shows each note only for the first puzzle that has it, and shows at most so many.
+const MOST_NOTES: usize = 100;
 
 enum Writer {
     Table(RowTable, Stream),
@@ -48,6 +55,7 @@ pub struct RowOutput<'a> {
     page: Option<BatchPage>,
     /// Whether a finding fails the command.
     strict: bool,
+    shown_notes: HashSet<String>,
     pub meter: Meter,
 }
 
@@ -55,7 +63,7 @@ impl<'a> RowOutput<'a> {
     pub fn new(results: &'a Results, batch: Batch, metric: Metric, strict: bool) -> Self {
         let out = results.output.stream(strict || results.report.is_some());
         let writer = match results.format {
-            TableFormat::Table => Writer::Table(RowTable::new(batch), out),
+            TableFormat::Table => Writer::Table(RowTable::new(batch, results.output.width()), out),
             TableFormat::Csv => Writer::Data(RowWriter::new(out, RowFormat::Csv, batch)),
             TableFormat::Json => Writer::Data(RowWriter::new(out, RowFormat::Json, batch)),
             TableFormat::Jsonl => Writer::Data(RowWriter::new(out, RowFormat::Jsonl, batch)),
@@ -66,7 +74,8 @@ impl<'a> RowOutput<'a> {
 
     pub fn for_shard(results: &'a Results) -> Self {
         let (is_terminal, meter) = (results.output.is_terminal(), Meter::hidden());
-        Self { results, is_terminal, writer: Writer::Nothing, page: None, strict: false, meter }
+        let (writer, shown_notes) = (Writer::Nothing, HashSet::new());
+        Self { results, is_terminal, writer, page: None, strict: false, shown_notes, meter }
     }
 
     /// Ends the output where it is, prints the summary, and writes the report.
@@ -80,7 +89,13 @@ impl<'a> RowOutput<'a> {
             other => Failure::from(other),
         })?;
         writer.finish().map_err(|error| results.output.failure(error))?;
-        note(rows::summary(&summary));
+        rows::summary(&summary).iter().for_each(inform);
+        if let Some(row) = summary.unchecked_from.map(grouped) {
+            let advice = memory::advice();
+            alert(format_args!(
+                "duplicates among the rows from {row} on were not checked; {advice}"
+            ));
+        }
         if let Some(limit) = summary.stopped {
             return Ok(Ending::at(limit, has_folder));
         }
@@ -103,10 +118,18 @@ impl RowSink for RowOutput<'_> {
     fn push(&mut self, row: Row) -> io::Result<()> {
         self.page.iter_mut().for_each(|page| page.add(&row));
         self.meter.show(row.row);
+        if matches!(self.writer, Writer::Table(..)) {
+            for note in &row.notes {
+                if self.shown_notes.len() < MOST_NOTES && self.shown_notes.insert(note.text.clone())
+                {
+                    self.meter.aside(|| messages::notes(printable(&row.source), [note]));
+                }
+            }
+        }
         if self.is_terminal {
             return self.meter.aside(|| self.writer.write(&row).and_then(|()| self.writer.flush()));
         }
-        row.error.iter().for_each(|error| self.meter.aside(|| note(error)));
+        row.error.iter().for_each(|error| self.meter.aside(|| alert(error)));
         self.writer.write(&row)
     }
 

@@ -7,6 +7,7 @@ use klotski::Shard;
 
 use crate::args::{PuzzleSearchArgs, ReadArgs};
 use crate::ending::Outcome;
+use crate::files::Files;
 use crate::input::Collection;
 use crate::progress::Meter;
 use crate::results::ResultArgs;
@@ -16,8 +17,9 @@ use crate::rows::RowOutput;
 #[command(after_help = "\
 Examples:
   klotski batch data/traditional.txt
-  klotski batch levels/ --strict --timeout 10s --output results.csv --report levels.html
-  klotski batch boards.txt --shard 0/4 --output part0.jsonl")]
+  klotski batch levels/ --strict --timeout 10s
+  klotski batch levels/ -o levels.csv --report levels.html
+  klotski batch boards.txt --shard 0/4 -o part0.jsonl")]
 pub struct Batch {
     /// Files, folders, or - for standard input
     #[arg(required = true, value_name = "PATH")]
@@ -44,10 +46,10 @@ pub struct Batch {
 
 impl Batch {
     pub fn run(self) -> Outcome {
-        let results = self.results.check(&self.paths, self.shard)?;
+        let files = &mut Files::reading(&self.paths);
+        let results = self.results.check(files, self.shard)?;
         let work_dir = self.search.work_dir.as_deref();
-        let outputs: Vec<_> = self.results.paths().chain(work_dir).collect();
-        let collection = Collection::new(&self.paths, self.read.options(), &outputs)?;
+        let collection = Collection::new(&self.paths, self.read.options(), files, work_dir)?;
         let batch = klotski::batch::Batch::new()
             .solutions(self.solutions)
             .explore(self.explore)

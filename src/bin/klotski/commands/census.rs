@@ -3,24 +3,27 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use klotski::census::CensusOptions;
+use klotski::census::{CensusError, CensusOptions};
 use klotski::text::counted;
-use klotski::{Limit, Options, Shard, report};
+use klotski::{Error, Limit, Options, Shard, report};
 
 use crate::args::{SearchArgs, set};
-use crate::destination::print_plain;
-use crate::ending::{Ending, Failure, Outcome, note};
+use crate::destination::Destination;
+use crate::ending::{Ending, Failure, Outcome};
+use crate::files::Files;
 use crate::input::Goal;
+use crate::messages::inform;
 use crate::piece_sets::SetArgs;
-use crate::progress;
 use crate::results::{ResultArgs, TableFormat};
+use crate::{output, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   klotski census --board 4x5 --report census.html
-  klotski census --board 5x5 --goal 3,1 --empty 2 --work-dir /scratch/census
-  klotski census classic --components")]
+  klotski census classic --components
+  klotski census --board 5x5 --goal 3,1 --empty 2 \\
+    --timeout 2h --work-dir /scratch/census")]
 pub struct CensusCommand {
     /// List each component, with its size and its hardest layout
     #[arg(long)]
@@ -41,7 +44,7 @@ pub struct CensusCommand {
 
 impl CensusCommand {
     pub fn run(self) -> Outcome {
-        let results = self.results.check(self.sets.puzzle.as_slice(), self.shard)?;
+        let results = self.results.check(&mut Files::reading(&self.sets.puzzle), self.shard)?;
         if self.components && results.format == TableFormat::Csv {
             return Err(Failure::Message(
                 "CSV has a row for each piece set; list --components as a table or as JSON".into(),
@@ -52,25 +55,28 @@ impl CensusCommand {
         let scope = self.shard.map_or(scope, |shard| scope.shard(shard));
         let options = set(self.search.start()?, self.work_dir.clone(), Options::work_dir);
         let census = progress::layouts(options, |options| sets.census(scope, options));
+        let is_json = matches!(results.format, TableFormat::Json | TableFormat::Jsonl);
+        if let (Err(CensusError::Search(Error::Stopped(limit))), true) = (&census, is_json) {
+            output::print_limit(*limit)?;
+        }
         let census = census.map_err(|error| self.sets.failure(error))?;
 
         let Some(limit) = census.limit else {
             match self.shard {
-                Some(_) => results.output.plain(|out| census.write_shard(out))?,
-                None => results.write_census(&census)?,
+                Some(_) => results.output.write(|out| census.write_shard(out))?,
+                None => results.write_census(&census, Some(sets.model()))?,
             }
             return Ok(Ending::Finished);
         };
         // Files are whole or absent, so what is known goes to standard output.
-        match results.format {
-            TableFormat::Json | TableFormat::Jsonl => {
-                print_plain(|out| report::json(out, &census, census.usage))?
-            }
-            _ => note(format_args!(
-                "finished {}, with {}",
-                counted(census.sets.len() as u64, "piece sets"),
+        if is_json {
+            Destination::stdout().write(|out| report::json(out, &census, census.usage))?;
+        } else {
+            let sets = counted(census.sets.len() as u64, "piece sets");
+            inform(format_args!(
+                "finished {sets}, with {}",
                 counted(census.totals.layouts, "layouts")
-            )),
+            ));
         }
         if limit == Limit::Memory {
             return Err(Failure::Stopped(limit));

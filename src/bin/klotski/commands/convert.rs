@@ -7,9 +7,11 @@ use klotski::formats::{self, Record};
 use klotski::{InputError, Puzzle};
 
 use crate::args::ReadArgs;
-use crate::destination::{Output, named_format};
-use crate::ending::{Ending, Failure, Outcome, note};
+use crate::ending::{Ending, Failure, Outcome};
+use crate::files::Files;
 use crate::input::Collection;
+use crate::messages::{self, inform};
+use crate::output::{OutputArgs, OutputFormat};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Notation {
@@ -17,7 +19,7 @@ enum Notation {
     #[value(alias = "native")]
     Text,
     /// One object a line
-    #[value(alias = "jsonl")]
+    #[value(aliases = ["jsonl", "ndjson"])]
     Json,
     /// The common code of a 4x5 layout
     Code,
@@ -25,31 +27,33 @@ enum Notation {
     ShortCode,
 }
 
+impl OutputFormat for Notation {
+    const TEXT: Self = Self::Text;
+    const JSON: Self = Self::Json;
+    const EXTENSIONS: &str = ".txt or .jsonl";
+}
+
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  klotski convert levels.csv               see how a file is read
+  klotski convert levels.csv
   klotski convert classic --format code")]
+#[command(mut_arg("format", |format| format.alias("to")))]
 pub struct Convert {
     /// Files, folders, -, bundled names, rows joined by /, or layout codes
     #[arg(required = true, value_name = "PUZZLES")]
     inputs: Vec<PathBuf>,
-    /// What to write [default: by the name of --output, else text]
-    #[arg(long, short, alias = "to")]
-    format: Option<Notation>,
-    /// Write to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs<Notation>,
     #[command(flatten)]
     read: ReadArgs,
 }
 
 impl Convert {
     pub fn run(self) -> Outcome {
-        let output = Output::check(self.output.as_deref(), &self.inputs)?;
-        let collection =
-            Collection::new(&self.inputs, self.read.options(), self.output.as_deref().as_slice())?;
-        let format = self.format.or(named_format(self.output.as_deref())).unwrap_or(Notation::Text);
+        let files = &mut Files::reading(&self.inputs);
+        let (format, output) = self.output.check(files)?;
+        let collection = Collection::new(&self.inputs, self.read.options(), files, None)?;
         let mut ending = Ending::Finished;
         let mut texts = collection.records().filter_map(|record| {
             convert(&record, format).map_err(|error| ending = Failure::Input(error).announce()).ok()
@@ -57,7 +61,7 @@ impl Convert {
         // An old output stays if there is nothing to put in its place.
         if let Some(first) = texts.next() {
             let gap = if format == Notation::Text { "\n" } else { "" };
-            output.plain(|out| {
+            output.write(|out| {
                 writeln!(out, "{}", first.trim_end())?;
                 texts.try_for_each(|text| writeln!(out, "{gap}{}", text.trim_end()))
             })?;
@@ -68,6 +72,7 @@ impl Convert {
 
 fn convert(record: &Record, format: Notation) -> Result<String, InputError> {
     let puzzle = record.parse()?;
+    messages::notes(record.place(), puzzle.notes());
     Ok(match format {
         Notation::Text => formats::to_text(&puzzle),
         Notation::Json => formats::to_json(&puzzle),
@@ -87,7 +92,7 @@ fn code(
     })?;
     let plain = puzzle.code().and_then(|code| code.parse().ok());
     if plain.is_some_and(|plain| !puzzle.is_same_family(&plain)) {
-        note(at("a code holds only the layout, so this puzzle's own goal or rules are left out"));
+        inform(at("a code holds only the layout, so this puzzle's own goal or rules are left out"));
     }
     Ok(code)
 }

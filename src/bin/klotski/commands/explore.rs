@@ -1,24 +1,30 @@
 //! `explore`, with its statistics, its report and its graph files.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use clap::Args;
 use klotski::report::{self, GraphFormat};
 use klotski::{Error, Exploration, Graph, Limit, Options, Puzzle, Statistics};
 
+use crate::args::set;
 use crate::cluster::ClusterArgs;
 use crate::destination::Destination;
-use crate::ending::{Ending, Failure, Outcome, note};
+use crate::ending::{Ending, Failure, Outcome};
+use crate::files::Files;
 use crate::input::Goal;
+use crate::messages::inform;
 use crate::one_puzzle::PuzzleArgs;
-use crate::{progress, terminal};
+use crate::{memory, output, progress, terminal};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   klotski explore classic
-  klotski explore classic --stats --report classic.html --graph classic.graphml
-  klotski explore tiles-3x4 --count-only --memory 512M --work-dir /scratch/tiles")]
+  klotski explore classic --stats --report classic.html
+  klotski explore classic --graph classic.graphml
+  klotski explore tiles-3x4 --count-only --memory 512M \\
+    --work-dir /scratch/tiles")]
 pub struct Explore {
     /// Only count, keeping no old levels: no solution and no exits
     #[arg(long, conflicts_with_all = ["stats", "report", "graph", "all_exits"])]
@@ -35,6 +41,9 @@ pub struct Explore {
     /// Also write the state graph: .graphml, .dot, or .csv for NAME.nodes.csv and NAME.edges.csv
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
+    /// Start the graph's CSV files with a byte-order mark, which Excel needs to read them as UTF-8
+    #[arg(long, requires = "graph")]
+    bom: bool,
     #[command(flatten)]
     args: PuzzleArgs,
     #[command(flatten)]
@@ -45,11 +54,11 @@ pub struct Explore {
 struct GraphFiles(Vec<(Destination, GraphFormat)>);
 
 impl GraphFiles {
-    fn check(path: &Path, input: &Path) -> Result<Self, Failure> {
-        let files = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("graphml") => vec![(path.into(), GraphFormat::GraphMl)],
-            Some("dot" | "gv") => vec![(path.into(), GraphFormat::Dot)],
-            Some("csv") => vec![
+    fn check(path: &Path, bom: bool, files: &mut Files) -> Result<Self, Failure> {
+        let formats = match output::extension(path).as_str() {
+            "graphml" => vec![(path.into(), GraphFormat::GraphMl)],
+            "dot" | "gv" => vec![(path.into(), GraphFormat::Dot)],
+            "csv" => vec![
                 (path.with_extension("nodes.csv"), GraphFormat::NodeTable),
                 (path.with_extension("edges.csv"), GraphFormat::EdgeTable),
             ],
@@ -58,9 +67,11 @@ impl GraphFiles {
                 return Err(Failure::at(path, cause));
             }
         };
-        let check =
-            |(path, format): (PathBuf, _)| Ok((Destination::check(&path, &[input])?, format));
-        files.into_iter().map(check).collect::<Result<_, _>>().map(Self)
+        if bom && formats[0].1 != GraphFormat::NodeTable {
+            return Err(output::bom_without_csv());
+        }
+        let check = |(path, format): (PathBuf, _)| Ok((files.extra(&path)?.with_bom(bom), format));
+        formats.into_iter().map(check).collect::<Result<_, _>>().map(Self)
     }
 
     /// Writes all the files or none.
@@ -71,7 +82,7 @@ impl GraphFiles {
             .map(|(file, format)| file.stage(|out| report::graph_file(out, graph, *format)));
         staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|file| file.commit())?;
         if let [(nodes, _), (edges, _)] = &self.0[..] {
-            note(format_args!("wrote {:?} and {:?}", nodes.path, edges.path));
+            inform(format_args!("wrote {:?} and {:?}", nodes.path, edges.path));
         }
         Ok(())
     }
@@ -81,38 +92,37 @@ impl GraphFiles {
 type Measured = (Graph, Option<Statistics>);
 
 fn too_large(error: Error) -> Failure {
-    let cause = "--stats, --report and --graph need the whole graph in this process's memory; \
-                 raise --memory";
+    let cause = "--stats, --report and --graph need the whole graph in this process's memory";
     match error {
-        Error::Stopped(Limit::Memory) => Failure::TooLarge(cause.into()),
+        Error::Stopped(Limit::Memory) => {
+            Failure::TooLarge(format!("{cause}; {}", memory::advice()))
+        }
         other => other.into(),
     }
 }
 
 impl Explore {
     pub fn run(self) -> Outcome {
-        let (puzzle, input) = (&self.args.read(Goal::Optional)?, &self.args.puzzle);
-        if self.report.is_some() && self.report == self.graph {
-            return Err(Failure::Message("--report and --graph name the same file".into()));
-        }
+        let puzzle = &self.args.read(Goal::Optional)?;
+        let files =
+            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.hosts()));
         let speaks = self.cluster.speaks();
+        let printer = speaks.then(|| self.args.printer(files)).transpose()?;
         let [report, graph] =
-            [&self.report, &self.graph].map(|path| path.as_ref().filter(|_| speaks));
-        let report = report.map(|path| Destination::check(path, &[input])).transpose()?;
-        let graph_files = graph.map(|path| GraphFiles::check(path, input)).transpose()?;
+            [&self.report, &self.graph].map(|path| path.as_deref().filter(|_| speaks));
+        let report = output::report(report, files)?;
+        let graph_files = graph.map(|path| GraphFiles::check(path, self.bom, files)).transpose()?;
 
-        let unlimited = self.args.search.search.start()?;
-        let options = self.cluster.join(self.args.search.limit(unlimited.clone()))?;
+        let (began, in_memory) = (Instant::now(), self.args.search.search.start()?);
+        let options = self.cluster.join(self.args.search.limit(in_memory.clone()))?;
         let search = if self.count_only { klotski::count } else { klotski::explore };
         let mut found = progress::levels(options, |options| search(puzzle, options))?;
         let ending =
             |found: &Exploration| self.args.stopped(found.solution()).unwrap_or(Ending::Finished);
-        if !speaks {
-            return Ok(ending(&found));
-        }
+        let Some(printer) = printer else { return Ok(ending(&found)) };
         let wants_graph = self.stats || report.is_some() || graph_files.is_some();
         let measured = (wants_graph && found.solution().limit().is_none())
-            .then(|| self.measure(puzzle, &unlimited))
+            .then(|| self.measure(puzzle, &in_memory, began))
             .transpose();
 
         // What the search found is printed even if the rest did not fit, and the files are written
@@ -123,7 +133,7 @@ impl Explore {
         found = statistics.cloned().into_iter().fold(found, Exploration::with_statistics);
         let usage = found.solution().usage();
         let usage = fitted.map_or(usage, |(graph, _)| usage.then(graph.usage()));
-        let printed = self.args.print(puzzle, (&found, usage), |text, out| {
+        let printed = printer.print(puzzle, (&found, usage), |text, out| {
             text.summary(out, &found)?;
             found.exit_list().map_or(Ok(()), |exits| text.exits(out, exits, self.all_exits))?;
             statistics
@@ -138,9 +148,19 @@ impl Explore {
         printed.map(|()| ending(&found))
     }
 
-    fn measure(&self, puzzle: &Puzzle, options: &Options) -> Result<Measured, Error> {
-        let graph = Graph::new(puzzle, options)?;
-        let statistics = (self.stats || self.report.is_some()).then(|| graph.statistics(options));
+    /// Each stage has what is left of the timeout.
+    fn measure(
+        &self,
+        puzzle: &Puzzle,
+        options: &Options,
+        began: Instant,
+    ) -> Result<Measured, Error> {
+        let left =
+            || self.args.search.search.timeout.map(|all| all.saturating_sub(began.elapsed()));
+        let options = || set(options.clone(), left(), Options::timeout);
+        let graph = Graph::new(puzzle, &options())?;
+        let statistics =
+            (self.stats || self.report.is_some()).then(|| graph.statistics(&options()));
         Ok((graph, statistics.transpose()?))
     }
 }

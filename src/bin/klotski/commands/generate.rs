@@ -1,25 +1,52 @@
 //! `generate`.
 
-use std::path::PathBuf;
-
-use clap::Args;
+use clap::{Args, ValueEnum};
 use klotski::census::{Counts, Draw};
+use klotski::formats;
 use klotski::text::counted;
-use klotski::{Metric, formats};
 
-use crate::args::{Format, SearchArgs};
-use crate::destination::Output;
-use crate::ending::{Ending, Failure, Outcome, note};
+use crate::args::SearchArgs;
+use crate::ending::{Ending, Failure, Outcome};
+use crate::files::Files;
 use crate::input::Goal;
+use crate::messages::inform;
+use crate::output::{OutputArgs, OutputFormat};
 use crate::piece_sets::SetArgs;
 use crate::progress;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PackFormat {
+    /// Native text
+    Text,
+    /// One object a line
+    #[value(aliases = ["jsonl", "ndjson"])]
+    Json,
+    /// One array of those objects
+    JsonArray,
+}
+
+impl OutputFormat for PackFormat {
+    const TEXT: Self = Self::Text;
+    const JSON: Self = Self::Json;
+    const EXTENSIONS: &str = ".txt, .json or .jsonl";
+
+    /// A `.json` file must be a single value.
+    fn of_extension(extension: &str) -> Option<Self> {
+        if extension == "json" {
+            Some(Self::JsonArray)
+        } else {
+            Self::from_str(extension, true).ok()
+        }
+    }
+}
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  klotski generate --board 4x5 --empty 2 --distance 60..80 --count 20 --seed 7
-  klotski generate classic --distance 10,30,50,70 --each --count 3
-  klotski generate --board 4x5 --hardest")]
+  klotski generate classic --distance 10,30,50 --each -n 3
+  klotski generate --board 4x5 --hardest -o hardest.txt
+  klotski generate --board 4x5 --empty 2 \\
+    --distance 60..80 --count 20 --seed 7")]
 pub struct Generate {
     /// The optimum that the puzzles have: 40, a range 40..60 with both ends, or a list 10,20..25
     #[arg(long, short, value_name = "COUNTS", default_value = "1..")]
@@ -36,12 +63,8 @@ pub struct Generate {
     /// Give the hardest layout of each piece set instead
     #[arg(long, conflicts_with_all = ["distance", "count", "each", "seed"])]
     hardest: bool,
-    /// Native text, or a JSON object a line
-    #[arg(long, short, default_value = "text")]
-    format: Format,
-    /// Write the pack to this file
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs<PackFormat>,
     #[command(flatten)]
     sets: SetArgs,
     #[command(flatten)]
@@ -50,7 +73,7 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let output = Output::check(self.output.as_deref(), self.sets.puzzle.as_slice())?;
+        let (format, output) = self.output.check(&mut Files::reading(&self.sets.puzzle))?;
         let (sets, metric) = (self.sets.sets(Goal::Needed)?, self.search.metric);
         let draw = Draw::new(self.count as usize, self.distance).each(self.each).seed(self.seed);
         let pack = progress::layouts(self.search.start()?, |options| match self.hardest {
@@ -65,21 +88,22 @@ impl Generate {
         }
         if !self.hardest && pack.len() < draw.total() {
             let layouts = counted(pack.len() as u64, "layouts");
-            note(format_args!("only {layouts} to draw from, up to reflection"));
+            inform(format_args!("only {layouts} to draw from, up to reflection"));
         }
-        output.plain(|out| match self.format {
-            Format::Json => {
+        output.write(|out| match format {
+            PackFormat::JsonArray => {
+                let levels: Vec<_> = pack.iter().map(formats::to_json).collect();
+                writeln!(out, "[\n{}\n]", levels.join(",\n"))
+            }
+            PackFormat::Json => {
                 pack.iter().try_for_each(|level| writeln!(out, "{}", formats::to_json(level)))
             }
-            Format::Text => {
+            PackFormat::Text => {
                 writeln!(out, "; Made by `klotski generate`. Pars are in {metric}.")?;
                 pack.iter()
                     .try_for_each(|level| writeln!(out, "\n{}", formats::to_text(level).trim_end()))
             }
         })?;
-        if metric != Metric::Moves {
-            note(format_args!("the pars are in {metric}: check them with --metric {metric}"));
-        }
         Ok(Ending::Finished)
     }
 }

@@ -1,48 +1,58 @@
 //! `list`.
 
+use std::io::{self, Write};
+
 use clap::Args;
 use klotski::{Puzzle, formats};
 use unicode_width::UnicodeWidthStr;
 
-use crate::args::Format;
-use crate::destination::print_plain;
 use crate::ending::{Ending, Outcome};
+use crate::files::Files;
+use crate::output::{Format, OutputArgs};
 
 #[derive(Args)]
 #[command(
     after_help = "Any of a puzzle's names will do:\n  klotski solve red-donkey\n  klotski solve 横刀立马"
 )]
 pub struct List {
-    /// How to print the list
-    #[arg(long, short, default_value = "text")]
-    format: Format,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
 }
 
 impl List {
     pub fn run(self) -> Outcome {
-        print_plain(|out| {
-            if self.format == Format::Json {
+        let (format, output) = self.output.check(&mut Files::default())?;
+        output.write(|out| match format {
+            Format::Text => table(out, output.width()),
+            Format::Json => {
                 let puzzles: Vec<_> =
                     Puzzle::all_bundled().map(|puzzle| formats::to_json(&puzzle)).collect();
-                return writeln!(out, "[\n{}\n]", puzzles.join(",\n"));
+                writeln!(out, "[\n{}\n]", puzzles.join(",\n"))
             }
-            writeln!(out, "{:<33}{:<14}{:>4}  board", "name", "", "par")?;
-            for puzzle in Puzzle::all_bundled() {
-                let names = puzzle.short_names().into_iter();
-                let (english, chinese): (Vec<_>, Vec<_>) = names.partition(|name| name.is_ascii());
-                let english = english.join(", ");
-                let (chinese, par) =
-                    (chinese.concat(), puzzle.par().map(|par| par.to_string()).unwrap_or_default());
-                let padding = 14usize.saturating_sub(chinese.width());
-                writeln!(
-                    out,
-                    "{english:<33}{chinese}{:padding$}{par:>4}  {}",
-                    "",
-                    puzzle.board().join("/")
-                )?;
-            }
-            Ok(())
         })?;
         Ok(Ending::Finished)
     }
+}
+
+/// The boards are left out unless they all fit.
+fn table(out: &mut dyn Write, width: Option<usize>) -> io::Result<()> {
+    let mut lines = vec![(format!("{:<47}{:>4}", "name", "par"), "board".into())];
+    lines.extend(Puzzle::all_bundled().map(|puzzle| (names(&puzzle), puzzle.board().join("/"))));
+    let fits =
+        |width| lines.iter().all(|(names, board)| names.width() + 2 + board.width() <= width);
+    let has_boards = width.is_none_or(fits);
+    lines.iter().try_for_each(|(names, board)| match has_boards {
+        true => writeln!(out, "{names}  {board}"),
+        false => writeln!(out, "{}", names.trim_end()),
+    })
+}
+
+/// A puzzle's English and Chinese names and its par, in columns.
+fn names(puzzle: &Puzzle) -> String {
+    let (english, chinese): (Vec<_>, Vec<_>) =
+        puzzle.short_names().into_iter().partition(|name| name.is_ascii());
+    let (english, chinese) = (english.join(", "), chinese.concat());
+    let par = puzzle.par().map(|par| par.to_string()).unwrap_or_default();
+    let padding = 14usize.saturating_sub(chinese.width());
+    format!("{english:<33}{chinese}{:padding$}{par:>4}", "")
 }

@@ -6,16 +6,19 @@ use clap::Args;
 use klotski::formats::{self, ReadOptions};
 use klotski::{Error, report};
 
-use crate::args::{Format, SearchArgs, remedy};
-use crate::destination::print_plain;
+use crate::args::{SearchArgs, remedy};
 use crate::ending::{Ending, Failure, Outcome};
+use crate::files::Files;
+use crate::output::{self, Format, OutputArgs};
 use crate::terminal::maze::{self, Coordinates};
+use crate::terminal::screen::Screen;
 use crate::{input, progress, units};
 
 #[derive(Args)]
 #[command(after_help = "\
-The file has the numbers of rows and columns, then 0 for each open cell and 1 for each wall.
-A maze is always counted in steps.
+The file has the numbers of rows and columns, and then 0
+for each open cell and 1 for each wall. A maze is always
+counted in steps.
 
 Example:
   klotski maze data/maze.txt --to 0,8")]
@@ -28,18 +31,18 @@ pub struct MazeCommand {
     /// Where to go [default: the bottom right]
     #[arg(long, value_name = "ROW,COLUMN", value_parser = units::coordinates)]
     to: Option<Coordinates>,
-    /// How to print the result
-    #[arg(long, short, default_value = "text")]
-    format: Format,
     /// The input's encoding [default: told from the input]
     #[arg(long, value_parser = units::encoding)]
     encoding: Option<ReadOptions>,
+    #[command(flatten)]
+    output: OutputArgs<Format>,
     #[command(flatten)]
     search: SearchArgs,
 }
 
 impl MazeCommand {
     pub fn run(self) -> Outcome {
+        let (format, output) = self.output.check(&mut Files::reading([&self.file]))?;
         let (name, input) = input::open(&self.file)?;
         let maze = formats::maze(&name, input, self.encoding.unwrap_or_default().remedies(remedy))?;
         let last = (maze.rows() - 1, maze.columns() - 1);
@@ -56,14 +59,18 @@ impl MazeCommand {
         let flood = progress::levels(self.search.start()?, |options| {
             klotski::flood(&maze, from.0, from.1, options)
         });
-        if let (Err(Error::Stopped(limit)), Format::Json) = (&flood, self.format) {
-            let record = serde_json::json!({"status": "limit", "optimal": null, "limit": limit});
-            print_plain(|out| writeln!(out, "{record}"))?;
+        if let (Err(Error::Stopped(limit)), Format::Json) = (&flood, format) {
+            output::print_limit(*limit)?;
         }
         let flood = flood?;
         let trail = flood.trail(to.0, to.1);
-        print_plain(|out| match self.format {
-            Format::Text => maze::write(out, &flood, (from, to), trail.as_ref()),
+        output.write(|out| match format {
+            Format::Text => maze::write(
+                &mut Screen::new(out, output.width()),
+                &flood,
+                (from, to),
+                trail.as_ref(),
+            ),
             Format::Json => {
                 report::json(out, &report::maze_record(&flood, trail.as_ref()), flood.usage())
             }

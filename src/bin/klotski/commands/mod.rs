@@ -6,6 +6,7 @@ pub mod convert;
 pub mod explore;
 pub mod generate;
 pub mod list;
+pub mod man;
 pub mod maze;
 pub mod merge;
 pub mod solve;

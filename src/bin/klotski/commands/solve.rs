@@ -7,6 +7,7 @@ use klotski::formats;
 
 use crate::cluster::ClusterArgs;
 use crate::ending::{Ending, Failure, Outcome};
+use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::one_puzzle::PuzzleArgs;
 use crate::progress;
@@ -15,7 +16,8 @@ use crate::progress;
 #[command(after_help = "\
 Examples:
   klotski solve classic --show
-  klotski solve 1A9BF0C --metric steps --format json
+  klotski solve 1A9BF0C --metric steps --json
+  klotski solve levels/12.txt -o solution.txt
   klotski solve big.txt --memory 8G --work-dir /scratch/big")]
 pub struct Solve {
     /// Draw the board after each move
@@ -30,10 +32,13 @@ pub struct Solve {
 impl Solve {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Needed)?;
+        let files =
+            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.hosts()));
+        let printer = self.cluster.speaks().then(|| self.args.printer(files)).transpose()?;
         let options = self.cluster.join(self.args.search.start()?)?;
         let solution = &progress::levels(options, |options| klotski::solve(puzzle, options))?;
-        if self.cluster.speaks() {
-            self.args.print(puzzle, (solution, solution.usage()), |text, out| {
+        if let Some(printer) = printer {
+            printer.print(puzzle, (solution, solution.usage()), |text, out| {
                 text.solution(out, solution, self.show)
             })?;
         }
@@ -51,10 +56,10 @@ pub struct Hint {
 impl Hint {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Needed)?;
+        let printer = self.args.printer(&mut Files::reading([&self.args.puzzle]))?;
         let options = self.args.search.start()?;
         let hint = &progress::levels(options, |options| klotski::hint(puzzle, options))?;
-        self.args
-            .print(puzzle, (hint, hint.solution().usage()), |text, out| text.hint(out, hint))?;
+        printer.print(puzzle, (hint, hint.solution().usage()), |text, out| text.hint(out, hint))?;
         Ok(self.args.ending(hint.solution()))
     }
 }
@@ -63,12 +68,12 @@ impl Hint {
 #[command(after_help = "\
 Examples:
   klotski verify classic mine.txt
-  klotski verify classic 'G D, J L, F D'
+  klotski verify classic 'G down, J left, F down'
   klotski solve classic | klotski verify classic -")]
 pub struct Verify {
     #[command(flatten)]
     args: PuzzleArgs,
-    /// A file, -, or the moves themselves: a piece and its path, as in 'G D, I RU'
+    /// A file, -, or the moves themselves: a piece and its path, as in 'G D, I RU', 'G down' or 'G ↓'
     #[arg(help_heading = None)]
     solution: PathBuf,
 }
@@ -81,19 +86,20 @@ impl Verify {
             ));
         }
         let puzzle = &self.args.read(Goal::Needed)?;
+        let printer =
+            self.args.printer(&mut Files::reading([&self.args.puzzle, &self.solution]))?;
         let (options, text) = (self.args.read.options(), self.solution.to_string_lossy());
         let is_path = text.contains(['/', '.']) && !text.contains(' ');
         let moves = if text == "-" || is_path || self.solution.exists() {
             let (name, input) = input::open(&self.solution)?;
-            formats::moves(&name, input, options)?
+            formats::solution(&name, input, options, puzzle)?
         } else {
-            formats::moves("<argument>", text.as_bytes(), Default::default())?
+            formats::solution("<argument>", text.as_bytes(), Default::default(), puzzle)?
         };
         let options = self.args.search.start()?;
         let verdict =
             &progress::levels(options, |options| klotski::verify(puzzle, &moves, options))?;
-        self.args
-            .print(puzzle, (verdict, verdict.usage), |text, out| text.verdict(out, verdict))?;
+        printer.print(puzzle, (verdict, verdict.usage), |text, out| text.verdict(out, verdict))?;
         Ok(verdict.search.as_ref().map_or(Ending::Negative, |search| self.args.ending(search)))
     }
 }

@@ -2,12 +2,18 @@
 
 use std::io::{self, Write};
 
+use klotski::Puzzle;
 use klotski::census::{Census, PieceCounts, SetResult};
 use klotski::text::{counted, grouped, printable};
 
 use super::chart::histogram;
 use super::gallery::Painter;
-use super::style::{BOLD, fact, heading};
+use super::screen::Screen;
+
+/// The first four tell the sets apart, and the rest are [`figures`] about them.
+const COLUMNS: [&str; 9] =
+    ["tall", "wide", "small", "empty", "layouts", "components", "largest", "solvable", "hardest"];
+const KEY_COLUMNS: usize = 4;
 
 fn figures(set: &SetResult) -> [String; 9] {
     let (PieceCounts { tall, wide, small, empty, .. }, totals) = (set.pieces, &set.totals);
@@ -24,58 +30,44 @@ fn figures(set: &SetResult) -> [String; 9] {
     ]
 }
 
-pub fn write(out: &mut dyn Write, census: &Census, width: usize) -> io::Result<()> {
+/// The `model` has the goal, and the labels of the pieces.
+pub fn write(out: &mut Screen, census: &Census, model: Option<&Puzzle>) -> io::Result<()> {
     let (totals, metric) = (&census.totals, census.metric());
     let length = |distance: u32| counted(distance, metric.name());
-    writeln!(out, "{BOLD}{}{BOLD:#}\n", printable(&census.heading()))?;
-    fact(out, "piece sets", grouped(census.sets.len()))?;
-    fact(out, "layouts", grouped(totals.layouts))?;
-    fact(out, "components", grouped(totals.components))?;
-    fact(out, "largest component", grouped(totals.largest_component))?;
-    fact(out, "solvable", grouped(totals.solvable))?;
+    let painter =
+        model.map_or_else(|| Painter::of_marks(census.goal_pieces().into()), Painter::new);
+    out.title(&printable(&census.heading()))?;
+    writeln!(out)?;
+    if let Some(model) = model.filter(|model| model.goal().is_some()) {
+        painter.with_goal(out, None, model)?;
+        writeln!(out)?;
+    }
+    painter.legend(out)?;
+    out.fact("piece sets", grouped(census.sets.len()))?;
+    out.fact("layouts", grouped(totals.layouts))?;
+    out.fact("components", grouped(totals.components))?;
+    out.fact("largest component", grouped(totals.largest_component))?;
+    out.fact("solvable", grouped(totals.solvable))?;
 
-    let painter = Painter { goal_pieces: census.goal_pieces().into(), width };
     if let Some(distance) = totals.distances.highest() {
         let count = counted(totals.distances.count(distance), "layouts");
-        fact(out, "hardest", format_args!("{} ({count})", length(distance as u32)))?;
+        out.fact("hardest", format_args!("{} ({count})", length(distance as u32)))?;
+        writeln!(out)?;
         painter.gallery(
             out,
             totals.hardest.iter().map(|hardest| vec![(hardest.board.clone(), Vec::new())]),
         )?;
-        heading(out, &format!("Layouts by {metric} from the goal"))?;
+        out.heading(&format!("Layouts by {metric} from the goal"))?;
         histogram(out, &totals.distances)?;
     }
     if census.sets.len() > 1 {
-        heading(out, "Piece sets")?;
-        let widths = [6, 5, 6, 6, 15, 12, 15, 15, 8];
-        let mut line = |cells: [String; 9]| {
-            let cells = cells.iter().zip(widths).map(|(cell, width)| format!("{cell:>width$}"));
-            writeln!(out, "{}", cells.collect::<String>())
-        };
-        line(
-            [
-                "tall",
-                "wide",
-                "small",
-                "empty",
-                "layouts",
-                "components",
-                "largest",
-                "solvable",
-                "hardest",
-            ]
-            .map(String::from),
-        )?;
-        census.sets.iter().try_for_each(|set| line(figures(set)))?;
+        out.heading("Piece sets")?;
+        table(out, &census.sets)?;
     }
     for set in &census.sets {
         let Some(components) = &set.component_list else { continue };
-        heading(out, &format!("Components of {}", set.pieces))?;
-        writeln!(
-            out,
-            "  {:>13}  {:<11} hardest layout, or any if unsolvable",
-            "layouts", "hardest"
-        )?;
+        out.heading(&format!("Components of {}", set.pieces))?;
+        writeln!(out, "  {:>13}  {:<11} its hardest layout, or any", "layouts", "hardest")?;
         for component in components {
             let hardest = component.distance.map_or("unsolvable".into(), length);
             writeln!(
@@ -85,6 +77,31 @@ pub fn write(out: &mut dyn Write, census: &Census, width: usize) -> io::Result<(
                 component.board.join("/")
             )?;
         }
+    }
+    Ok(())
+}
+
+/// Columns that do not fit go into another table, under the same keys.
+fn table(out: &mut Screen, sets: &[SetResult]) -> io::Result<()> {
+    let lines: Vec<_> =
+        std::iter::once(COLUMNS.map(String::from)).chain(sets.iter().map(figures)).collect();
+    let width = |column: usize| 2 + lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
+    let widths: [usize; 9] = std::array::from_fn(width);
+    let mut first = KEY_COLUMNS;
+    while first < COLUMNS.len() {
+        let shown = |end| (0..KEY_COLUMNS).chain(first..end);
+        let fits =
+            |&end: &usize| shown(end).map(|column| widths[column]).sum::<usize>() <= out.width;
+        let end = (first + 1..=COLUMNS.len()).rfind(fits).unwrap_or(first + 1);
+        if first > KEY_COLUMNS {
+            writeln!(out)?;
+        }
+        for line in &lines {
+            shown(end)
+                .try_for_each(|column| write!(out, "{:>1$}", line[column], widths[column]))?;
+            writeln!(out)?;
+        }
+        first = end;
     }
     Ok(())
 }

@@ -1,29 +1,57 @@
 //! Boards in a terminal, alone or side by side.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{Ansi256Color, Style};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use klotski::Puzzle;
 
-use super::style::DIM;
+use super::marks;
+use super::screen::{DIM, Screen, width_of};
 
 /// The pieces that the goal wants are red; the others take these in turn.
 const RED: u8 = 167;
 const COLOURS: [u8; 12] = [110, 150, 222, 183, 116, 216, 146, 187, 108, 181, 153, 144];
+/// The columns before a board, and the further ones between two groups.
+const MARGIN: usize = 2;
 const GAP: usize = 3;
 
-/// Boards that stay together, with a caption under each.
-pub type Group = Vec<(Vec<String>, Vec<String>)>;
+/// A board, and the lines of its caption.
+pub type Panel = (Vec<String>, Vec<String>);
 
 /// Draws the boards of one puzzle in the same colours.
 pub struct Painter {
-    pub goal_pieces: Vec<char>,
-    /// The columns of the terminal.
-    pub width: usize,
+    goal_pieces: Vec<char>,
+    /// What is drawn in place of a mark.
+    labels: BTreeMap<char, String>,
+    /// The columns of a cell. Two make it about square, and fit a Chinese character.
+    cell: usize,
+    /// The items of a legend for the marks that have no label of their own.
+    legend: Vec<String>,
 }
 
 impl Painter {
-    /// Each cell takes two columns, which makes it about square and fits a Chinese character.
+    pub fn of_marks(goal_pieces: Vec<char>) -> Self {
+        Self { goal_pieces, labels: BTreeMap::new(), cell: 2, legend: Vec::new() }
+    }
+
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let legend = puzzle.legend().iter().cloned();
+        let (labels, others): (BTreeMap<_, _>, _) =
+            legend.partition(|(mark, text)| puzzle.label(*mark) == *text);
+        let words = labels.values().filter(|label| label.chars().count() > 1);
+        Self {
+            goal_pieces: puzzle.goal_pieces(),
+            cell: words.map(|label| width_of(label) + 1).fold(2, usize::max),
+            labels,
+            legend: marks::legend(others.iter().map(|(&mark, text)| (mark, text.as_str()))),
+        }
+    }
+
+    pub fn legend(&self, out: &mut Screen) -> io::Result<()> {
+        if self.legend.is_empty() { Ok(()) } else { out.facts("legend", &self.legend) }
+    }
+
     fn row(&self, row: &str) -> String {
         let cell = |mark: char| {
             let colour = if self.goal_pieces.contains(&mark) {
@@ -37,55 +65,64 @@ impl Painter {
                     .fg_color(Some(Ansi256Color(16).into()))
                     .bg_color(Some(Ansi256Color(colour).into())),
             };
-            let padding = 2usize.saturating_sub(mark.width().unwrap_or(0));
-            format!("{style}{mark}{:padding$}{style:#}", "")
+            let label = self.labels.get(&mark).cloned().unwrap_or_else(|| mark.into());
+            let padding = self.cell.saturating_sub(width_of(&label));
+            format!("{style}{label}{:padding$}{style:#}", "")
         };
         row.chars().map(cell).collect()
     }
 
-    pub fn board(&self, out: &mut dyn Write, rows: &[String]) -> io::Result<()> {
-        rows.iter().try_for_each(|row| writeln!(out, "  {}", self.row(row)))
+    pub fn board(&self, out: &mut Screen, rows: &[String]) -> io::Result<()> {
+        rows.iter().try_for_each(|row| writeln!(out, "{:MARGIN$}{}", "", self.row(row)))
     }
 
-    /// As many groups to a line as fit.
+    /// A board under a caption and, beside it, the puzzle's goal.
+    pub fn with_goal(
+        &self,
+        out: &mut Screen,
+        board: Option<Panel>,
+        puzzle: &Puzzle,
+    ) -> io::Result<()> {
+        let caption = if self.goal_pieces.is_empty() { "goal, by shape" } else { "goal" };
+        let goal = puzzle.goal().map(|rows| (rows, vec![caption.into()]));
+        self.gallery(out, board.into_iter().chain(goal).map(|panel| vec![panel]))
+    }
+
+    fn width(&self, (rows, caption): &Panel) -> usize {
+        let board = self.cell * rows[0].chars().count();
+        caption.iter().map(|line| width_of(line)).fold(board, usize::max)
+    }
+
+    /// As many boards to a line as fit, with an empty line between those lines. The boards of a
+    /// group stay together if they can.
     pub fn gallery(
         &self,
-        out: &mut dyn Write,
-        groups: impl Iterator<Item = Group>,
+        out: &mut Screen,
+        groups: impl Iterator<Item = Vec<Panel>>,
     ) -> io::Result<()> {
-        let (mut lines, mut used) = (Vec::<String>::new(), 0);
+        let (mut lines, mut used) = (Vec::<String>::new(), MARGIN);
         for group in groups {
-            let width_of = |(rows, caption): &(Vec<String>, Vec<String>)| {
-                caption
-                    .iter()
-                    .map(|line| line.width())
-                    .fold(2 * rows[0].chars().count(), usize::max)
-            };
-            let needed: usize = group.iter().map(|panel| width_of(panel) + 1).sum::<usize>() + GAP;
-            if used + needed > self.width {
-                flush(out, &mut lines)?;
-                used = 0;
-            }
-            used += needed;
-            for (index, panel) in group.iter().enumerate() {
-                let ((rows, caption), width) =
-                    (panel, width_of(panel) + if index + 1 == group.len() { 1 + GAP } else { 1 });
-                let rows = rows.iter().map(|row| (self.row(row), 2 * row.chars().count()));
-                let texts: Vec<_> =
-                    rows.chain(caption.iter().map(|line| (line.clone(), line.width()))).collect();
-                lines.resize(lines.len().max(texts.len()), String::new());
-                for (line, (text, shown)) in lines.iter_mut().zip(texts) {
-                    *line += &format!("{text}{:1$}", "", width - shown);
+            for (index, panel @ (rows, caption)) in group.iter().enumerate() {
+                let kept_together = if index == 0 { &group[..] } else { &group[index..=index] };
+                let needed: usize = kept_together.iter().map(|panel| self.width(panel) + 1).sum();
+                if used + needed - 1 > out.width && !lines.is_empty() {
+                    flush(out, &mut lines)?;
+                    writeln!(out)?;
+                    used = MARGIN;
                 }
+                let texts = rows.iter().map(|row| self.row(row)).chain(caption.iter().cloned());
+                lines.resize(lines.len().max(rows.len() + caption.len()), String::new());
+                for (line, text) in lines.iter_mut().zip(texts) {
+                    *line += &format!("{:1$}{text}", "", used - width_of(line));
+                }
+                used += self.width(panel) + 1;
             }
+            used += GAP;
         }
         flush(out, &mut lines)
     }
 }
 
-fn flush(out: &mut dyn Write, lines: &mut Vec<String>) -> io::Result<()> {
-    if !lines.is_empty() {
-        writeln!(out)?;
-    }
-    lines.drain(..).try_for_each(|line| writeln!(out, "  {}", line.trim_end()))
+fn flush(out: &mut Screen, lines: &mut Vec<String>) -> io::Result<()> {
+    lines.drain(..).try_for_each(|line| writeln!(out, "{}", line.trim_end()))
 }

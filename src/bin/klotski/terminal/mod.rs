@@ -3,8 +3,9 @@
 pub mod census;
 mod chart;
 mod gallery;
+mod marks;
 pub mod maze;
 pub mod puzzle;
 pub mod rows;
+pub mod screen;
 pub mod statistics;
-mod style;

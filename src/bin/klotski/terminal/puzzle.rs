@@ -4,11 +4,13 @@ use std::io::{self, Write};
 
 use klotski::text::{counted, grouped, printable};
 use klotski::{
-    Exit, Exits, Exploration, Hint, Metric, Position, Puzzle, Solution, Status, Verdict,
+    Exit, Exits, Exploration, Hint, Metric, Move, MoveError, Position, Puzzle, Solution, Status,
+    Verdict,
 };
 
 use super::gallery::Painter;
-use super::style::{BOLD, DIM, fact, heading};
+use super::marks;
+use super::screen::{BOLD, DIM, Screen};
 
 /// The classes of exits that a gallery shows, unless all are asked for.
 const GALLERY: usize = 60;
@@ -21,33 +23,47 @@ pub struct PuzzleText<'a> {
 }
 
 impl<'a> PuzzleText<'a> {
-    pub fn new(puzzle: &'a Puzzle, metric: Metric, width: usize) -> Self {
-        Self { puzzle, metric, painter: Painter { goal_pieces: puzzle.goal_pieces(), width } }
+    pub fn new(puzzle: &'a Puzzle, metric: Metric) -> Self {
+        Self { puzzle, metric, painter: Painter::new(puzzle) }
     }
 
     pub(super) fn length(&self, number: impl Into<u64>) -> String {
         counted(number, self.metric.name())
     }
 
-    fn opening(&self, out: &mut dyn Write) -> io::Result<()> {
-        if let Some(name) = self.puzzle.name() {
-            writeln!(out, "{BOLD}{}{BOLD:#}\n", printable(name))?;
-        }
-        self.painter.board(out, &self.puzzle.board())?;
-        writeln!(out)
+    fn spelt(&self, turn: &Move) -> String {
+        marks::spelt(&self.puzzle.label(turn.piece), turn)
     }
 
-    fn optimum(&self, out: &mut dyn Write, solution: &Solution) -> io::Result<()> {
-        let par = self
-            .puzzle
-            .par()
-            .filter(|&par| solution.optimal().is_some_and(|optimal| optimal != par));
-        let par = par.map(|par| format!(" (the par is {par})")).unwrap_or_default();
-        fact(out, "optimum", format_args!("{BOLD}{}{BOLD:#}{par}", solution.summary()))
+    fn opening(&self, out: &mut Screen) -> io::Result<()> {
+        if let Some(name) = self.puzzle.name() {
+            out.title(&printable(name))?;
+            writeln!(out)?;
+        }
+        self.beside_goal(out, self.puzzle.board(), "start")
+    }
+
+    /// Draws a board and the goal, and explains their marks.
+    fn beside_goal(&self, out: &mut Screen, board: Vec<String>, caption: &str) -> io::Result<()> {
+        self.painter.with_goal(out, Some((board, vec![caption.into()])), self.puzzle)?;
+        writeln!(out)?;
+        self.painter.legend(out)
+    }
+
+    fn optimum(&self, out: &mut Screen, solution: &Solution) -> io::Result<()> {
+        let metric = self.puzzle.par_metric().unwrap_or(self.metric);
+        let par = match self.puzzle.par().zip(solution.optimal()) {
+            Some((par, _)) if metric != self.metric => {
+                format!(" (the par is {})", counted(par, metric.name()))
+            }
+            Some((par, optimal)) if par != optimal => format!(" (the par is {par})"),
+            _ => String::new(),
+        };
+        out.fact("optimum", format_args!("{BOLD}{}{BOLD:#}{par}", solution.summary()))
     }
 
     /// With `show`, the board is drawn after each move.
-    pub fn solution(&self, out: &mut dyn Write, solution: &Solution, show: bool) -> io::Result<()> {
+    pub fn solution(&self, out: &mut Screen, solution: &Solution, show: bool) -> io::Result<()> {
         self.opening(out)?;
         self.optimum(out, solution)?;
         if solution.limit().is_some() {
@@ -55,12 +71,8 @@ impl<'a> PuzzleText<'a> {
         }
         let mut position = Position::new(self.puzzle.clone());
         for (index, turn) in solution.moves().into_iter().flatten().enumerate() {
-            writeln!(
-                out,
-                "{}{:>5}. {turn}",
-                if show || index == 0 { "\n" } else { "" },
-                index + 1
-            )?;
+            let gap = if show || index == 0 { "\n" } else { "" };
+            writeln!(out, "{gap}{:>5}. {}", index + 1, self.spelt(turn))?;
             if show {
                 position.play(turn.clone()).expect("the solution is legal");
                 self.painter.board(out, &position.board())?;
@@ -69,62 +81,69 @@ impl<'a> PuzzleText<'a> {
         Ok(())
     }
 
-    pub fn hint(&self, out: &mut dyn Write, hint: &Hint) -> io::Result<()> {
+    pub fn hint(&self, out: &mut Screen, hint: &Hint) -> io::Result<()> {
         self.opening(out)?;
-        fact(out, "left", hint.solution().summary())?;
+        out.fact("left", hint.solution().summary())?;
         let labels = std::iter::once("optimal next").chain(std::iter::repeat(""));
-        labels.zip(hint.next()).try_for_each(|(label, turn)| fact(out, label, turn))
+        labels.zip(hint.next()).try_for_each(|(label, turn)| out.fact(label, self.spelt(turn)))
     }
 
-    pub fn verdict(&self, out: &mut dyn Write, verdict: &Verdict) -> io::Result<()> {
-        self.painter.board(out, &verdict.end)?;
-        writeln!(out)?;
+    pub fn verdict(&self, out: &mut Screen, verdict: &Verdict) -> io::Result<()> {
+        self.beside_goal(out, verdict.end.clone(), "end")?;
         let finding = match &verdict.illegal_move {
             Some(illegal) => {
-                format!("move {} ({}) is illegal: {}", illegal.number, illegal.turn, illegal.cause)
+                let (turn, cause) = (self.spelt(&illegal.turn), self.relabelled(&illegal.cause));
+                format!("move {} ({turn}) is illegal: {cause}", illegal.number)
             }
             None if verdict.reaches_goal => "legal, and reaches the goal".into(),
             None => "legal, but does not reach the goal".into(),
         };
-        fact(out, "verdict", printable(&finding))?;
+        out.fact("verdict", printable(&finding))?;
         let lengths = Metric::ALL
             .iter()
             .map(|&metric| counted(verdict.length.get(metric) as u64, metric.name()));
         let lengths: Vec<_> = lengths.collect();
-        fact(
-            out,
+        out.fact(
             if verdict.illegal_move.is_none() { "length" } else { "legal so far" },
             lengths.join(", "),
         )?;
         verdict.search.iter().try_for_each(|search| self.optimum(out, search))?;
         match verdict.excess {
-            Some(0) => fact(out, "excess", "none: it is optimal"),
-            Some(excess) => fact(out, "excess", self.length(excess as u64)),
+            Some(0) => out.fact("excess", "none: it is optimal"),
+            Some(excess) => out.fact("excess", self.length(excess as u64)),
             None => Ok(()),
         }
     }
 
-    pub fn summary(&self, out: &mut dyn Write, graph: &Exploration) -> io::Result<()> {
+    /// Why a move is illegal, with any piece that is in the way called by its label.
+    fn relabelled(&self, cause: &str) -> String {
+        let mut marks = self.puzzle.legend().iter().map(|&(mark, _)| mark);
+        let blocker = marks.find(|&mark| MoveError::Blocked(mark).to_string() == cause);
+        blocker
+            .map_or(cause.into(), |mark| format!("piece {} is in the way", self.puzzle.label(mark)))
+    }
+
+    pub fn summary(&self, out: &mut Screen, graph: &Exploration) -> io::Result<()> {
         self.opening(out)?;
         let Some(edges) = graph.edges() else {
-            fact(out, "layouts so far", grouped(graph.states()))?;
+            out.fact("layouts so far", grouped(graph.states()))?;
             self.optimum(out, graph.solution())?;
             return layers(out, graph.layers());
         };
-        fact(out, "layouts", format_args!("{BOLD}{}{BOLD:#}", grouped(graph.states())))?;
-        fact(out, "edges", grouped(edges))?;
-        fact(out, "depth", self.length(graph.layers().len() as u64 - 1))?;
+        out.fact("layouts", format_args!("{BOLD}{}{BOLD:#}", grouped(graph.states())))?;
+        out.fact("edges", grouped(edges))?;
+        out.fact("depth", self.length(graph.layers().len() as u64 - 1))?;
         self.optimum(out, graph.solution())?;
         if graph.solution().status() == Status::Solved {
             graph
                 .optimal_solutions()
                 .iter()
-                .try_for_each(|count| fact(out, "optimal solutions", grouped(count)))?;
-            fact(out, "goal layouts", grouped(graph.goal_states()))?;
+                .try_for_each(|count| out.fact("optimal solutions", grouped(count)))?;
+            out.fact("goal layouts", grouped(graph.goal_states()))?;
             graph
                 .exit_list()
                 .iter()
-                .try_for_each(|exits| fact(out, "exit layouts", self.exit_summary(exits)))?;
+                .try_for_each(|exits| out.fact("exit layouts", self.exit_summary(exits)))?;
         }
         if graph.exit_list().is_none() { layers(out, graph.layers()) } else { Ok(()) }
     }
@@ -147,12 +166,13 @@ impl<'a> PuzzleText<'a> {
         format!("{}{classes}, at {from}{}", grouped(exits.len()), self.length(farthest))
     }
 
-    pub fn exits(&self, out: &mut dyn Write, exits: &Exits, all: bool) -> io::Result<()> {
+    pub fn exits(&self, out: &mut Screen, exits: &Exits, all: bool) -> io::Result<()> {
         let classes = exits.nearest_classes(if all { usize::MAX } else { GALLERY });
         if classes.is_empty() {
             return Ok(());
         }
-        heading(out, "Exit layouts")?;
+        out.heading("Exit layouts")?;
+        writeln!(out)?;
         let panel = |&index: &usize| {
             let Exit { distance, board, code, .. } = exits.get(index).expect("the class lists it");
             (board, std::iter::once(format!("{:<9}", self.length(distance))).chain(code).collect())
@@ -167,10 +187,9 @@ impl<'a> PuzzleText<'a> {
     }
 }
 
-fn layers(out: &mut dyn Write, layers: &[u64]) -> io::Result<()> {
-    for (index, line) in layers.chunks(6).enumerate() {
-        let numbers: Vec<_> = line.iter().map(u64::to_string).collect();
-        fact(out, if index == 0 { "layers" } else { "" }, numbers.join(" "))?;
+fn layers(out: &mut Screen, layers: &[u64]) -> io::Result<()> {
+    match layers {
+        [] => Ok(()),
+        _ => out.facts("layers", layers.iter().map(u64::to_string)),
     }
-    Ok(())
 }

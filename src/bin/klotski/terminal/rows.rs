@@ -2,12 +2,18 @@
 
 use std::io::{self, Write};
 
-use klotski::Move;
 use klotski::batch::{Batch, Row, Summary};
 use klotski::text::{counted, grouped, printable};
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use super::marks;
+use super::screen::{Screen, with_commas};
+
+/// The columns of a row's number and of its name, where there is room.
+const ROW_WIDTH: usize = 7;
 const NAME_WIDTH: usize = 40;
+/// A narrower terminal gets a shorter number, and remarks on lines of their own.
+const ROOMY: usize = 100;
 
 fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
@@ -16,19 +22,31 @@ fn or_blank(value: Option<impl ToString>) -> String {
 /// Columns under a header, which comes with the first row.
 pub struct RowTable {
     batch: Batch,
+    /// The terminal's. Without one, no name is cut and no line is broken.
+    width: Option<usize>,
     has_begun: bool,
 }
 
 impl RowTable {
-    pub fn new(batch: Batch) -> Self {
-        Self { batch, has_begun: false }
+    pub fn new(batch: Batch, width: Option<usize>) -> Self {
+        Self { batch, width, has_begun: false }
+    }
+
+    fn is_narrow(&self) -> bool {
+        self.width.is_some_and(|width| width < ROOMY)
+    }
+
+    /// The column at which names start.
+    fn indent(&self) -> usize {
+        2 + if self.is_narrow() { 4 } else { ROW_WIDTH }
     }
 
     pub fn write(&mut self, out: &mut dyn Write, row: &Row) -> io::Result<()> {
         if !std::mem::replace(&mut self.has_begun, true) {
+            let remarks = if self.is_narrow() { "" } else { "remarks" };
             self.line(
                 out,
-                ["row", "name", "status", row.metric.name(), "par", "layouts", "remarks"],
+                ["row", "name", "status", row.metric.name(), "par", "layouts", remarks],
             )?;
         }
         let name = printable(row.name.as_ref().unwrap_or(&row.source));
@@ -39,26 +57,54 @@ impl RowTable {
             out,
             [&number, &name, row.status.name(), &optimal, &par, &layouts, &row.remarks()],
         )?;
-        match row.solution() {
-            Some(moves @ [_, ..]) if self.batch.has_solutions() => {
-                let moves: Vec<_> = moves.iter().map(Move::to_string).collect();
-                writeln!(out, "{:9}{}", "", moves.join(", "))
-            }
-            _ => Ok(()),
+        let Some(moves) = row.solution().filter(|_| self.batch.has_solutions()) else {
+            return Ok(());
+        };
+        let moves = moves.iter().map(|turn| marks::spelt(&row.label(turn.piece), turn));
+        self.beneath(out, &with_commas(moves))?;
+        let unlabelled = row.legend().filter(|&(mark, text)| row.label(mark) != text);
+        self.beneath(out, &marks::legend(unlabelled))
+    }
+
+    /// Writes any items under the name.
+    fn beneath(&self, out: &mut dyn Write, items: &[impl AsRef<str>]) -> io::Result<()> {
+        let (indent, width) = (self.indent(), self.width.or(Some(usize::MAX)));
+        match items {
+            [] => Ok(()),
+            _ => Screen::new(out, width).flow(&" ".repeat(indent), indent, items),
         }
     }
 
     fn line(&self, out: &mut dyn Write, cells: [&str; 7]) -> io::Result<()> {
         let [row, name, status, optimal, par, layouts, remarks] = cells;
-        let padding = NAME_WIDTH.saturating_sub(name.width());
         let layouts = or_blank(self.batch.explores().then(|| format!(" {layouts:>13}")));
-        let line = format!(
-            "{row:>7}  {name}{:padding$} {status:<10} {optimal:>6} {par:>5}{layouts}  {}",
-            "",
-            printable(remarks)
-        );
-        writeln!(out, "{}", line.trim_end())
+        let number = format!("{row:>0$}  ", self.indent() - 2);
+        let figures = format!(" {status:<10} {optimal:>6} {par:>5}{layouts}");
+        let room = |width: usize| width.saturating_sub(number.len() + figures.len());
+        let name_width = self.width.map_or(NAME_WIDTH, room).clamp(4, NAME_WIDTH);
+        let name = if self.width.is_some() { &shortened(name, name_width) } else { name };
+        let padding = name_width.saturating_sub(name.width());
+        let remarks = printable(remarks);
+        let line = format!("{number}{name}{:padding$}{figures}  {remarks}", "");
+        if self.width.is_none_or(|width| !self.is_narrow() && line.width() <= width) {
+            return writeln!(out, "{}", line.trim_end());
+        }
+        writeln!(out, "{}", line[..line.len() - remarks.len()].trim_end())?;
+        self.beneath(out, &Vec::from_iter(remarks.split_whitespace()))
     }
+}
+
+/// The text, or as much of it as fits before an ellipsis.
+fn shortened(text: &str, width: usize) -> String {
+    if text.width() <= width {
+        return text.into();
+    }
+    let mut used = 1;
+    let fits = |character: &char| {
+        used += character.width().unwrap_or(0);
+        used <= width
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 fn listed<'a>(counts: impl Iterator<Item = (&'a str, u64)>) -> String {
@@ -67,15 +113,18 @@ fn listed<'a>(counts: impl Iterator<Item = (&'a str, u64)>) -> String {
 }
 
 /// The closing lines of a batch.
-pub fn summary(summary: &Summary) -> String {
+pub fn summary(summary: &Summary) -> Vec<String> {
     let statuses = listed(summary.statuses().map(|(status, count)| (status.name(), count)));
-    let (rows, findings) = (counted(summary.rows, "puzzles"), listed(summary.findings()));
-    let mut text = format!("{rows}: {statuses}\nfindings: {findings}");
-    if let Some(row) = summary.unchecked_from {
-        text += &format!(
-            "\nduplicates among the rows from {} on were not checked; raise --memory",
-            grouped(row)
-        );
+    let mut lines = vec![
+        format!("{}: {statuses}", counted(summary.rows, "puzzles")),
+        format!("findings: {}", listed(summary.findings())),
+    ];
+    if summary.notes().next().is_some() {
+        let notes = listed(summary.notes().map(|(kind, count)| (kind.name(), count)));
+        lines.push(format!("notes: {}", notes.replace('_', " ")));
     }
-    text
+    lines.extend(summary.unchecked_pars().map(|(metric, count)| {
+        format!("not checked: {} in {metric}; use --metric {metric}", counted(count, "pars"))
+    }));
+    lines
 }

@@ -7,37 +7,38 @@ use klotski::report::measures;
 
 use super::chart::histogram;
 use super::puzzle::PuzzleText;
-use super::style::{fact, heading};
+use super::screen::Screen;
 
 pub fn write(
-    out: &mut dyn Write,
+    out: &mut Screen,
     text: &PuzzleText,
     layers: &[u64],
     stats: &Statistics,
 ) -> io::Result<()> {
     let metric = text.metric;
-    heading(out, "Statistics")?;
-    measures(stats, metric).into_iter().try_for_each(|(label, value)| fact(out, label, value))?;
+    out.heading("Statistics")?;
+    measures(stats, metric).into_iter().try_for_each(|(label, value)| out.fact(label, value))?;
     if let Some(hardest) = &stats.hardest_start {
-        heading(out, &format!("Hardest start: {}", text.length(hardest.distance)))?;
+        out.heading(&format!("Hardest start: {}", text.length(hardest.distance)))?;
         text.painter.board(out, &hardest.board)?;
     }
-    heading(out, &format!("Layouts by {metric} from the start"))?;
+    out.heading(&format!("Layouts by {metric} from the start"))?;
     histogram(out, &layers.into())?;
     if let Some(distances) = &stats.goal_distances {
-        heading(out, &format!("Layouts by {metric} from the goal"))?;
+        out.heading(&format!("Layouts by {metric} from the goal"))?;
         histogram(out, distances)?;
     }
-    heading(out, "Layouts by number of neighbours")?;
+    out.heading("Layouts by number of neighbours")?;
     histogram(out, &stats.branching)?;
     if let Some(choices) = stats.choices.as_ref().filter(|choices| !choices.is_empty()) {
-        heading(out, &format!("Along the solution: {metric} that make progress / legal {metric}"))?;
-        for (index, line) in choices.chunks(10).enumerate() {
+        out.heading(&format!("Along the solution: {metric} that make progress / legal {metric}"))?;
+        let to_a_line = if out.width < 72 { 5 } else { 10 };
+        for (index, line) in choices.chunks(to_a_line).enumerate() {
             let line: String = line
                 .iter()
                 .map(|choice| format!("{:>6}", format!(" {}/{}", choice.closer, choice.legal)))
                 .collect();
-            writeln!(out, "  {:>9} {line}", 10 * index)?;
+            writeln!(out, "  {:>9} {line}", to_a_line * index)?;
         }
     }
     Ok(())

@@ -1,0 +1,115 @@
+//! `--output`, `--format` and `--json`, and what the name of a file says about its format.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use klotski::Limit;
+
+use crate::destination::Destination;
+use crate::ending::Failure;
+use crate::files::Files;
+
+/// The extensions of rows of text. `--format` overrules these.
+const DATA: &str = "csv tsv json jsonl ndjson";
+/// The other extensions that promise a format.
+const DOCUMENTS: &str = "html htm xml svg graphml dot gv pdf ps eps png jpg jpeg gif webp bmp tif tiff \
+    xls xlsx ods doc docx odt rtf ppt pptx yaml yml toml parquet sqlite npy npz \
+    zip gz tgz bz2 xz zst tar 7z";
+
+/// In lower case, and empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_among(extension: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == extension)
+}
+
+/// The formats in which a command can write its result.
+pub trait OutputFormat: ValueEnum + Copy + Send + Sync + 'static {
+    const TEXT: Self;
+    const JSON: Self;
+    /// The extensions to suggest.
+    const EXTENSIONS: &str = ".txt or .json";
+
+    fn of_extension(extension: &str) -> Option<Self> {
+        Self::from_str(extension, true).ok()
+    }
+}
+
+/// The formats of a single result.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    #[value(aliases = ["jsonl", "ndjson"])]
+    Json,
+}
+
+impl OutputFormat for Format {
+    const TEXT: Self = Self::Text;
+    const JSON: Self = Self::Json;
+}
+
+#[derive(Args)]
+#[group(skip)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs<F: OutputFormat> {
+    /// How to write the result [default: by the name of --output, else as text]
+    #[arg(long, short, value_enum)]
+    format: Option<F>,
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write the result to this file
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl<F: OutputFormat> OutputArgs<F> {
+    /// The format that was asked for, or else the one that the file's name promises.
+    pub fn format(&self) -> Result<F, Failure> {
+        let asked = self.format.or(self.json.then_some(F::JSON));
+        let Some(path) = &self.output else { return Ok(asked.unwrap_or(F::TEXT)) };
+        let extension = extension(path);
+        match asked.or_else(|| F::of_extension(&extension)) {
+            Some(format) if !is_among(&extension, DOCUMENTS) => Ok(format),
+            None if !promises(&extension) => Ok(F::TEXT),
+            _ => Err(misnamed(path, "--output", F::EXTENSIONS)),
+        }
+    }
+
+    pub fn check(&self, files: &mut Files) -> Result<(F, Destination), Failure> {
+        Ok((self.format()?, files.output(self.output.as_deref())?))
+    }
+}
+
+fn promises(extension: &str) -> bool {
+    is_among(extension, DATA) || is_among(extension, DOCUMENTS)
+}
+
+fn misnamed(path: &Path, option: &str, extensions: &str) -> Failure {
+    let cause = format!("{option} cannot write .{} here; use {extensions}", extension(path));
+    Failure::at(path, cause)
+}
+
+/// Where `--report` writes its page.
+pub fn report(path: Option<&Path>, files: &mut Files) -> Result<Option<Destination>, Failure> {
+    let Some(path) = path else { return Ok(None) };
+    match extension(path).as_str() {
+        "html" | "htm" => {}
+        other if promises(other) => return Err(misnamed(path, "--report", ".html")),
+        _ => {}
+    }
+    files.extra(path).map(Some)
+}
+
+/// Why `--bom` is refused.
+pub fn bom_without_csv() -> Failure {
+    Failure::Message("--bom is only for CSV, and no CSV is being written".into())
+}
+
+/// Tells a script that asked for JSON about a limit that left no result at all.
+pub fn print_limit(limit: Limit) -> Result<(), Failure> {
+    let record = serde_json::json!({"status": "limit", "optimal": null, "limit": limit});
+    Destination::stdout().write(|out| writeln!(out, "{record}"))
+}
