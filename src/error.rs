@@ -57,6 +57,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn threads(error: impl ToString) -> Self {
+        Self::Threads(error.to_string())
+    }
+
     pub(crate) fn output(error: io::Error) -> Self {
         Self::Output { kind: error.kind(), cause: error.to_string() }
     }

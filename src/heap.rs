@@ -16,6 +16,18 @@ pub fn fit(ceiling: usize) {
     _ = large;
 }
 
+/// Keeps the address space of the threads' arenas within `bytes`. It affects the whole process.
+pub fn limit_arenas(bytes: usize) {
+    // The main arena grows as it is needed. Each other one maps 64 MiB at once.
+    let arenas = (1 + (bytes >> 26)) as i32;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it only sets a count, for which any positive value is allowed.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, arenas);
+    }
+    _ = arenas;
+}
+
 /// Returns the pages between live allocations to the system.
 pub fn trim() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

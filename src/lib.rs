@@ -33,10 +33,14 @@
 //!
 //! The default feature, `cli`, builds the `klotski` command. Turn it off to use only the library.
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("klotski needs a 64-bit target: it indexes billions of layouts with `usize`");
+
 mod analysis;
 pub mod batch;
 mod bits;
 mod bundled;
+mod ceiling;
 pub mod census;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -58,6 +62,7 @@ mod schedule;
 mod search;
 mod shard;
 mod store;
+mod system;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,8 @@
 //! The memory budget. Whatever grows with a search takes a [`Lease`] before it allocates.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, OnceLock};
-
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::error::Limit;
 
@@ -124,36 +122,6 @@ impl Drop for Lease {
     fn drop(&mut self) {
         self.budget.give_back(self.bytes);
     }
-}
-
-/// What may be leased under a ceiling on resident memory. The rest is for the program itself, the
-/// threads' stacks and the allocator's waste.
-pub fn leasable(ceiling: usize, threads: usize) -> usize {
-    let fixed = 7 * MIB + threads * 96 * KIB;
-    (ceiling.saturating_sub(fixed) / 16 * 15).max(ceiling / 4)
-}
-
-/// The default ceiling: four fifths of what the machine, container or batch job has free.
-pub fn default_ceiling() -> usize {
-    /// For a system that does not say.
-    const UNKNOWN: usize = 1024 * MIB;
-    static CEILING: OnceLock<usize> = OnceLock::new();
-    *CEILING.get_or_init(|| {
-        let Ok(mut system) = System::new() else { return UNKNOWN };
-        system.refresh_memory();
-        // Only the process, not the system, sees the limit of a cgroup that it was put in.
-        let group = sysinfo::get_current_pid().ok().and_then(|pid| {
-            let nothing = ProcessRefreshKind::nothing().without_tasks();
-            system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-            system.process(pid)?.cgroup_limits()
-        });
-        // A group's cached files count as used, but yield on demand; its resident pages do not.
-        let in_group = group.map_or(u64::MAX, |group| group.total_memory.saturating_sub(group.rss));
-        match system.available_memory().min(in_group) {
-            0 => UNKNOWN,
-            free => usize::try_from(free / 5 * 4).unwrap_or(usize::MAX),
-        }
-    })
 }
 
 #[cfg(test)]

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::ceiling::Ceiling;
 #[cfg(feature = "cluster")]
 use crate::cluster::Cluster;
 use crate::engine::Cpu;
@@ -58,11 +59,21 @@ impl Options {
     }
 
     /// The number of threads. With 0, the default, the search runs on the caller's rayon pool.
+    /// It never uses more than [`most_threads`](Self::most_threads).
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// The most memory to use, in bytes.
+    /// The most memory to use, in bytes. A search that needs more stops with
+    /// [`Limit::Memory`](crate::Limit::Memory).
+    ///
+    /// This bounds what one search adds to the process. It does not count what the caller holds,
+    /// such as the results of earlier searches. The allocator may keep freed memory resident, which
+    /// with glibc can add up to a quarter. After [`fit_allocator`](Self::fit_allocator), the whole
+    /// process stays within a tenth of the ceiling.
+    ///
+    /// A limit on the process's address space lowers the ceiling to fit. In that case the first
+    /// search also limits the number of glibc's arenas, each of which maps 64 MiB.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: Some(bytes), ..self }
     }
@@ -82,7 +93,7 @@ impl Options {
         Self { max_states: Some(states), ..self }
     }
 
-    /// Stops after this long. In a batch, each puzzle has this long.
+    /// Stops within a second after this long. In a batch, each puzzle has this long.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
@@ -126,10 +137,16 @@ impl Options {
         Self { cluster: Some(cluster), ..self }
     }
 
-    /// Makes glibc's allocator give freed memory back soon enough for the memory ceiling to bound
-    /// the resident size. This affects the whole process, so it is left to a program to ask for.
+    /// Makes the memory ceiling bound the resident size of the whole process. From now on, glibc's
+    /// allocator gives freed memory back promptly, and on Linux what the process already holds
+    /// counts against every ceiling. That affects other code, so it is left to a program to ask for.
     pub fn fit_allocator(&self) {
-        crate::heap::fit(self.ceiling());
+        Ceiling::new(self.memory).fit_process();
+    }
+
+    /// The most threads for which the memory ceiling has room: about one for every 2 MB.
+    pub fn most_threads(&self) -> usize {
+        Ceiling::new(self.memory).most_threads()
     }
 
     /// Runs a search of one puzzle, together with the cluster if there is one.
@@ -149,15 +166,20 @@ impl Options {
         })?
     }
 
-    /// The ceiling on memory in bytes, whether it was set or is the default.
+    /// The ceiling on memory in bytes: the one that was set or else the default, as far as any limit
+    /// on address space allows.
     pub fn ceiling(&self) -> usize {
-        self.memory.unwrap_or_else(memory::default_ceiling)
+        Ceiling::new(self.memory).bytes()
     }
 
     pub(crate) fn budget(&self, threads: usize) -> Budget {
+        #[cfg(feature = "cluster")]
+        let reserved = self.cluster.as_ref().map_or(0, Cluster::link_bytes);
+        #[cfg(not(feature = "cluster"))]
+        let reserved = 0;
         // Under a ceiling too low even for the program, a work folder still gets its buffers.
         let least = if self.work_dir.is_some() { 2 * memory::MIB } else { 0 };
-        Budget::new(memory::leasable(self.ceiling(), threads).max(least))
+        Budget::new(Ceiling::new(self.memory).leasable(threads, reserved).max(least))
     }
 
     /// Runs `work` on the chosen threads.
@@ -182,24 +204,39 @@ impl Options {
     }
 
     fn in_pool(&self, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
-        // Inside a pool from first to last: entering it for each level would cost more than many do.
-        if self.threads == 0 {
-            rayon::scope(|_| work());
+        let most = self.most_threads();
+        let is_in_pool = rayon::current_thread_index().is_some();
+        let wanted = match self.threads {
+            // Asking rayon would start its global pool, which may be more than there is room for.
+            0 if !is_in_pool && most < cores() => cores(),
+            0 => rayon::current_num_threads(),
+            threads => threads,
+        };
+        let threads = wanted.min(most);
+        if is_in_pool && rayon::current_num_threads() == threads {
+            work();
             return Ok(());
         }
-        if rayon::current_thread_index().is_some() && rayon::current_num_threads() == self.threads {
-            work();
+        // Inside a pool from first to last: entering it for each level would cost more than many do.
+        if self.threads == 0 && threads == wanted {
+            rayon::scope(|_| work());
             return Ok(());
         }
         // Starting threads takes as long as a small search, so the last pool is kept for the next.
         static SPARE: Mutex<Option<ThreadPool>> = Mutex::new(None);
         let spare = || SPARE.lock().expect("no panic");
-        let kept = spare().take_if(|pool| pool.current_num_threads() == self.threads);
-        let start = || ThreadPoolBuilder::new().num_threads(self.threads).build();
-        let pool =
-            kept.map_or_else(start, Ok).map_err(|error| Error::Threads(error.to_string()))?;
+        let kept = spare().take_if(|pool| pool.current_num_threads() == threads);
+        let start = || ThreadPoolBuilder::new().num_threads(threads).build();
+        let pool = kept.map_or_else(start, Ok).map_err(Error::threads)?;
         pool.install(work);
         *spare() = Some(pool);
         Ok(())
     }
+}
+
+fn cores() -> usize {
+    // Finding out reads several files.
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    *CORES
 }

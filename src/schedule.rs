@@ -35,24 +35,14 @@ pub fn run_all<T: Sync>(
     let mut waiting: Vec<usize> = (0..tasks.len()).collect();
     let mut most = rayon::current_num_threads();
     loop {
-        let lanes = most.min(waiting.len());
-        let spare = Arc::new(AtomicUsize::new(rayon::current_num_threads() - lanes));
-        let context = &Context { spare_threads: Some(spare.clone()), ..context.clone() };
         let concurrency = if most == 0 { Concurrency::Alone } else { Concurrency::Shared };
-        let (next, later) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-        let lane = |_| {
-            while let Some(&index) = waiting.get(next.fetch_add(1, Relaxed)) {
-                let give_up = |_: &Stop| next.store(waiting.len(), Relaxed);
-                if attempt(&tasks[index], context, concurrency).inspect_err(give_up)?
-                    == Attempt::Later
-                {
-                    later.lock().expect("no panic").push(index);
-                }
+        let later = Mutex::new(Vec::new());
+        round(&waiting, most, context, &|| true, |&index, context| {
+            if attempt(&tasks[index], context, concurrency)? == Attempt::Later {
+                later.lock().expect("no panic").push(index);
             }
-            spare.fetch_add(1, Relaxed);
-            Ok::<(), Stop>(())
-        };
-        parallel::try_each(0..lanes.max(1), lane)?;
+            Ok(())
+        })?;
         waiting = later.into_inner().expect("no panic");
         if waiting.is_empty() || concurrency == Concurrency::Alone {
             return Ok(());
@@ -60,4 +50,40 @@ pub fn run_all<T: Sync>(
         waiting.sort_unstable();
         most = most.min(waiting.len()) / 2;
     }
+}
+
+/// Begins the tasks in order, one to a thread, for as long as `goes_on` allows. Returns how many
+/// were done.
+pub fn run_while<T: Sync>(
+    tasks: &[T],
+    context: &Context,
+    goes_on: &(dyn Fn() -> bool + Sync),
+    work: impl Fn(&T, &Context) -> Result<(), Stop> + Sync,
+) -> Result<usize, Stop> {
+    round(tasks, rayon::current_num_threads(), context, goes_on, work)
+}
+
+/// As [`run_while`], with at `most` so many tasks at once, but at least one.
+fn round<T: Sync>(
+    tasks: &[T],
+    most: usize,
+    context: &Context,
+    goes_on: &(dyn Fn() -> bool + Sync),
+    work: impl Fn(&T, &Context) -> Result<(), Stop> + Sync,
+) -> Result<usize, Stop> {
+    let lanes = most.min(tasks.len());
+    let spare = Arc::new(AtomicUsize::new(rayon::current_num_threads() - lanes));
+    let context = &Context { spare_threads: Some(spare.clone()), ..context.clone() };
+    let next = AtomicUsize::new(0);
+    let lane = |_| {
+        while goes_on()
+            && let Some(task) = tasks.get(next.fetch_add(1, Relaxed))
+        {
+            work(task, context).inspect_err(|_| next.store(tasks.len(), Relaxed))?;
+        }
+        spare.fetch_add(1, Relaxed);
+        Ok::<(), Stop>(())
+    };
+    parallel::try_each(0..lanes.max(1), lane)?;
+    Ok(next.into_inner().min(tasks.len()))
 }

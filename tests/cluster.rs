@@ -121,3 +121,39 @@ fn a_restart_resumes_from_the_last_checkpoint_that_all_reached() {
     assert!((5000..22_000).contains(&stopped[0].json()["states"].as_u64().unwrap()));
     assert_eq!(run(&shell, command, 2)[0], shell.run("explore classic"));
 }
+
+#[test]
+fn a_signal_ends_the_wait_for_a_frozen_peer() {
+    let shell = shell_for(3);
+    let command = "explore tiles-3x4 --count-only --work-dir work --peer-timeout 1h";
+    let mut children = start(&shell, command, 3);
+    shell.wait_for("work/rank-1/klotski.manifest", "job");
+    let mut frozen = children.remove(1);
+    signal(&frozen, "STOP");
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    signal(&children[0], "INT");
+    children.into_iter().for_each(|child| finish(child).refuses(130, "interrupted"));
+    frozen.kill().and_then(|()| frozen.wait()).unwrap();
+}
+
+#[test]
+fn a_name_that_resolves_to_loopback_is_warned_of() {
+    let shell = shell_for(1);
+    assert!(!run(&shell, "solve classic", 1)[0].err.contains("loopback"));
+    // The system's resolver reads this short form without asking any server.
+    shell.write("hosts", shell.read("hosts").replace("127.0.0.1", "127.1"));
+    run(&shell, "solve classic", 1)[0].refuses(0, "listens on 127.0.0.1, a loopback address");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_links_count_against_the_ceiling() {
+    let command = "explore ABCDEF../GH....../......../......../II.JJJ.K/LLLL...K --memory 48M";
+    let measure = |child| std::thread::spawn(|| common::peak_memory(child));
+    let shell = shell_for(8);
+    let watchers: Vec<_> = start(&shell, command, 8).into_iter().map(measure).collect();
+    for watcher in watchers {
+        let (ran, peak_kib) = watcher.join().unwrap();
+        assert!(ran.status == Some(3) && peak_kib < 52 << 10, "{peak_kib} KiB: {ran:?}");
+    }
+}

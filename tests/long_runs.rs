@@ -97,18 +97,10 @@ fn resident_memory_stays_under_the_ceiling() {
         ("census --board 4x5 --empty 4".into(), 0),
     ] {
         let shell = Shell::new();
-        let mut child = shell.start(&format!("{command} --memory 40M -f json"));
-        let mut out = child.stdout.take().unwrap();
-        std::thread::spawn(move || std::io::copy(&mut out, &mut std::io::sink()));
-        let mut peak_kib = 0;
-        while child.try_wait().unwrap().is_none() {
-            let state = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-            let peak = state.split_once("VmHWM:").and_then(|(_, rest)| rest.split_once("kB"));
-            peak_kib = peak.map_or(peak_kib, |(kib, _)| kib.trim().parse().unwrap());
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        assert_eq!(finish(child).status, Some(status), "{command}");
-        assert!((1..44 << 10).contains(&peak_kib), "{command} took {peak_kib} KiB");
+        let child = shell.start(&format!("{command} --memory 40M -f json"));
+        let (ran, peak_kib) = common::peak_memory(child);
+        assert_eq!(ran.status, Some(status), "{command}");
+        assert!(peak_kib < 44 << 10, "{command} took {peak_kib} KiB");
     }
 }
 

@@ -80,7 +80,7 @@ fn explore_ranked<K: Bits>(
 ) -> Result<Exploration, Stop> {
     let budget = &query.context.budget;
     let ranking =
-        Ranking::<K>::new(query.engine(puzzle, count.plan.clone()), count, tiler, budget)?;
+        Ranking::<K>::new(query.engine(puzzle, count.plan.clone()), count, tiler, &query.context)?;
     explore_with(puzzle, &ranking.engine, Some(&RankBits::new(&ranking, budget)?), scope, query)
 }
 

@@ -124,7 +124,7 @@ impl FamilyCache {
         let stage = &mut *self.stage();
         if matches!(stage, Stage::Uncounted(enough) if at_stake >= *enough) {
             let most_states = query.context.max_states.map_or(u128::MAX, u128::from);
-            *stage = match TablePlan::new(family, at_stake / 8, &query.context.budget) {
+            *stage = match TablePlan::new(family, at_stake / 8, &query.context) {
                 // A table would answer puzzles that a search must give up on.
                 Ok(counted) if counted.layouts() > most_states => Stage::Settled,
                 Ok(counted) => Stage::Counted(counted.into()),

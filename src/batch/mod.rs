@@ -21,6 +21,7 @@
 //! ```
 
 mod audit;
+mod backlog;
 mod families;
 mod identity;
 mod pipeline;

@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
+use std::thread;
 use std::time::Duration;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::backlog::Backlog;
 use super::families::Families;
 use super::row::StoredRow;
 use super::settings::Request;
 use super::shard_filter::ShardFilter;
 use super::solver::{Solver, Task};
-use crate::error::{Limit, Stop};
+use crate::error::{Error, Limit, Stop};
 use crate::formats::{self, Record};
 use crate::memory::KIB;
 use crate::query::Query;
@@ -82,7 +84,16 @@ impl TaskReader<'_> {
             let text =
                 || puzzle.as_ref().map_or_else(|error| error.cause().into(), formats::to_json);
             let hash = if hashed { xxh3_64_with_seed(text().as_bytes(), 0) } else { 0 };
-            (Task { row: before + 1 + index as u64, name, place: record.place(), puzzle }, hash)
+            (
+                Task {
+                    row: before + 1 + index as u64,
+                    turn: 0,
+                    name,
+                    place: record.place(),
+                    puzzle,
+                },
+                hash,
+            )
         };
         let parsed: Vec<_> =
             records.into_par_iter().with_min_len(64).enumerate().map(parse).collect();
@@ -110,10 +121,11 @@ pub fn run(
     records: impl Iterator<Item = Record> + Send + 'static,
     request: Request,
     query: &Query,
+    backlog: &Backlog,
     outlet: &mut dyn Outlet,
 ) -> Result<InputPrefix, Stop> {
     let context = &query.context;
-    // A chunk's puzzles and rows are not leased one by one.
+    // Apart from their exits, a chunk's puzzles and rows are not leased one by one.
     let each = if request.batch.explore {
         64 * KIB
     } else if request.batch.solutions {
@@ -126,9 +138,8 @@ pub fn run(
 
     let (send, receive) = sync_channel(chunk);
     // Not joined: it may be blocked on a terminal for good.
-    std::thread::spawn(move || {
-        records.into_iter().try_for_each(|record| send.send(record)).is_ok()
-    });
+    let read = move || records.into_iter().try_for_each(|record| send.send(record)).is_ok();
+    thread::Builder::new().spawn(read).map_err(Error::threads)?;
     let hashed = request.shard.is_some() || context.storage.is_some();
     let mut reader = TaskReader {
         records: receive,
@@ -143,12 +154,13 @@ pub fn run(
 
     let (send, receive) = sync_channel(chunk);
     let done = Resumption { prefix: reader.prefix, limits: request.limits(query) };
-    std::thread::scope(|scope| {
-        let writer = scope.spawn(move || write(receive, done, ledger, outlet));
+    thread::scope(|scope| {
+        let write = move || write(receive, done, ledger, Writing(backlog), outlet);
+        let writer = thread::Builder::new().spawn_scoped(scope, write).map_err(Error::threads)?;
         let solved = solve(
             &mut reader,
             chunk,
-            Solver { request, query, families: Families::new(&context.budget) },
+            Solver { request, query, families: Families::new(&context.budget), backlog },
             send,
         );
         // If the writer failed, that is why the solver stopped.
@@ -199,23 +211,40 @@ fn solve(
 ) -> Result<(), Stop> {
     let mut turn = 0;
     while let Some(tasks) = reader.next(chunk)? {
-        let (tasks, prefixes): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
-        let deliver = |index: usize, entry| {
-            let sent = send.send((turn + index as u64, entry, prefixes[index]));
-            sent.map_err(|_| Limit::Interrupted.into())
-        };
-        solver.solve(&tasks, &deliver)?;
-        turn += tasks.len() as u64;
+        let (mut tasks, prefixes): (Vec<_>, Vec<_>) = tasks.into_iter().unzip();
+        tasks.iter_mut().zip(turn..).for_each(|(task, turn)| task.turn = turn);
+        let mut first = 0;
+        while first < tasks.len() {
+            solver.backlog.drain(turn);
+            let deliver = |index: usize, entry| {
+                let turn = turn + index as u64;
+                send.send((turn, entry, prefixes[first + index])).or(Err(Limit::Interrupted))?;
+                solver.backlog.settle(turn);
+                Ok(())
+            };
+            let done = solver.solve(&tasks[first..], &deliver)?;
+            (first, turn) = (first + done, turn + done as u64);
+        }
         // Freeing is a fair share of the work on an easy puzzle.
         tasks.into_par_iter().with_min_len(256).for_each(drop);
     }
     Ok(())
 }
 
+/// The writer's hold on the backlog. However the writer ends, nobody is left waiting for it.
+struct Writing<'a>(&'a Backlog);
+
+impl Drop for Writing<'_> {
+    fn drop(&mut self) {
+        self.0.advance(u64::MAX);
+    }
+}
+
 fn write(
     finished: Receiver<Finished>,
     mut done: Resumption,
     mut ledger: Option<Ledger>,
+    writing: Writing,
     outlet: &mut dyn Outlet,
 ) -> Result<(), Stop> {
     let (mut early, mut turn) = (BTreeMap::new(), 0);
@@ -234,6 +263,7 @@ fn write(
             ledger.as_mut().map_or(Ok(()), |ledger| ledger.push(&entry))?;
             (turn, done.prefix) = (turn + 1, prefix);
             outlet.push(entry)?;
+            writing.0.advance(turn);
         }
         if let Some(ledger) = ledger.as_mut().filter(|ledger| ledger.is_due()) {
             ledger.commit(&done)?;

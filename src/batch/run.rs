@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::audit::{Audit, Summary};
+use super::backlog::Backlog;
 use super::pipeline::{self, Outlet};
 use super::row::{Row, StoredRow};
 use super::settings::{Batch, BatchPart, Request};
@@ -123,10 +124,12 @@ impl Batch {
         let budget = context.budget.portion(2 * third);
         let query =
             whole.with(Context { budget, deadline: None, progress: None, ..context.clone() });
-        let audit = Audit::new(&context.budget.portion(third));
+        let waiting = if self.explore { third / 2 } else { 0 };
+        let backlog = Backlog::new(context.budget.portion(waiting));
+        let audit = Audit::new(&context.budget.portion(third - waiting));
         let mut auditor = Auditor { audit, file, sink, context };
 
-        match pipeline::run(records, request, &query, &mut auditor) {
+        match pipeline::run(records, request, &query, &backlog, &mut auditor) {
             Ok(input) => {
                 if let Some((shard, file)) = shard.zip(auditor.file) {
                     let mut job = request.job(&query);

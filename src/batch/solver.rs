@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
+use super::backlog::Backlog;
 use super::families::{Advice, Families, FamilyCache};
 use super::row::{Row, RowStatus, SolutionRecord, StoredRow};
 use super::settings::Request;
@@ -15,13 +16,15 @@ use crate::error::{Limit, Stop};
 use crate::formats::{InputError, Place};
 use crate::puzzle::Puzzle;
 use crate::query::Query;
-use crate::schedule::{Attempt, Concurrency, run_all};
+use crate::schedule::{Attempt, Concurrency, run_all, run_while};
 use crate::search::{Context, Storage};
 use crate::tables::DistanceTable;
 
 /// One record, parsed.
 pub struct Task {
     pub row: u64,
+    /// The number of rows that this run writes before it.
+    pub turn: u64,
     pub name: Option<String>,
     pub place: Place,
     pub puzzle: Result<Puzzle, InputError>,
@@ -31,25 +34,29 @@ pub struct Solver<'a> {
     pub request: Request,
     pub query: &'a Query,
     pub families: Families,
+    pub backlog: &'a Backlog,
 }
 
 type Deliver<'a> = &'a (dyn Fn(usize, StoredRow) -> Result<(), Stop> + Sync);
 
 impl Solver<'_> {
-    /// Calls `deliver` once for each task, with its index, in any order.
-    pub fn solve(&self, tasks: &[Task], deliver: Deliver) -> Result<(), Stop> {
+    /// Calls `deliver` once for each task, with its index, in any order. If the backlog fills, it
+    /// does only the first tasks. Returns how many it did.
+    pub fn solve(&self, tasks: &[Task], deliver: Deliver) -> Result<usize, Stop> {
         let expect = |(index, task): (usize, &Task)| {
             (index, task.puzzle.as_ref().ok().map(|puzzle| self.families.expect(&puzzle.family)))
         };
         let queue: Vec<_> = tasks.par_iter().with_min_len(256).enumerate().map(expect).collect();
         let unanswered = Mutex::new(Vec::new());
-        run_all(&queue, &self.query.context, |(index, cache), context, _| {
-            let left = self.attempt(*index, tasks, cache.as_ref(), context, deliver)?;
-            if !left.is_empty() {
-                unanswered.lock().expect("no panic").extend(left);
-            }
-            Ok(Attempt::Done)
-        })?;
+        let has_room = || self.backlog.has_room();
+        let begun =
+            run_while(&queue, &self.query.context, &has_room, |(index, cache), context| {
+                let left = self.attempt(*index, tasks, cache.as_ref(), context, deliver)?;
+                if !left.is_empty() {
+                    unanswered.lock().expect("no panic").extend(left);
+                }
+                Ok(())
+            })?;
         drop(queue);
         self.families.trim();
 
@@ -76,7 +83,8 @@ impl Solver<'_> {
                 Some(entry) => deliver(index, entry).map(|()| Attempt::Done),
                 None => Ok(Attempt::Later),
             }
-        })
+        })?;
+        Ok(begun)
     }
 
     /// Returns the tasks that this leaves to a later round.
@@ -158,7 +166,7 @@ impl Solver<'_> {
         };
         let query = self.query.with(context);
         let (solution, graph) = if self.request.batch.explore {
-            let graph = analysis::explore(puzzle, Scope::WithRepresentative, &query)?;
+            let graph = self.explore(task.turn, puzzle, &query, concurrency)?;
             (graph.solution.outcome.clone(), Some(graph))
         } else if puzzle.family.has_goal() {
             (analysis::solve(puzzle, &query)?, None)
@@ -175,6 +183,27 @@ impl Solver<'_> {
             add_graph(&mut entry, cache, &graph);
         }
         Ok(Some(entry))
+    }
+
+    /// A graph whose exits find no room in the backlog counts as out of memory.
+    fn explore(
+        &self,
+        turn: u64,
+        puzzle: &Puzzle,
+        query: &Query,
+        concurrency: Concurrency,
+    ) -> Result<Exploration, Stop> {
+        let mut graph = analysis::explore(puzzle, Scope::WithRepresentative, query)?;
+        if concurrency == Concurrency::Alone {
+            self.backlog.wait_for(turn);
+        }
+        let budget = &query.context.budget;
+        if graph.details.take_if(|all| !self.backlog.admit(turn, &all.exits, budget)).is_some() {
+            let Outcome { optimal, layers, .. } = graph.solution.outcome;
+            let too_few = optimal.and_then(|optimal| optimal.checked_sub(1));
+            graph.solution.outcome = Outcome { layers, ..Outcome::stopped(Limit::Memory, too_few) };
+        }
+        Ok(graph)
     }
 
     /// The row of an invalid puzzle, and the start of any other.

@@ -11,7 +11,7 @@ use crate::error::Limit;
 use crate::memory::Lease;
 use crate::puzzle::{Cell, Metric, Size};
 use crate::query::Query;
-use crate::search::Space;
+use crate::search::{Context, Space};
 use crate::tables::{Ranking, binomial};
 
 /// The components of one family, on boards of type `B`.
@@ -100,7 +100,8 @@ impl<B: Bits> Components<B> {
         starts.push((0, 0));
         let squares = ranking.patterns.squares();
         let mut this = Self { squares, regions: Vec::new(), starts, parents: Vec::new(), lease };
-        for &skeleton in &ranking.skeletons {
+        for (step, &skeleton) in ranking.skeletons.iter().enumerate() {
+            query.context.check_at(step)?;
             this.add_skeleton(grid.regions(free_cells(&ranking.engine, skeleton)))?;
         }
         let classes = this.starts[ranking.skeletons.len()].1;
@@ -196,11 +197,12 @@ impl<B: Bits> Components<B> {
 
     /// The number of layouts in each component, at the index that [`of`](Self::of) gives for them.
     /// The other entries are zero.
-    pub fn sizes(&self) -> Vec<u64> {
+    pub fn sizes(&self, context: &Context) -> Result<Vec<u64>, Limit> {
         let choose: Vec<Vec<u64>> =
             (0..=32).map(|n| (0..=n).map(|k| binomial(n, k) as u64).collect()).collect();
         let mut layouts = vec![0; self.parents.len()];
         for skeleton in 0..self.starts.len() - 1 {
+            context.check_at(skeleton)?;
             let regions = self.regions(skeleton);
             let sizes: Vec<_> = regions.iter().map(|region| region.cells.count_ones()).collect();
             let add = |(class, ways): (u32, u64), region: usize, share| {
@@ -218,7 +220,7 @@ impl<B: Bits> Components<B> {
                 &mut count,
             );
         }
-        layouts
+        Ok(layouts)
     }
 
     /// The component of each pattern of squares on a skeleton.

@@ -1,7 +1,7 @@
 //! Why a census is not begun.
 
 use super::sets::PieceCounts;
-use crate::error::{Error, Stop};
+use crate::error::{Error, Limit, Stop};
 use crate::puzzle::MAX_PIECES;
 use crate::text::grouped;
 
@@ -30,6 +30,8 @@ pub enum CensusError {
     Uncountable {
         /// How many had been counted.
         least: u128,
+        /// Whether it was memory that ran out.
+        lacked_memory: bool,
     },
     /// Some piece set would not fit in memory.
     #[error(
@@ -51,10 +53,24 @@ pub enum CensusError {
         allowed: usize,
         /// The most empty cells up to which every set would fit.
         fitting_empty: Option<usize>,
+        /// Whether the layouts of every set could be numbered, given the memory.
+        is_rankable: bool,
     },
     /// The search itself failed.
     #[error(transparent)]
     Search(#[from] Error),
+}
+
+impl CensusError {
+    /// Whether the census might be taken under a higher memory ceiling.
+    pub fn more_memory_could_help(&self) -> bool {
+        matches!(
+            self,
+            Self::Uncountable { lacked_memory: true, .. }
+                | Self::TooLarge { is_rankable: true, .. }
+                | Self::Search(Error::Stopped(Limit::Memory))
+        )
+    }
 }
 
 fn at_least(layouts: u128) -> String {

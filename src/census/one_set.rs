@@ -11,14 +11,19 @@ use super::sets::PieceSet;
 use crate::analysis::RatedBoard;
 use crate::bits::{Bits, Words};
 use crate::engine::with_key;
-use crate::error::Stop;
+use crate::error::{Limit, Stop};
 use crate::parallel;
 use crate::query::Query;
-use crate::search::{BLOCK, Space};
+use crate::search::{BLOCK, Context, Space};
 use crate::tables::{FamilyCount, KeyedTable, Ranking, Retrograde, Tiler};
 
 /// Beside its board, a listed component has its record and its place in the maps that find it.
 const COMPONENT_BYTES: usize = 256;
+
+/// What a list of so many components takes.
+pub fn listing_bytes(set: &PieceSet, components: usize) -> usize {
+    components * (COMPONENT_BYTES + set.drawing_bytes())
+}
 
 pub fn survey(
     set: &PieceSet,
@@ -45,15 +50,14 @@ fn survey_on<B: Bits, K: Bits>(
     let context = &query.context;
     let (totals, component_list) = if list {
         let components = Components::<B>::new(&ranking, query)?;
-        let sizes = components.sizes();
+        let sizes = components.sizes(context)?;
         let (table, counted) = KeyedTable::new(ranking, &context.budget, context)?;
         let totals = totals(set, &table.ranking, &sizes, counted);
-        let each = COMPONENT_BYTES + set.drawing_bytes();
-        let _lease = context.budget.lease(totals.components as usize * each)?;
-        (totals, Some(describe(set, &table, &components, &sizes)))
+        let _lease = context.budget.lease(listing_bytes(set, totals.components as usize))?;
+        (totals, Some(describe(set, &table, &components, &sizes, context)?))
     } else {
         // The union-find is serial, so it runs beside the search, which is not.
-        let sizes = || Components::<B>::new(&ranking, query).map(|components| components.sizes());
+        let sizes = || Components::<B>::new(&ranking, query)?.sizes(context);
         let (sizes, counted) =
             parallel::join(sizes, || Retrograde::visit(&ranking, usize::MAX, context, &|_, _| {}));
         (totals(set, &ranking, &sizes?, counted?), None)
@@ -95,7 +99,8 @@ fn describe<B: Bits, K: Bits>(
     table: &KeyedTable<K>,
     components: &Components<B>,
     sizes: &[u64],
-) -> Vec<Component> {
+    context: &Context,
+) -> Result<Vec<Component>, Limit> {
     type Best<K> = FxHashMap<usize, (Option<u32>, Reverse<K>)>;
     let keep = |best: &mut Best<K>, component, candidate| {
         let entry = best.entry(component).or_insert(candidate);
@@ -108,6 +113,7 @@ fn describe<B: Bits, K: Bits>(
             let component = components.of(index);
             let mut patterns = ranking.patterns.iter().peekable();
             while patterns.peek().is_some() {
+                context.check()?;
                 let block: Vec<_> = patterns.by_ref().take(BLOCK).collect();
                 let mut folded: Vec<K> =
                     block.iter().map(|&pattern| skeleton | K::from_word(pattern)).collect();
@@ -118,14 +124,15 @@ fn describe<B: Bits, K: Bits>(
                 }
             }
         }
-        best
+        Ok(best)
     };
     const CHUNK: usize = 1024;
     let best = Mutex::new(Best::default());
-    parallel::map(ranking.skeletons.chunks(CHUNK).enumerate(), |(at, chunk)| {
-        let (some, all) = (scan((at * CHUNK, chunk)), &mut *best.lock().expect("no panic"));
+    parallel::try_each(ranking.skeletons.chunks(CHUNK).enumerate(), |(at, chunk)| {
+        let (some, all) = (scan((at * CHUNK, chunk))?, &mut *best.lock().expect("no panic"));
         some.into_iter().for_each(|(component, candidate)| keep(all, component, candidate));
-    });
+        Ok::<_, Limit>(())
+    })?;
     let best = best.into_inner().expect("no panic");
     let mut all: Vec<_> =
         best.into_iter().map(|(component, best)| (sizes[component], best)).collect();
@@ -136,5 +143,5 @@ fn describe<B: Bits, K: Bits>(
         distance,
         board: set.draw(&ranking.engine.layout(key).0),
     };
-    all.into_iter().map(component).collect()
+    Ok(all.into_iter().map(component).collect())
 }

@@ -103,10 +103,17 @@ impl PieceSets {
         query: &Query,
     ) -> Result<Census, CensusError> {
         let shard = scope.shard.unwrap_or(Shard::WHOLE);
-        let plan = self.plan(shard, query)?;
-        let (sets, limit) = plan.run(scope.components, query)?;
         let (size, goal_pieces) = (self.model.family.size, self.model.goal_pieces());
         let subject = Subject { name: self.name.clone(), size, metric: query.metric, goal_pieces };
+        let plan = match self.plan(shard, query) {
+            Err(CensusError::Search(Error::Stopped(limit))) => {
+                let mut census = Census::new(subject, Vec::new(), Some(limit));
+                census.usage = query.usage(0, 0);
+                return Ok(census);
+            }
+            plan => plan?,
+        };
+        let (sets, limit) = plan.run(scope.components, query)?;
         let mut census = Census::new(subject, sets, limit);
         census.usage = query.usage(census.totals.solvable, 0);
         census.part = Some((shard, plan.job(scope.components, query)));
@@ -160,10 +167,12 @@ impl PieceSets {
 
     fn plan(&self, shard: Shard, query: &Query) -> Result<CensusPlan, CensusError> {
         let family = &self.model.family;
-        let sets = match &self.filter {
-            Some(filter) => PieceSet::standard(family.size, family.kinds[0].wanted[0], filter),
-            None => vec![PieceSet::of(&self.model)],
-        };
-        CensusPlan::new(sets, shard, &query.context.budget)
+        match &self.filter {
+            Some(filter) => {
+                let sets = PieceSet::standard(family.size, family.kinds[0].wanted[0], filter);
+                CensusPlan::new(sets, shard, &query.context)
+            }
+            None => CensusPlan::new([PieceSet::of(&self.model)], shard, &query.context),
+        }
     }
 }

@@ -8,11 +8,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::error::CensusError;
-use super::one_set::survey;
+use super::one_set::{listing_bytes, survey};
 use super::results::SetResult;
 use super::sets::PieceSet;
 use crate::error::{Error, Limit, Stop};
-use crate::memory::{Budget, Lease};
+use crate::memory::Lease;
 use crate::progress::Progress;
 use crate::query::Query;
 use crate::schedule::{Attempt, Concurrency, run_all};
@@ -39,28 +39,45 @@ pub struct CensusPlan {
     _lease: Lease,
 }
 
+/// Why counting ended, once it had found the `least` number of layouts.
+fn uncounted(limit: Limit, least: u128) -> CensusError {
+    match limit {
+        Limit::Memory | Limit::States => {
+            CensusError::Uncountable { least, lacked_memory: limit == Limit::Memory }
+        }
+        _ => Error::Stopped(limit).into(),
+    }
+}
+
 impl CensusPlan {
     /// Counts the sets, and keeps those of one shard.
-    pub fn new(sets: Vec<PieceSet>, shard: Shard, budget: &Budget) -> Result<Self, CensusError> {
+    pub fn new(
+        wanted: impl IntoIterator<Item = PieceSet>,
+        shard: Shard,
+        context: &Context,
+    ) -> Result<Self, CensusError> {
+        let budget = &context.budget;
+        // For the sets themselves, of which a large board has tens of thousands.
+        let (mut sets, mut lease) = (Vec::new(), budget.empty_lease());
+        for set in wanted {
+            context.check().and(lease.grow(SET_BYTES)).map_err(|limit| uncounted(limit, 0))?;
+            sets.push(set);
+        }
         if sets.is_empty() {
             return Err(CensusError::NoLayouts);
         }
         let families: Vec<_> = sets.iter().map(|set| &set.family).collect();
-        let mut tiler = Tiler::new(&families, MOST_NODES, budget);
+        let mut tiler = Tiler::new(&families, MOST_NODES, context);
         let (mut counted, mut layouts, mut digest) = (Vec::new(), 0u128, Xxh3::new());
-        // For the sets themselves, of which a large board has tens of thousands.
-        let mut lease = budget
-            .lease(sets.len() * SET_BYTES)
-            .map_err(|_| CensusError::Uncountable { least: 0 })?;
         for set in sets {
-            let count = FamilyCount::new(&set.family, &mut tiler)
-                .map_err(|_| CensusError::Uncountable { least: layouts })?;
-            let bytes = SET_BYTES + PLACE_BYTES * set.family.size.area();
-            if count.layouts > u64::MAX.into() || lease.grow(bytes).is_err() {
-                return Err(CensusError::Uncountable {
-                    least: layouts.max(count.layouts.min(u64::MAX.into())),
-                });
+            let count = context.check().and_then(|()| FamilyCount::new(&set.family, &mut tiler));
+            let count = count.map_err(|limit| uncounted(limit, layouts))?;
+            let least = layouts.max(count.layouts.min(u64::MAX.into()));
+            if count.layouts > u64::MAX.into() {
+                return Err(uncounted(Limit::States, least));
             }
+            let bytes = SET_BYTES + PLACE_BYTES * set.family.size.area();
+            lease.grow(bytes).map_err(|limit| uncounted(limit, least))?;
             layouts += count.layouts;
             digest.update(
                 format!("{} {}\n", set.family.signature(), String::from_iter(&set.marks))
@@ -102,6 +119,7 @@ impl CensusPlan {
                 bytes,
                 allowed: budget.limit(),
                 fitting_empty,
+                is_rankable: too_large().all(|(_, count)| count.is_rankable()),
             });
         }
         Ok(Self { tiler, sets: counted, digest: digest.digest128(), shard, _lease: lease })
@@ -160,14 +178,21 @@ impl CensusPlan {
         };
         let ledger = query.context.storage.as_ref().map(resume).transpose()?;
 
+        // The lists of components stay in memory until the census is over.
+        let kept = Mutex::new(query.context.budget.empty_lease());
+        let keep = |set: &PieceSet, result: &SetResult| {
+            let components = result.component_list.as_ref().map_or(0, Vec::len);
+            kept.lock().expect("no panic").grow(listing_bytes(set, components))
+        };
         let state = Mutex::new((results, ledger));
         let lock = || state.lock().expect("no panic");
         let finished = self.each(query, |set, count, query| {
-            if lock().0.iter().any(|result| result.pieces == set.counts) {
-                return Ok(());
+            if let Some(result) = lock().0.iter().find(|result| result.pieces == set.counts) {
+                return Ok(keep(set, result)?);
             }
             query.context.check()?;
             let result = survey(set, count, &self.tiler, list, query)?;
+            keep(set, &result)?;
             let (results, ledger) = &mut *lock();
             results.push(result);
             let Some(ledger) = ledger else { return Ok(()) };

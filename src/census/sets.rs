@@ -82,25 +82,17 @@ impl PieceSet {
 
     /// Every set of one 2x2, bound for `goal`, dominoes, squares and two or more empty cells. Some
     /// may have no arrangement.
-    pub fn standard(size: Size, goal: Cell, filter: &Filter) -> Vec<Self> {
+    pub fn standard(size: Size, goal: Cell, filter: &Filter) -> impl Iterator<Item = Self> {
         let room = size.area() - 4;
-        let mut sets = Vec::new();
-        for tall in 0..=room / 2 {
-            for wide in 0..=room / 2 - tall {
-                let free = room - 2 * (tall + wide);
-                let all = (0..free.saturating_sub(1)).map(|small| PieceCounts {
-                    tall,
-                    wide,
-                    small,
-                    empty: free - small,
-                });
-                sets.extend(
-                    all.filter(|&counts| filter.admits(counts))
-                        .map(|counts| Self::with(size, goal, counts)),
-                );
-            }
-        }
-        sets
+        let with_tall = move |tall| (0..=room / 2 - tall).map(move |wide| (tall, wide));
+        let with_dominoes = move |(tall, wide): (usize, usize)| {
+            let free = room - 2 * (tall + wide);
+            let counts = move |small| PieceCounts { tall, wide, small, empty: free - small };
+            (0..free.saturating_sub(1)).map(counts)
+        };
+        let all = (0..=room / 2).flat_map(with_tall).flat_map(with_dominoes);
+        all.filter(|&counts| filter.admits(counts))
+            .map(move |counts| Self::with(size, goal, counts))
     }
 
     /// The 2x2 alone, at its goal: a model for the puzzles of the [`standard`](Self::standard) sets.

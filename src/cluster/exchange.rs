@@ -1,16 +1,21 @@
 //! Rounds of messages between all the processes, and what to say when one drops out.
 
 use std::collections::VecDeque;
-use std::sync::mpsc::Receiver;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use super::handshake;
 use super::hosts::Hosts;
-use super::post::{Mail, Message, Post};
-use crate::error::{Error, Stop};
+use super::post::{self, Mail, Message, Post};
+use crate::error::{Error, Limit, Stop};
 use crate::search::{Context, Peers};
 use crate::store::Job;
+
+/// How often a wait looks at the deadline and the signal.
+const POLL: Duration = Duration::from_millis(25);
+/// How long a process that must stop still waits for the others, which may be frozen.
+const GRACE: Duration = Duration::from_millis(250);
 
 struct Mailbox {
     post: Post,
@@ -18,12 +23,43 @@ struct Mailbox {
     /// From each process, which may be a round ahead.
     queues: Vec<VecDeque<Message>>,
     has_aborted: bool,
+    /// Whether some process is out of time or was interrupted.
+    is_hurried: bool,
+}
+
+/// Whether somebody is waiting for the search to stop.
+fn is_urgent(limit: Limit) -> bool {
+    matches!(limit, Limit::Time | Limit::Interrupted)
+}
+
+impl Mailbox {
+    /// An urgent limit that another process has met, even in a later round.
+    fn urgent_limit(&self) -> Option<Limit> {
+        self.queues.iter().flatten().find_map(|message| match *message {
+            Message::Limit(limit) if is_urgent(limit) => Some(limit),
+            _ => None,
+        })
+    }
+
+    /// Sorts the next message into its queue, if one comes soon.
+    fn poll(&mut self) -> Result<(), Error> {
+        match self.inbox.recv_timeout(POLL) {
+            Ok((rank, message)) => self.queues[rank].push_back(message),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Error::Cluster("the dataflow has stopped".into()));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// This process's place among the others.
 pub struct Connection {
     hosts: Hosts,
     timeout: Duration,
+    /// For its deadline and its signal.
+    context: Context,
     mailbox: Mutex<Mailbox>,
 }
 
@@ -40,11 +76,8 @@ impl Connection {
         let opened = Post::open(streams, hosts.rank, timeout);
         let (post, inbox) = opened
             .map_err(|error| Error::Cluster(format!("cannot start the dataflow: {error}")))?;
-        Ok(Self {
-            hosts,
-            timeout,
-            mailbox: Mutex::new(Mailbox { post, inbox, queues, has_aborted: false }),
-        })
+        let mailbox = Mailbox { post, inbox, queues, has_aborted: false, is_hurried: false };
+        Ok(Self { hosts, timeout, context: context.clone(), mailbox: mailbox.into() })
     }
 
     fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
@@ -61,12 +94,11 @@ impl Connection {
         mailbox.post.send(self.others().map(|rank| (rank, Message::Gone)));
         while self.others().any(|rank| !matches!(mailbox.queues[rank].back(), Some(Message::Gone)))
         {
-            let Ok((rank, message)) =
-                mailbox.inbox.recv_timeout(self.timeout.saturating_sub(began.elapsed()))
-            else {
+            let is_hurried = mailbox.is_hurried || self.context.check().is_err();
+            let patience = if is_hurried { GRACE } else { self.timeout };
+            if began.elapsed() >= patience || mailbox.poll().is_err() {
                 return;
-            };
-            mailbox.queues[rank].push_back(message);
+            }
         }
     }
 
@@ -96,11 +128,16 @@ impl Peers for Connection {
         self.hosts.addresses.len()
     }
 
+    fn transit_bytes(&self, bytes: usize) -> usize {
+        post::transit_bytes(bytes, self.count() - 1)
+    }
+
     fn exchange(&self, mut messages: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Stop> {
         let mailbox = &mut *self.mailbox();
         mailbox.post.send(
             self.others().map(|rank| (rank, Message::Data(std::mem::take(&mut messages[rank])))),
         );
+        let began = Instant::now();
         loop {
             if let Some(stop) = self.obstacle(mailbox) {
                 return Err(stop);
@@ -108,11 +145,12 @@ impl Peers for Connection {
             if self.others().all(|rank| !mailbox.queues[rank].is_empty()) {
                 break;
             }
-            let (rank, message) = mailbox
-                .inbox
-                .recv()
-                .map_err(|_| Error::Cluster("the dataflow has stopped".into()))?;
-            mailbox.queues[rank].push_back(message);
+            // Not at once: processes that all finish a round can all save the same level.
+            if began.elapsed() >= GRACE {
+                self.context.check()?;
+                mailbox.urgent_limit().map_or(Ok(()), Err)?;
+            }
+            mailbox.poll()?;
         }
         for rank in self.others() {
             if let Some(Message::Data(bytes)) = mailbox.queues[rank].pop_front() {
@@ -128,6 +166,7 @@ impl Peers for Connection {
             Stop::Limit(limit) => Message::Limit(*limit),
             Stop::Failed(error) => Message::Failure(error.to_string()),
         };
+        mailbox.is_hurried |= matches!(stop, Stop::Limit(limit) if is_urgent(*limit));
         if !std::mem::replace(&mut mailbox.has_aborted, true) {
             mailbox.post.send(self.others().map(|rank| (rank, message.clone())));
         }

@@ -3,9 +3,11 @@
 //! Timely can open them itself, but it waits for ever for a missing process, prints to standard
 //! output meanwhile, and connects processes that have different jobs.
 
+use std::io::ErrorKind::{TimedOut, WouldBlock};
 use std::io::{self, Read, Write};
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::OnceLock;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -16,8 +18,10 @@ use crate::search::Context;
 use crate::store::{Job, difference};
 
 const RETRY: Duration = Duration::from_millis(10);
-/// For one connection, or one greeting.
-const ATTEMPT: Duration = Duration::from_secs(2);
+/// The longest that one call blocks, so that a deadline or a signal is soon seen.
+const ATTEMPT: Duration = Duration::from_millis(400);
+/// How long a greeting may take to arrive.
+const GREETING_TIME: Duration = Duration::from_secs(2);
 /// How long to stay after a disagreement, so that the other processes see it too.
 const GRACE: Duration = Duration::from_secs(3);
 const MAX_GREETING: u64 = 4096;
@@ -38,6 +42,24 @@ struct Handshake<'a> {
     disagreement: OnceLock<(Instant, String)>,
 }
 
+/// Reads a stream past its timeouts, for as long as `goes_on` allows.
+struct Patient<'a> {
+    stream: &'a TcpStream,
+    goes_on: &'a dyn Fn() -> bool,
+}
+
+impl Read for Patient<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.stream.read(buffer) {
+                Err(error) if matches!(error.kind(), WouldBlock | TimedOut) && (self.goes_on)() => {
+                }
+                result => return result,
+            }
+        }
+    }
+}
+
 impl Handshake<'_> {
     fn goes_on(&self) -> bool {
         let is_settled = self.disagreement.get().is_some_and(|(when, _)| when.elapsed() > GRACE);
@@ -50,9 +72,11 @@ impl Handshake<'_> {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(ATTEMPT))?;
         stream.write_all(&serde_json::to_vec(&self.own)?)?;
+        let began = Instant::now();
+        let goes_on = &|| began.elapsed() < GREETING_TIME && self.goes_on();
         // Unbuffered, so that not a byte of what follows is taken from timely.
         let theirs = Greeting::deserialize(&mut serde_json::Deserializer::from_reader(
-            stream.take(MAX_GREETING),
+            Patient { stream, goes_on }.take(MAX_GREETING),
         ))?;
         let rank = theirs.klotski_rank;
         if let Some(difference) = difference(&theirs.job, &self.own.job) {
@@ -65,7 +89,8 @@ impl Handshake<'_> {
 
     fn call(&self, rank: usize) -> Option<TcpStream> {
         while self.goes_on() {
-            for address in self.hosts.addresses[rank].to_socket_addrs().into_iter().flatten() {
+            let addresses = self.hosts.addresses[rank].to_socket_addrs().into_iter().flatten();
+            for address in addresses.take_while(|_| self.goes_on()) {
                 let stream = TcpStream::connect_timeout(&address, ATTEMPT).ok();
                 if let Some(stream) =
                     stream.filter(|stream| self.greet(stream).is_ok_and(|other| other == rank))
@@ -73,7 +98,7 @@ impl Handshake<'_> {
                     return Some(stream);
                 }
             }
-            std::thread::sleep(RETRY);
+            thread::sleep(RETRY);
         }
         None
     }
@@ -84,7 +109,7 @@ impl Handshake<'_> {
         let mut streams: Vec<_> = (first..self.hosts.addresses.len()).map(|_| None).collect();
         while streams.iter().any(Option::is_none) && self.goes_on() {
             let Ok((stream, _)) = listener.accept() else {
-                std::thread::sleep(RETRY);
+                thread::sleep(RETRY);
                 continue;
             };
             if let Some(place) =
@@ -121,17 +146,14 @@ pub fn connect(
         disagreement: OnceLock::new(),
     };
 
-    let streams: Vec<_> = std::thread::scope(|scope| {
-        let calls: Vec<_> =
-            (0..hosts.rank).map(|rank| scope.spawn(move || handshake.call(rank))).collect();
+    let streams = thread::scope(|scope| {
+        let call = |rank| thread::Builder::new().spawn_scoped(scope, move || handshake.call(rank));
+        let calls: Vec<_> = (0..hosts.rank).map(call).collect::<Result<_, _>>()?;
         let higher = handshake.answer(&listener);
-        calls
-            .into_iter()
-            .map(|call| call.join().expect("no panic"))
-            .chain([None])
-            .chain(higher)
-            .collect()
+        let lower = calls.into_iter().map(|call| call.join().expect("no panic"));
+        io::Result::Ok(lower.chain([None]).chain(higher).collect())
     });
+    let streams: Vec<_> = streams.map_err(Error::threads)?;
     if let Some((_, disagreement)) = handshake.disagreement.get() {
         return Err(refuse(format!("{disagreement}; start the same command everywhere")));
     }

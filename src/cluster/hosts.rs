@@ -1,5 +1,7 @@
 //! The hosts file: who takes part, and where each listens.
 
+use std::net::{IpAddr, SocketAddr};
+
 use crate::formats::{InputError, Place};
 use crate::text::printable;
 
@@ -36,11 +38,7 @@ impl Hosts {
             {
                 return refuse("expected host:port, such as node1:7000");
             }
-            if host
-                .trim_matches(['[', ']'])
-                .parse::<std::net::IpAddr>()
-                .is_ok_and(|ip| ip.is_unspecified())
-            {
+            if literal_ip(host).is_some_and(|ip| ip.is_unspecified()) {
                 return refuse(
                     "this would listen on every interface; give the one address that the others use",
                 );
@@ -64,6 +62,29 @@ impl Hosts {
     pub fn name(&self, rank: usize) -> String {
         format!("rank {rank} ({})", printable(&self.addresses[rank]))
     }
+
+    /// A file that plainly lists nothing but loopback addresses is meant for one machine.
+    pub fn loopback_warning(&self, resolve: impl Fn(&str) -> Option<SocketAddr>) -> Option<String> {
+        let is_plainly_local = |address: &String| {
+            let (host, _) = address.rsplit_once(':').unwrap_or_default();
+            host == "localhost" || literal_ip(host).is_some_and(|ip| ip.is_loopback())
+        };
+        if self.addresses.iter().all(is_plainly_local) {
+            return None;
+        }
+        let own = resolve(&self.addresses[self.rank])?.ip();
+        own.is_loopback().then(|| {
+            format!(
+                "{} listens on {own}, a loopback address that other machines cannot reach; \
+                 list this machine by its address on the network",
+                self.name(self.rank)
+            )
+        })
+    }
+}
+
+fn literal_ip(host: &str) -> Option<IpAddr> {
+    host.trim_matches(['[', ']']).parse().ok()
 }
 
 #[cfg(test)]
@@ -85,5 +106,16 @@ mod tests {
         assert_eq!(read("a:1\na:1", 0), Err("h:2:1".into()));
         assert_eq!(read("0.0.0.0:1", 0), Err("h:1:1".into()));
         assert_eq!(read("a:1", 1), Err("h".into()));
+    }
+
+    #[test]
+    fn a_loopback_address_is_warned_of_unless_it_is_meant() {
+        let warns = |text, own: &str| {
+            Hosts::parse("h", text, 0).unwrap().loopback_warning(|_| own.parse().ok()).is_some()
+        };
+        assert!(warns("node0:1\nnode1:1", "127.0.1.1:1"));
+        assert!(warns("localhost:1\nnode1:1", "[::1]:1"));
+        assert!(!warns("node0:1\nnode1:1", "192.0.2.1:1"));
+        assert!(!warns("localhost:1\n127.0.0.1:2\n[::1]:3", "127.0.0.1:1"));
     }
 }

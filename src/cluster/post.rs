@@ -19,9 +19,20 @@ use timely::worker::Worker;
 
 use super::link::Link;
 use crate::error::Limit;
+use crate::memory::{KIB, MIB};
 
 /// A process that is alive is never silent for longer than this.
 const HEARTBEAT: Duration = Duration::from_millis(250);
+
+/// For each peer, timely fills two buffers of 1 MiB in turn in each direction, on two threads.
+pub const LINK_BYTES: usize = 4 * MIB + 256 * KIB;
+
+/// What it takes, beyond the links, to send `bytes` to `peers` and receive as many.
+pub fn transit_bytes(bytes: usize, peers: usize) -> usize {
+    // They are copied into messages and out of them, and the next round may arrive early. A link's
+    // four buffers each grow to as much as twice its largest message.
+    4 * bytes + (8 * bytes).saturating_sub(peers * LINK_BYTES)
+}
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Message {

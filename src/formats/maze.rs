@@ -5,7 +5,7 @@ use std::io::Read;
 use bitvec::vec::BitVec;
 
 use super::containers::native::LineKind;
-use super::error::{Fault, InputError, Spot};
+use super::error::{Fault, InputError, Passage, Spot};
 use super::input::source::{self, MAX_BYTES, TextSource};
 use super::options::ReadOptions;
 use super::words::whole_number;
@@ -29,21 +29,26 @@ pub fn maze(file: &str, input: impl Read, options: ReadOptions) -> Result<Maze, 
         }
     };
     let mut walls = Walls::default();
-    while let Some(line) = source.line(columns.saturating_mul(CELL_BYTES).saturating_add(MAX_BYTES))
-    {
-        let line = line?;
-        let outcome = if is_skipped(&line.text) {
-            Ok(())
-        } else if walls.count == rows * columns {
+    while let Some(first) = stretch(&mut source) {
+        let (mut part, mut is_last) = first?;
+        let is_row = !is_skipped(&part.text) || (!is_last && part.text.trim().is_empty());
+        if is_row && walls.count == rows * columns {
             let rows = text::counted(rows as u64, "rows");
-            Err(Fault::at(
-                &line.text,
-                format!("the maze goes on past the {rows} that its first line gives"),
-            ))
-        } else {
-            walls.push_row(&line.text, columns, options)
-        };
-        outcome.map_err(|fault| line.error(&source.file, fault))?;
+            let cause = format!("the maze goes on past the {rows} that its first line gives");
+            return Err(part.error(&source.file, Fault::at(&part.text, cause)));
+        }
+        let mut row = Row { columns, ..Row::default() };
+        loop {
+            let mut outcome = row.measure(&part.text);
+            if is_row {
+                outcome = outcome.and_then(|()| row.read(&part.text, is_last, &mut walls, options));
+            }
+            outcome.map_err(|fault| part.error(&source.file, fault))?;
+            if is_last {
+                break;
+            }
+            (part, is_last) = stretch(&mut source).expect("the line goes on")?;
+        }
     }
     if walls.count < rows * columns {
         let (given, found) = (text::counted(rows as u64, "rows"), walls.count / columns);
@@ -54,6 +59,15 @@ pub fn maze(file: &str, input: impl Read, options: ReadOptions) -> Result<Maze, 
     let mut bits = BitVec::from_vec(walls.words);
     bits.truncate(walls.count);
     Ok(Maze::new(columns, bits))
+}
+
+/// The rest of the line, or as much as may be held at once, and whether it ends the line.
+fn stretch(source: &mut TextSource<impl Read>) -> Option<Result<(Passage, bool), InputError>> {
+    if source.peek_line(MAX_BYTES, |_| false).len() <= MAX_BYTES {
+        return Some(source.line(MAX_BYTES)?.map(|line| (line, true)));
+    }
+    let (start, length) = (source.here(), source.ahead().floor_char_boundary(MAX_BYTES));
+    Some(Ok((Passage { text: source.take(length).into(), ..start }, false)))
 }
 
 fn is_separator(c: char) -> bool {
@@ -99,35 +113,69 @@ impl Walls {
         self.words[word] |= usize::from(wall) << bit;
         self.count += 1;
     }
+}
 
-    fn push_row(&mut self, line: &str, columns: usize, options: ReadOptions) -> Result<(), Fault> {
-        let row = line.trim_matches(is_separator);
-        // Among separated cells, `10` is a value and not two cells.
-        let is_separated = row.contains(is_separator);
-        let (end, mut after_cell) = (self.count + columns, false);
+/// How far a line has been read.
+#[derive(Default)]
+struct Row {
+    columns: usize,
+    cells: usize,
+    bytes: usize,
+    /// Among separated cells, `10` is a value and not two cells.
+    is_separated: bool,
+    after_cell: bool,
+}
+
+impl Row {
+    /// Refuses a line that is too long for its cells, since it may never end.
+    fn measure(&mut self, stretch: &str) -> Result<(), Fault> {
+        let limit = self.columns * CELL_BYTES + MAX_BYTES;
+        self.bytes += stretch.len();
+        if self.bytes <= limit {
+            return Ok(());
+        }
+        let limit = text::grouped(limit);
+        Err(Fault::at(
+            stretch,
+            format!("this line is longer than {limit} bytes, which is the limit"),
+        ))
+    }
+
+    fn read(
+        &mut self,
+        stretch: &str,
+        is_last: bool,
+        walls: &mut Walls,
+        options: ReadOptions,
+    ) -> Result<(), Fault> {
+        let stretch = if is_last { stretch.trim_end_matches(is_separator) } else { stretch };
+        self.is_separated |= stretch.trim_matches(is_separator).contains(is_separator);
+        let Self { columns, mut cells, is_separated, mut after_cell, .. } = *self;
         let wrong_length = |than| {
-            format!(
-                "this row has {than} than the {} that the first line gives",
-                text::counted(columns as u64, "cells")
-            )
+            let cells = text::counted(columns as u64, "cells");
+            format!("this row has {than} than the {cells} that the first line gives")
         };
-        for (at, c) in row.char_indices() {
+        let no_room = |_| Fault::at(stretch, "there is not enough memory for this maze");
+        walls.words.try_reserve(stretch.len() / usize::BITS as usize + 1).map_err(no_room)?;
+        for (at, c) in stretch.char_indices() {
             match c {
                 '0' | '1' if is_separated && after_cell => {
-                    return Err(not_a_cell(&row[at - 1..], options));
+                    return Err(not_a_cell(&stretch[at.saturating_sub(1)..], options));
                 }
-                '0' | '1' if self.count == end => {
-                    return Err(Fault::at(&row[at..], wrong_length("more")));
+                '0' | '1' if cells == columns => {
+                    return Err(Fault::at(&stretch[at..], wrong_length("more")));
                 }
-                '0' | '1' => self.push(c == '1'),
+                '0' | '1' => walls.push(c == '1'),
                 _ if is_separator(c) => {}
-                _ => return Err(not_a_cell(&row[at..], options)),
+                _ => return Err(not_a_cell(&stretch[at..], options)),
             }
             after_cell = matches!(c, '0' | '1');
+            cells += usize::from(after_cell);
         }
-        if self.count < end {
-            return Err(Fault { spot: Spot::after(row), cause: wrong_length("fewer") });
+        if is_last && cells < columns {
+            return Err(Fault { spot: Spot::after(stretch), cause: wrong_length("fewer") });
         }
+        (self.cells, self.after_cell) = (cells, after_cell);
         Ok(())
     }
 }

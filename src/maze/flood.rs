@@ -10,12 +10,16 @@ use crate::tables::Distances;
 /// A row and a column, from 0 at the top left.
 type Coordinates = (usize, usize);
 
+/// A [`Trail`] has two bits for each step.
+const MOVES_A_BYTE: usize = 4;
+
 impl Maze {
     /// The steps from `from` to every cell. A wall, or a cell off the grid, reaches nothing.
     pub(crate) fn flood(&self, from: Coordinates, query: &Query) -> Result<Flood<'_>, Stop> {
         let context = &query.context;
         let cells = self.rows() * self.columns();
-        let _lease = context.budget.lease(cells * size_of::<u32>() + cells / 8)?;
+        // The steps, and a trail that may pass through every cell.
+        let _lease = context.budget.lease(cells * size_of::<u32>() + cells / MOVES_A_BYTE)?;
         let list = |cell, all: &mut Vec<u64>| {
             self.each_neighbour(cell as usize, |next| all.push(next as u64))
         };
@@ -61,33 +65,48 @@ impl Flood<'_> {
         self.usage
     }
 
-    /// The same way as [`path`](Self::path) gives, in a quarter of the memory.
+    /// The same way as [`path`](Self::path) gives, in two bits a step.
     pub fn trail(&self, row: usize, column: usize) -> Option<Trail> {
-        let columns = self.maze.columns();
-        let mut cells = vec![0; self.distance(row, column)? as usize + 1];
+        let (columns, steps) = (self.maze.columns(), self.distance(row, column)? as usize);
+        let mut moves = vec![0; steps.div_ceil(MOVES_A_BYTE)];
         let mut at = row * columns + column;
-        for (steps, cell) in cells.iter_mut().enumerate().rev() {
-            *cell = at as u32;
-            self.maze.each_neighbour(at, |next| {
-                if self.steps.get(next).is_some_and(|nearer| (nearer as usize) < steps) {
+        for step in (0..steps).rev() {
+            let to = at;
+            self.maze.each_neighbour(to, |next| {
+                if self.steps.get(next) == Some(step as u32) {
                     at = next;
                 }
             });
+            let direction = u8::from(to.abs_diff(at) == columns) << 1 | u8::from(to > at);
+            moves[step / MOVES_A_BYTE] |= direction << (2 * (step % MOVES_A_BYTE));
         }
-        Some(Trail { cells, columns })
+        Some(Trail { start: (at / columns, at % columns), steps, moves })
     }
 }
 
-/// A path in four bytes a step, since it can wind through half of a maze.
+/// A path in two bits a step, since it can wind through the whole of a maze.
 #[derive(Clone, Debug)]
 pub struct Trail {
-    cells: Vec<u32>,
-    columns: usize,
+    start: Coordinates,
+    steps: usize,
+    /// From 0 to 3: left, right, up and down.
+    moves: Vec<u8>,
 }
 
 impl Trail {
     /// The row and column of each cell, both ends included.
     pub fn coordinates(&self) -> impl ExactSizeIterator<Item = (usize, usize)> {
-        self.cells.iter().map(|&cell| (cell as usize / self.columns, cell as usize % self.columns))
+        let (mut row, mut column) = self.start;
+        (0..self.steps + 1).map(move |cell| {
+            if let Some(step) = cell.checked_sub(1) {
+                match self.moves[step / MOVES_A_BYTE] >> (2 * (step % MOVES_A_BYTE)) & 3 {
+                    0 => column -= 1,
+                    1 => column += 1,
+                    2 => row -= 1,
+                    _ => row += 1,
+                }
+            }
+            (row, column)
+        })
     }
 }

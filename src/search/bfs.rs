@@ -94,6 +94,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
     ) -> Result<Self, Stop> {
         let (mut fresh, mut distinct) = ([K::ZERO; BLOCK], 0);
         for first in (0..seeds.len()).step_by(BLOCK) {
+            context.check()?;
             let won = set.claim(&seeds[first..seeds.len().min(first + BLOCK)], &mut fresh);
             seeds[distinct..distinct + won].copy_from_slice(&fresh[..won]);
             distinct += won;
@@ -265,15 +266,21 @@ impl<'a, K: Bits> Bfs<'a, K> {
     fn hire_workers(&mut self, successors: usize) -> Result<usize, Stop> {
         let Context { tuning, spare_threads, .. } = self.context;
         let free = spare_threads.as_ref().map_or(usize::MAX, |spare| 1 + spare.load(Relaxed));
-        let workers = (successors / tuning.grain).clamp(1, self.most_workers.min(free));
-        let unmetered = UNMETERED_PARTITIONS * self.partition;
+        // On a roomy board, the successors of a single layout can fill many partitions.
+        let unit = self.partition.max(self.info.branching as usize * size_of::<K>() / 2);
+        let affordable = (self.context.budget.limit() / 4 / WORKER_PARTITIONS / unit).max(1);
+        let most = self.most_workers.min(free).min(affordable);
+        let workers = (successors / tuning.grain).clamp(1, most);
         while self.workers.len() < workers {
-            self.workers.push(Worker::new(self.space, &self.worker_budget, unmetered)?);
+            self.workers.push(Worker::new(self.space, &self.worker_budget));
         }
         // So that the expander's own lists stay within what is leased for them.
         let parents = self.partition / size_of::<K>() / self.info.branching.max(1) as usize;
         let block_len = parents.clamp(1, self.block_len);
-        self.workers[..workers].iter_mut().for_each(|worker| worker.counter.block_len = block_len);
+        for worker in &mut self.workers[..workers] {
+            worker.lease.cover(UNMETERED_PARTITIONS * unit)?;
+            worker.counter.block_len = block_len;
+        }
         Ok(workers)
     }
 

@@ -112,7 +112,7 @@ impl Context {
         Self { interrupt, tuning, spare_threads, ..Self::new(self.budget.clone()) }
     }
 
-    /// Cheap enough for every task, but not for every key.
+    /// Cheap enough for every block, but not for every key.
     pub fn check(&self) -> Result<(), Limit> {
         if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
             Err(Limit::Interrupted)
@@ -121,6 +121,12 @@ impl Context {
         } else {
             Ok(())
         }
+    }
+
+    /// As [`check`](Self::check), for the `step`th turn of a loop over keys. Most turns are free.
+    #[inline]
+    pub fn check_at(&self, step: usize) -> Result<(), Limit> {
+        if step.is_multiple_of(4096) { self.check() } else { Ok(()) }
     }
 
     /// Reports a finished level.

@@ -24,7 +24,6 @@ impl<K: Bits> Bfs<'_, K> {
         parallel::sort(&mut ends);
         let (mut levels, mut neighbours) = (vec![ends], Vec::new());
         for level in self.levels[..depth].iter().rev() {
-            self.context.check()?;
             let later = levels.last().expect("the ends are there");
             let mut kept = Vec::new();
             // In batches, so that the neighbours of a broad corridor need not fit in memory at once.
@@ -33,6 +32,7 @@ impl<K: Bits> Bfs<'_, K> {
             while blocks.peek().is_some() {
                 neighbours.clear();
                 while let Some(block) = blocks.next_if(|_| neighbours.len() < batch) {
+                    self.context.check()?;
                     neighbours.extend_from_slice(expander.expand(block).successors);
                 }
                 let earlier = std::mem::replace(&mut kept, level.find(&neighbours, &self.store)?);

@@ -76,7 +76,10 @@ impl<'a> Journal<'a> {
             let searches = seeds.iter().map(search).collect::<Result<_, _>>()?;
             return Ok(State { searches, findings: Vec::new(), notes: N::default() });
         };
-        let mut levels = blobs.into_iter().map(|index| store.recover(index));
+        let mut levels = blobs.into_iter().map(|index| {
+            context.check()?;
+            store.recover(index)
+        });
         let search = |(info, count)| {
             let levels = levels.by_ref().take(count).collect::<Result<_, _>>()?;
             Bfs::resume(space, levels, info, history, store, context)

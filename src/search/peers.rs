@@ -9,6 +9,9 @@ pub trait Peers: Send + Sync {
     fn rank(&self) -> usize;
     fn count(&self) -> usize;
 
+    /// The memory that it takes to exchange messages of so many `bytes` in all.
+    fn transit_bytes(&self, bytes: usize) -> usize;
+
     /// Sends one message to each process, this one included, and waits for one from each. Every
     /// process must call this the same number of times.
     fn exchange(&self, outgoing: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Stop>;

@@ -1,6 +1,6 @@
 //! Visited sets that all workers share.
 
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bitvec::vec::BitVec;
@@ -11,6 +11,8 @@ use super::space::Expansion;
 use crate::bits::Bits;
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
+
+const WORD: usize = usize::BITS as usize;
 
 /// A set that gives each key to exactly one caller.
 pub trait SharedVisited<K>: Sync {
@@ -26,7 +28,7 @@ pub trait SharedVisited<K>: Sync {
 
 /// One bit for each state, where states have a dense index.
 pub struct BitSet {
-    bits: BitVec<AtomicU64>,
+    bits: BitVec<AtomicUsize>,
     _lease: Lease,
 }
 
@@ -43,7 +45,7 @@ impl BitSet {
         let (words, mut count) = (self.bits.as_raw_slice(), 0);
         for (key, index) in keys {
             unseen[count] = key;
-            count += (!words[index / 64].load(Relaxed) >> (index % 64) & 1) as usize;
+            count += !words[index / WORD].load(Relaxed) >> (index % WORD) & 1;
         }
         count
     }
@@ -55,10 +57,10 @@ impl BitSet {
         let (words, mut won) = (self.bits.as_raw_slice(), 0);
         for at in 0..keys.len() {
             let index = index(keys[at]);
-            let bit = 1 << (index % 64);
+            let bit = 1 << (index % WORD);
             keys[won] = keys[at];
             // Relaxed suffices: a bit publishes no other data.
-            won += usize::from(words[index / 64].fetch_or(bit, Relaxed) & bit == 0);
+            won += usize::from(words[index / WORD].fetch_or(bit, Relaxed) & bit == 0);
         }
         won
     }

@@ -65,6 +65,8 @@ type Task<'a, K> = &'a (dyn Fn(&mut Worker<K>, &mut WorkerRuns<K>) -> Result<(),
 /// What lasts between wide levels.
 pub struct WideLevel<K> {
     worker_runs: Vec<WorkerRuns<K>>,
+    /// For the successors on their way to other processes.
+    transit: Option<Lease>,
 }
 
 /// What the workers share during one level.
@@ -83,12 +85,12 @@ struct Shared<'a, K> {
 
 impl<K: Bits> WideLevel<K> {
     pub fn new() -> Self {
-        Self { worker_runs: Vec::new() }
+        Self { worker_runs: Vec::new(), transit: None }
     }
 
     /// Returns the runs' memory to the budget.
     pub fn release(&mut self) {
-        self.worker_runs.clear();
+        *self = Self::new();
     }
 
     pub fn step(
@@ -102,6 +104,11 @@ impl<K: Bits> WideLevel<K> {
             || WorkerRuns { runs: Vec::new(), filled: 0, unfinished: None, outboxes: Vec::new() };
         self.worker_runs.resize_with(workers.len(), new_runs);
         workers.iter_mut().for_each(|worker| worker.buffer.clear());
+        if let Some(peers) = peers {
+            let round = (workers.len() * sizes.run_len).min(sizes.successors) * size_of::<K>();
+            let lease = self.transit.get_or_insert_with(|| step.store.budget.empty_lease());
+            lease.cover(peers.transit_bytes(round))?;
+        }
 
         let window: usize = step.window.iter().map(Level::len).sum();
         let tasks = if workers.len() > 1 { 4 * workers.len() } else { 1 };
@@ -253,9 +260,9 @@ impl<K: Bits> Shared<'_, K> {
         own.outboxes.iter_mut().for_each(Vec::clear);
         let mut unsent = 0;
         'slices: while let Some(mut slice) = own.unfinished.take().or_else(|| self.next_slice()) {
-            context.check()?;
             let keys = &store.read(&frontier.parts[slice.part], reader)?[slice.keys.clone()];
             for block in keys.chunks(counter.block_len) {
+                context.check()?;
                 if self.runs_left.load(Relaxed) == 0 || unsent >= self.run_len {
                     own.unfinished = Some(slice);
                     break 'slices;

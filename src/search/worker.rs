@@ -84,16 +84,15 @@ pub struct Worker<'a, K> {
     pub buffer: Buffer<K>,
     pub reader: Reader<K>,
     /// For the expander's and the reader's buffers.
-    _lease: Lease,
+    pub lease: Lease,
 }
 
 impl<'a, K: Bits> Worker<'a, K> {
-    pub fn new(space: &'a dyn Space<K>, budget: &Budget, unmetered: usize) -> Result<Self, Limit> {
-        let _lease = budget.lease(unmetered)?;
+    pub fn new(space: &'a dyn Space<K>, budget: &Budget) -> Self {
         let (expander, block_len) = (space.expander(), space.block_len());
         let counter = Counter { expander, block_len, tally: Tally::default() };
         let (table, buffer) = (KeySet::new(budget), Buffer::new(budget));
-        Ok(Self { counter, table, buffer, reader: Reader::default(), _lease })
+        Self { counter, table, buffer, reader: Reader::default(), lease: budget.empty_lease() }
     }
 }
 

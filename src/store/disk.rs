@@ -1,6 +1,6 @@
 //! Every operation that changes the work folder, in one place, so that tests can fail each one.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
@@ -12,6 +12,9 @@ pub struct Disk {
     /// The writes that will still succeed.
     #[cfg(test)]
     pub fuse: Option<std::sync::Arc<std::sync::atomic::AtomicI64>>,
+    /// The error with which locking and syncing fail.
+    #[cfg(test)]
+    pub refusal: Option<io::ErrorKind>,
 }
 
 impl Disk {
@@ -25,6 +28,31 @@ impl Disk {
         change().map_err(|error| Stop::from_io(path, error))
     }
 
+    /// A call that some file systems do not have, such as network shares and those of FUSE.
+    fn optional<T>(&self, call: impl FnOnce() -> io::Result<T>) -> io::Result<Option<T>> {
+        #[cfg(test)]
+        let call = || self.refusal.map_or_else(call, |kind| Err(kind.into()));
+        match call() {
+            Err(error) if is_unsupported(&error) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Locks a file for as long as it is open, or returns nothing if another run has locked it. On
+    /// a file system without locks, the file is only opened.
+    pub fn lock(&self, path: &Path) -> Result<Option<File>, Stop> {
+        let failed = |error| Stop::from_io(path, error);
+        // Windows cannot lock a file that is open only for appending.
+        let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
+        let file = file.map_err(failed)?;
+        let is_taken = self.optional(|| match file.try_lock() {
+            Ok(()) => Ok(false),
+            Err(TryLockError::WouldBlock) => Ok(true),
+            Err(TryLockError::Error(error)) => Err(error),
+        });
+        Ok((is_taken.map_err(failed)? != Some(true)).then_some(file))
+    }
+
     pub fn create(&self, path: &Path) -> Result<File, Stop> {
         self.change(path, || File::options().read(true).write(true).create_new(true).open(path))
     }
@@ -34,7 +62,7 @@ impl Disk {
     }
 
     pub fn sync(&self, path: &Path, file: &File) -> Result<(), Stop> {
-        self.change(path, || file.sync_data())
+        self.change(path, || self.optional(|| file.sync_data()).map(drop))
     }
 
     pub fn truncate(&self, path: &Path, file: &File, length: u64) -> Result<(), Stop> {
@@ -53,12 +81,23 @@ impl Disk {
     pub fn rename(&self, from: &Path, to: &Path) -> Result<(), Stop> {
         self.change(to, || {
             fs::rename(from, to)?;
-            match to.parent() {
-                Some(folder) if cfg!(unix) => File::open(folder)?.sync_all(),
-                _ => Ok(()),
-            }
+            let Some(folder) = to.parent().filter(|_| cfg!(unix)) else { return Ok(()) };
+            self.optional(|| File::open(folder)?.sync_all()).map(drop)
         })
     }
+}
+
+/// Whether a file system lacks the call, for which there is no one code.
+fn is_unsupported(error: &io::Error) -> bool {
+    use io::ErrorKind::{InvalidInput, IsADirectory, PermissionDenied, Unsupported};
+    // The last is Linux's own ENOTSUPP, which NFS lets out.
+    #[cfg(unix)]
+    let codes = [libc::ENOLCK, libc::ENOTSUP, libc::EBADF, libc::ENOTTY, 524];
+    // ERROR_INVALID_FUNCTION and ERROR_NOT_SUPPORTED.
+    #[cfg(not(unix))]
+    let codes = [1, 50];
+    matches!(error.kind(), Unsupported | InvalidInput | PermissionDenied | IsADirectory)
+        || error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! Claims a folder for one job, and moves it from checkpoint to checkpoint.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -30,7 +30,7 @@ pub struct WorkFolder {
     interval: Duration,
     due: Instant,
     /// The system drops the lock with the process, however that ends.
-    _lock: File,
+    lock: File,
 }
 
 impl WorkFolder {
@@ -40,7 +40,8 @@ impl WorkFolder {
         fs::create_dir_all(path).map_err(failed)?;
         // Before the lock, so that a foreign folder is left exactly as it was.
         refuse_foreign(path, &names(path).map_err(failed)?)?;
-        let lock = lock(path)?;
+        let in_use = || Stop::work_folder(path, "the work folder is in use by another run");
+        let lock = disk.lock(&path.join(LOCK))?.ok_or_else(in_use)?;
 
         let names = names(path).map_err(failed)?;
         let manifest = if names.iter().any(|name| name == MANIFEST) {
@@ -61,7 +62,7 @@ impl WorkFolder {
         let segments =
             SegmentStore::open(path, disk.clone(), header, &found, &manifest.blobs())?.into();
         let due = Instant::now() + interval;
-        Ok(Self { path: path.into(), disk, manifest, segments, interval, due, _lock: lock })
+        Ok(Self { path: path.into(), disk, manifest, segments, interval, due, lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -126,6 +127,8 @@ impl WorkFolder {
         self.segments.keep_only(&[])?;
         self.disk.remove(&self.path.join(MANIFEST))?;
         self.disk.remove(&self.path.join(LOCK))?;
+        // On Windows and NFS, a deleted file stays in its folder until it is closed.
+        drop(self.lock);
         fs::remove_dir(&self.path).ok();
         Ok(())
     }
@@ -135,9 +138,20 @@ fn names(folder: &Path) -> std::io::Result<Vec<String>> {
     fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
 }
 
+/// Whether a desktop, a file system or git may leave this in a folder that its owner calls empty.
+fn is_clutter(name: &str) -> bool {
+    const NAMES: &str = ".ds_store/.localized/.fseventsd/.spotlight-v100/.temporaryitems/icon\r/\
+        thumbs.db/desktop.ini/$recycle.bin/system volume information/\
+        .directory/lost+found/.snapshot/.gitkeep/.gitignore/.keep";
+    const PREFIXES: [&str; 4] = ["._", ".trash", ".nfs", ".fuse_hidden"];
+    let name = name.to_ascii_lowercase();
+    NAMES.split('/').any(|known| known == name)
+        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+}
+
 fn refuse_foreign(folder: &Path, names: &[String]) -> Result<(), Stop> {
-    let harmless = [LOCK, NEXT_MANIFEST, "lost+found"];
-    let Some(name) = names.iter().find(|name| !harmless.contains(&name.as_str())) else {
+    let is_harmless = |name: &str| [LOCK, NEXT_MANIFEST].contains(&name) || is_clutter(name);
+    let Some(name) = names.iter().find(|name| !is_harmless(name)) else {
         return Ok(());
     };
     if names.iter().any(|name| name == MANIFEST) {
@@ -152,24 +166,61 @@ fn refuse_foreign(folder: &Path, names: &[String]) -> Result<(), Stop> {
     Err(Stop::work_folder(folder, cause))
 }
 
-fn lock(folder: &Path) -> Result<File, Stop> {
-    let path = folder.join(LOCK);
-    let file = File::options().append(true).create(true).open(&path);
-    let file = file.map_err(|error| Stop::from_io(&path, error))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => {
-            Err(Stop::work_folder(folder, "the work folder is in use by another run"))
-        }
-        Err(TryLockError::Error(error)) => Err(Stop::from_io(path, error)),
-    }
-}
-
 fn write_manifest(folder: &Path, disk: &Disk, manifest: &Manifest) -> Result<(), Stop> {
     let next = folder.join(NEXT_MANIFEST);
     disk.remove(&next)?;
     let file = disk.create(&next)?;
     disk.write(&next, &file, 0, &manifest.to_bytes())?;
     disk.sync(&next, &file)?;
+    // Some shares refuse to rename a file that is open.
+    drop(file);
     disk.rename(&next, &folder.join(MANIFEST))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind;
+
+    use super::*;
+
+    fn open(path: &Path, refusal: Option<ErrorKind>) -> Result<WorkFolder, Stop> {
+        WorkFolder::open(path, Job::new(), Disk { refusal, ..Disk::default() }, Duration::ZERO)
+    }
+
+    #[test]
+    fn a_folder_has_one_user_at_a_time() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = open(folder.path(), None).unwrap();
+        let refusal = crate::Error::from(open(folder.path(), None).err().unwrap());
+        assert!(refusal.to_string().ends_with("in use by another run"), "{refusal}");
+        first.discard().unwrap();
+        assert!(!folder.path().exists());
+    }
+
+    #[test]
+    fn a_file_system_may_lack_locks_and_syncs_but_not_fail_them() {
+        let folder = tempfile::tempdir().unwrap();
+        for (generation, kind) in [(1, ErrorKind::Unsupported), (2, ErrorKind::InvalidInput)] {
+            let mut work = open(folder.path(), Some(kind)).unwrap();
+            work.commit(generation, &(), Vec::new(), false).unwrap();
+        }
+        assert_eq!(open(folder.path(), None).unwrap().generations(), [2]);
+        assert!(open(folder.path(), Some(ErrorKind::TimedOut)).is_err());
+    }
+
+    #[test]
+    fn clutter_is_neither_refused_nor_deleted() {
+        for (name, opens) in [
+            (".DS_Store", true),
+            ("._.DS_Store", true),
+            ("Thumbs.db", true),
+            ("Desktop.ini", true),
+            (".bashrc", false),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join(name), "").unwrap();
+            assert_eq!(open(folder.path(), None).and_then(WorkFolder::discard).is_ok(), opens);
+            assert_eq!(names(folder.path()).unwrap(), [name]);
+        }
+    }
 }

@@ -53,6 +53,7 @@ impl Ledger {
         if !self.unwritten.is_empty() {
             self.blobs.push(self.folder.segments().put(&self.unwritten, Retention::Lasting)?);
             self.unwritten.clear();
+            self.unwritten.shrink_to(2 * BLOB);
         }
         Ok(())
     }

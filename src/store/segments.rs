@@ -181,8 +181,9 @@ impl SegmentStore {
     }
 
     pub fn clear_scratch(&self) -> Result<(), Stop> {
-        let scratch = self.lock().open.remove(&SCRATCH);
-        scratch.map_or(Ok(()), |_| self.disk.remove(&self.path(SCRATCH)))
+        // It is closed first, or else Windows and NFS would keep it in the folder.
+        let existed = self.lock().open.remove(&SCRATCH).is_some();
+        if existed { self.disk.remove(&self.path(SCRATCH)) } else { Ok(()) }
     }
 
     /// The most bytes that the segments have held at once.

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU16, AtomicU32};
 
 use crate::bits::Bits;
 use crate::error::{Limit, Stop};
+use crate::parallel;
 use crate::search::{Bfs, BitSet, Context, Space};
 
 /// An integer that holds a distance. Its greatest value stands for none.
@@ -67,7 +68,12 @@ impl<D: Distance> Distances<D> {
         index: impl Fn(K) -> usize + Sync,
         count: &mut dyn FnMut(usize, u64),
     ) -> Result<Self, Stop> {
-        let slots: Vec<D::Atomic> = (0..len).map(|_| D::Atomic::from(D::NONE)).collect();
+        let mut slots = Vec::with_capacity(len);
+        // Touching gigabytes for the first time takes seconds.
+        for chunk in parallel::chunks(0..len, 1 << 20) {
+            search.context().check()?;
+            slots.extend(chunk.map(|_| D::Atomic::from(D::NONE)));
+        }
         let store = |keys: &[K], distance| {
             keys.iter().for_each(|&key| D::store(&slots[index(key)], distance));
         };

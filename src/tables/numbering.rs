@@ -4,8 +4,13 @@
 //! buckets, and each bucket is given a *pilot* that steers all of its keys to vacant slots.
 
 use crate::bits::Bits;
+use crate::error::Limit;
+use crate::search::Context;
 
 const VACANT: u32 = u32::MAX;
+
+/// A key's hash and its index.
+type Member = (u64, u32);
 
 /// About 7 bytes a key.
 pub struct Numbering {
@@ -28,30 +33,58 @@ fn scale(hash: u64, len: usize) -> usize {
 
 impl Numbering {
     /// The keys are distinct, and fewer than `u32::MAX`.
-    pub fn new<K: Bits>(keys: &[K]) -> Self {
-        let seeds = (1..).map(|attempt| mix(attempt, 0x9e37_79b9_7f4a_7c15) | 1);
-        seeds.into_iter().find_map(|seed| Self::with_seed(keys, seed)).expect("some seed works")
+    pub fn new<K: Bits>(keys: &[K], context: &Context) -> Result<Self, Limit> {
+        let mut seeds = (1..).map(|attempt| mix(attempt, 0x9e37_79b9_7f4a_7c15) | 1);
+        let attempt = |seed| Self::with_seed(keys, seed, context).transpose();
+        seeds.find_map(attempt).expect("some seed works")
     }
 
-    fn with_seed<K: Bits>(keys: &[K], seed: u64) -> Option<Self> {
+    fn with_seed<K: Bits>(keys: &[K], seed: u64, context: &Context) -> Result<Option<Self>, Limit> {
         let (pilots, slots) = (vec![0; keys.len() / 2 + 1], vec![VACANT; keys.len() / 2 * 3 + 2]);
         let mut this = Self { seed, pilots, slots };
-        let mut hashes: Vec<_> = keys.iter().map(|&key| this.hash(key)).zip(0u32..).collect();
-        hashes.sort_unstable();
-        let count = this.pilots.len();
-        let mut buckets: Vec<_> =
-            hashes.chunk_by(|a, b| scale(a.0, count) == scale(b.0, count)).collect();
+        let (hashes, starts) = this.buckets(keys, context)?;
+        let size = |bucket: usize| (starts[bucket + 1] - starts[bucket]) as usize;
+        let buckets = 0..this.pilots.len();
         // The large buckets go first, while vacant slots are easy to find.
-        buckets.sort_by_key(|bucket| std::cmp::Reverse(bucket.len()));
-        for bucket in buckets {
-            this.pilots[scale(bucket[0].0, count)] =
-                (0..=u16::MAX).find(|&pilot| this.seat(bucket, pilot))?;
+        for len in (1..=buckets.clone().map(size).max().unwrap_or(0)).rev() {
+            for (seated, bucket) in buckets.clone().filter(|&at| size(at) == len).enumerate() {
+                context.check_at(seated)?;
+                let members = &hashes[starts[bucket] as usize..][..len];
+                let pilot = (0..=u16::MAX).find(|&pilot| this.seat(members, pilot));
+                let Some(pilot) = pilot else { return Ok(None) };
+                this.pilots[bucket] = pilot;
+            }
         }
-        Some(this)
+        Ok(Some(this))
+    }
+
+    /// The keys in order of bucket, and where each bucket starts and the last one ends. It is a
+    /// counting sort, which unlike the library's can be interrupted.
+    fn buckets<K: Bits>(
+        &self,
+        keys: &[K],
+        context: &Context,
+    ) -> Result<(Vec<Member>, Vec<u32>), Limit> {
+        let count = self.pilots.len();
+        let (mut members, mut bounds) = (vec![(0, 0); keys.len()], vec![0u32; count + 1]);
+        for (index, &key) in keys.iter().enumerate() {
+            context.check_at(index)?;
+            bounds[scale(self.hash(key), count)] += 1;
+        }
+        (1..=count).for_each(|bucket| bounds[bucket] += bounds[bucket - 1]);
+        // Each bucket fills from its end, which leaves its bound at its start.
+        for (index, &key) in keys.iter().enumerate() {
+            context.check_at(index)?;
+            let hash = self.hash(key);
+            let bound = &mut bounds[scale(hash, count)];
+            *bound -= 1;
+            members[*bound as usize] = (hash, index as u32);
+        }
+        Ok((members, bounds))
     }
 
     /// Puts the whole bucket in its slots, or none of it.
-    fn seat(&mut self, bucket: &[(u64, u32)], pilot: u16) -> bool {
+    fn seat(&mut self, bucket: &[Member], pilot: u16) -> bool {
         for (seated, &(hash, index)) in bucket.iter().enumerate() {
             let slot = self.slot(hash, pilot);
             if self.slots[slot] != VACANT {
@@ -87,12 +120,13 @@ impl Numbering {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::memory::Budget;
 
     #[test]
     fn every_key_gets_its_own_index() {
         for len in [0, 1, 2, 3, 1000, 50_000] {
             let keys: Vec<u128> = (0..len).map(|n| (n % 7) << 20 | (n / 7) << 90).collect();
-            let numbering = Numbering::new(&keys);
+            let numbering = Numbering::new(&keys, &Context::new(Budget::new(0))).unwrap();
             assert!(keys.iter().map(|&key| numbering.index(key)).eq(0..keys.len()));
         }
     }

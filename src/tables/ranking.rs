@@ -9,7 +9,7 @@ use crate::error::Limit;
 use crate::memory::{Budget, Lease};
 use crate::puzzle::{Family, Floor};
 use crate::query::Query;
-use crate::search::{BLOCK, BitSet, Expansion, SharedVisited};
+use crate::search::{BLOCK, BitSet, Context, Expansion, SharedVisited};
 
 /// Beside its key, a skeleton takes this much at the peak: its slot in the perfect hash, the lists
 /// that build the hash, and its regions for the components.
@@ -51,18 +51,23 @@ impl FamilyCount {
         {
             return None;
         }
-        let mut tiler = Tiler::new(&[family], 1 << 12, budget);
+        let mut tiler = Tiler::new(&[family], 1 << 12, &Context::new(budget.clone()));
         let count = Self::new(family, &mut tiler).ok()?;
         let is_small = count.skeletons <= 1 << 16 && count.layouts <= 1 << 26;
         (is_small && count.plan.filler().is_some() && count.layouts <= budget.free() as u128)
             .then_some((count, tiler))
     }
 
+    /// Whether there are few enough skeletons to number, given any amount of memory.
+    pub fn is_rankable(&self) -> bool {
+        self.skeletons < u32::MAX.into()
+    }
+
     /// Roughly what a census of the family needs. Most of it is the widest levels, which hold up
     /// to about a third of the layouts.
     pub fn bytes(&self) -> u128 {
         let key = u128::from(self.plan.width / 64 + 1) * 8;
-        if self.skeletons >= u32::MAX.into() {
+        if !self.is_rankable() {
             return self.layouts.saturating_mul(key + SKELETON_BYTES + 16);
         }
         self.skeletons * (key + SKELETON_BYTES) + self.layouts * key * 3 / 8
@@ -136,7 +141,7 @@ impl<K: Bits> Ranking<K> {
     pub fn folded(count: &FamilyCount, tiler: &Tiler, query: &Query) -> Result<Self, Limit> {
         let fold = count.plan.family.folds().next();
         let engine = Engine::new(count.plan.clone(), query.metric, fold, query.cpu);
-        Self::new(engine, count, tiler, &query.context.budget)
+        Self::new(engine, count, tiler, &query.context)
     }
 
     /// The engine must follow the count's plan.
@@ -144,15 +149,20 @@ impl<K: Bits> Ranking<K> {
         engine: Engine<K>,
         count: &FamilyCount,
         tiler: &Tiler,
-        budget: &Budget,
+        context: &Context,
     ) -> Result<Self, Limit> {
+        let budget = &context.budget;
         let len = u32::try_from(count.skeletons).map_err(|_| Limit::Memory)? as usize;
         let (lease, _building) =
             (budget.lease(len * (size_of::<K>() + 7))?, budget.lease(len * 32)?);
         let mut skeletons = Vec::with_capacity(len);
-        tiler.list(count.root, engine.family(), &mut |layout| skeletons.push(engine.key(layout)));
+        tiler.list(count.root, engine.family(), &mut |layout| {
+            skeletons.push(engine.key(layout));
+            context.check_at(skeletons.len())
+        })?;
         let (cells, squares) = cells_and_squares(&count.plan);
-        let (numbering, patterns) = (Numbering::new(&skeletons), Patterns::new(cells, squares));
+        let (numbering, patterns) =
+            (Numbering::new(&skeletons, context)?, Patterns::new(cells, squares));
         let (skeleton_mask, per_skeleton) = (!K::below(cells), patterns.len());
         Ok(Self {
             engine,

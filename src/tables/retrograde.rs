@@ -29,12 +29,19 @@ fn goals<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<(Vec<K>, Le
         context.budget.lease(2 * hopeful.len() * ranking.patterns.len() * size_of::<K>())?;
     let goals_of = |expander: &mut Box<dyn Expand<K> + '_>, skeletons: &[K]| {
         let layouts = skeletons.iter().flat_map(|&skeleton| ranking.layouts_of(skeleton));
-        let mut goals: Vec<K> = layouts.filter(|&key| engine.is_goal(key)).collect();
-        goals.chunks_mut(BLOCK).for_each(|block| expander.fold(block));
-        goals
+        let mut goals = Vec::new();
+        layouts.enumerate().try_for_each(|(step, key)| {
+            goals.extend(engine.is_goal(key).then_some(key));
+            context.check_at(step)
+        })?;
+        for block in goals.chunks_mut(BLOCK) {
+            context.check()?;
+            expander.fold(block);
+        }
+        Ok(goals)
     };
     let goals = parallel::map_with(hopeful.chunks(256), || engine.expander(), goals_of);
-    Ok((goals.concat(), lease))
+    Ok((goals.into_iter().collect::<Result<Vec<_>, Limit>>()?.concat(), lease))
 }
 
 impl<K: Bits> Retrograde<K> {

@@ -95,11 +95,11 @@ impl DistanceTable {
         }
         options.run(|query| {
             let query = query.with(Context { storage: None, ..query.context.clone() });
-            let budget = &query.context.budget;
-            let plan = TablePlan::new(&puzzle.family, u64::MAX, budget).map_err(Error::Stopped)?;
+            let plan =
+                TablePlan::new(&puzzle.family, u64::MAX, &query.context).map_err(Error::Stopped)?;
             let layouts = plan.layouts().try_into().unwrap_or(u64::MAX);
             query.context.check_states(layouts).map_err(Error::Stopped)?;
-            Ok(plan.build(budget, &query)?)
+            Ok(plan.build(&query.context.budget, &query)?)
         })?
     }
 
@@ -166,8 +166,8 @@ pub struct TablePlan {
 
 impl TablePlan {
     /// Gives up after about as long as expanding `effort` layouts would take.
-    pub fn new(family: &Family, effort: u64, budget: &Budget) -> Result<Self, Limit> {
-        let mut tiler = Tiler::new(&[family], (effort / 4) as usize, budget);
+    pub fn new(family: &Family, effort: u64, context: &Context) -> Result<Self, Limit> {
+        let mut tiler = Tiler::new(&[family], (effort / 4) as usize, context);
         Ok(Self { count: FamilyCount::new(family, &mut tiler)?, tiler })
     }
 

@@ -8,12 +8,16 @@ use rustc_hash::FxHashMap;
 
 use crate::bits::{Bits, Words};
 use crate::error::Limit;
-use crate::memory::{Budget, Lease};
+use crate::memory::Lease;
 use crate::puzzle::{Cell, Family, Floor, Kind};
+use crate::search::Context;
 
 type Board = Words<8>;
 /// How many pieces of each kind are left, as bit fields.
 type Stock = u128;
+
+/// Takes a layout, and may end the listing.
+type Visit<'a> = &'a mut dyn FnMut(&[Cell]) -> Result<(), Limit>;
 
 /// A node with its edges and its entry in a map that has just doubled.
 const NODE_BYTES: usize = 384;
@@ -50,6 +54,7 @@ pub struct Tiler {
     nodes: Vec<Node>,
     known: FxHashMap<(Board, Stock), u32>,
     most_nodes: usize,
+    context: Context,
     lease: Lease,
 }
 
@@ -58,8 +63,8 @@ fn board(cells: impl Iterator<Item = Cell>) -> Board {
 }
 
 impl Tiler {
-    /// `families` is not empty. Counting fails beyond `most_nodes`.
-    pub fn new(families: &[&Family], most_nodes: usize, budget: &Budget) -> Self {
+    /// `families` is not empty. Counting fails beyond `most_nodes`, or when the context says stop.
+    pub fn new(families: &[&Family], most_nodes: usize, context: &Context) -> Self {
         let mut kinds: Vec<Kind> = Vec::new();
         for kind in families.iter().flat_map(|family| &family.kinds) {
             match kinds.iter_mut().find(|known| known.is_like(kind)) {
@@ -83,7 +88,6 @@ impl Tiler {
         let walls =
             board(family.size.cells().filter(|cell| family.floor[cell.index()] == Floor::Wall));
         let nodes = [0, 1].map(|ways| Node { ways, choices: Box::default() }).into();
-        let lease = budget.empty_lease();
         Self {
             kinds,
             fields,
@@ -92,7 +96,8 @@ impl Tiler {
             nodes,
             known: FxHashMap::default(),
             most_nodes,
-            lease,
+            context: context.clone(),
+            lease: context.budget.empty_lease(),
         }
     }
 
@@ -133,7 +138,10 @@ impl Tiler {
         if self.known.len() >= self.most_nodes {
             return Err(Limit::States);
         }
-        self.lease.cover((self.known.len() + 1).next_multiple_of(64) * NODE_BYTES)?;
+        if self.known.len() * NODE_BYTES >= self.lease.bytes() {
+            self.context.check()?;
+            self.lease.cover((self.known.len() + 64) * NODE_BYTES)?;
+        }
         let cell = (!settled).trailing_zeros();
         let mut choices = Vec::new();
         for at in 0..self.placements[cell as usize].len() {
@@ -161,13 +169,13 @@ impl Tiler {
 
     /// Visits each arrangement that was counted, as a layout. The corners of the kind that was left
     /// out are [`Cell::NOWHERE`].
-    pub fn list(&self, root: Root, family: &Family, visit: &mut dyn FnMut(&[Cell])) {
+    pub fn list(&self, root: Root, family: &Family, visit: Visit) -> Result<(), Limit> {
         let (mut slots, mut pieces) = (vec![0; self.kinds.len()], 0);
         for kind in &family.kinds {
             slots[self.position(kind)] = pieces;
             pieces += kind.count;
         }
-        self.walk(root.0, &mut slots, &mut vec![Cell::NOWHERE; pieces], visit);
+        self.walk(root.0, &mut slots, &mut vec![Cell::NOWHERE; pieces], visit)
     }
 
     /// `slots` has, for each kind, where its next piece goes in `layout`.
@@ -176,20 +184,21 @@ impl Tiler {
         node: u32,
         slots: &mut [usize],
         layout: &mut [Cell],
-        visit: &mut dyn FnMut(&[Cell]),
-    ) {
+        visit: Visit,
+    ) -> Result<(), Limit> {
         if node == FINISHED {
             return visit(layout);
         }
         for &(placement, next) in &self.nodes[node as usize].choices {
             let Some(Placement { kind, corner }) = placement else {
-                self.walk(next, slots, layout, visit);
+                self.walk(next, slots, layout, visit)?;
                 continue;
             };
             layout[slots[usize::from(kind)]] = corner;
             slots[usize::from(kind)] += 1;
-            self.walk(next, slots, layout, visit);
+            self.walk(next, slots, layout, visit)?;
             slots[usize::from(kind)] -= 1;
         }
+        Ok(())
     }
 }

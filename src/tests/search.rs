@@ -148,15 +148,14 @@ fn ranks_and_hashes_give_one_result() {
 
 #[test]
 fn the_usual_puzzles_have_one_word_keys() {
+    let filter = Default::default();
     let sets = crate::census::PieceSet::standard(
         crate::puzzle::Size { width: 4, height: 5 },
         crate::puzzle::Cell(13),
-        &Default::default(),
+        &filter,
     );
-    let families = sets
-        .into_iter()
-        .map(|set| set.family)
-        .chain(crate::Puzzle::all_bundled().map(|puzzle| puzzle.family));
+    let families =
+        sets.map(|set| set.family).chain(crate::Puzzle::all_bundled().map(|puzzle| puzzle.family));
     for family in families.filter(|family| !family.axis) {
         assert_eq!(
             [Style::Fast, Style::Tight].map(|style| KeyPlan::new(&family, None, style).key_bits),

@@ -56,7 +56,7 @@ fn run(
 ) -> Result<Option<String>, Error> {
     with_query(Metric::Moves, threads, |mut query| {
         let storage = |folder: &Path| Storage {
-            disk: Disk { fuse: Some(writes.clone()) },
+            disk: Disk { fuse: Some(writes.clone()), ..Disk::default() },
             interval: Duration::ZERO,
             ..Storage::new(folder.into())
         };

@@ -89,6 +89,22 @@ pub fn finish(child: Child) -> Ran {
     ran
 }
 
+/// Runs a child to its end without keeping its output, and gives its peak resident size in KiB.
+#[cfg(target_os = "linux")]
+pub fn peak_memory(mut child: Child) -> (Ran, u64) {
+    let mut out = child.stdout.take().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut out, &mut std::io::sink()));
+    let mut peak = 0;
+    while child.try_wait().unwrap().is_none() {
+        let state = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        let latest = state.split_once("VmHWM:").and_then(|(_, rest)| rest.split_once("kB"));
+        peak = latest.map_or(peak, |(kib, _)| kib.trim().parse().unwrap());
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert!(peak > 0, "it ended before it was measured");
+    (finish(child), peak)
+}
+
 pub fn signal(child: &Child, name: &str) {
     Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
 }

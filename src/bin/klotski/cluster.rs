@@ -63,6 +63,9 @@ impl ClusterArgs {
             &text,
             self.rank().ok_or_else(no_rank)?,
         )?;
+        if let Some(warning) = cluster.warning() {
+            crate::messages::alert(format_args!("warning: {warning}"));
+        }
         Ok(options.cluster(cluster.timeout(self.peer_timeout)))
     }
 }

@@ -68,7 +68,9 @@ impl SetArgs {
             (_, Some(empty @ 3..)) => format!("narrow it with --empty 2..{empty}"),
             _ => "narrow it with --empty, --tall, --wide and --small".into(),
         };
+        let could_help = error.more_memory_could_help();
         let advice = |can_raise: bool, empty| {
+            let can_raise = can_raise && could_help;
             format!("{}{}", if can_raise { "raise --memory, or " } else { "" }, narrow(empty))
         };
         match error {

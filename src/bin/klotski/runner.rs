@@ -16,9 +16,9 @@ pub fn is_interrupted() -> bool {
     INTERRUPT.load(Relaxed)
 }
 
-/// Makes the calling thread one of a pool of `threads`, or of one for each core. From here on,
-/// Ctrl-C and SIGTERM stop a search cleanly. A second one ends the process at once, which a work
-/// folder survives too.
+/// Makes the calling thread one of a pool of `threads`, or of one for each core, as far as the
+/// memory ceiling allows. From here on, Ctrl-C and SIGTERM stop a search cleanly. A second one ends
+/// the process at once, which a work folder survives too.
 pub fn start(threads: Option<usize>, options: Options) -> Result<Options, Failure> {
     // Not SIGHUP, which `nohup` has ignored. Without a handler, a signal simply ends the process.
     for signal in [SIGINT, SIGTERM] {
@@ -32,7 +32,8 @@ pub fn start(threads: Option<usize>, options: Options) -> Result<Options, Failur
     options.fit_allocator();
 
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.unwrap_or_else(cores));
+    let threads = threads.unwrap_or_else(cores).min(options.most_threads());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     pool.use_current_thread().build_global().map_err(|error| Error::Threads(error.to_string()))?;
     Ok(options.cancel(INTERRUPT.clone()))
 }

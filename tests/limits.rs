@@ -1,0 +1,139 @@
+//! The ceiling on memory, the deadline and the signal, in the cases that strain them.
+#![cfg(target_os = "linux")]
+
+mod common;
+
+use std::process::{Command, Stdio};
+
+use common::{Shell, finish, peak_memory};
+
+/// 128 squares with room around each: the start alone has 49,152 successors.
+fn crowd() -> String {
+    let mut marks = '\u{4e10}'..;
+    let mut mark = |at: usize| if at & 0x21 == 0 { marks.next().unwrap() } else { '.' };
+    let cells: Vec<char> = (0..512).map(&mut mark).collect();
+    let rows: Vec<String> = cells.chunks(32).map(String::from_iter).collect();
+    let named = String::from_iter(cells[..12].iter().step_by(2));
+    let above = format!("{}\n", ".".repeat(32)).repeat(15);
+    format!("version: 1\n{}\ngoal:\n{above}{named}{}", rows.join("\n"), ".".repeat(26))
+}
+
+#[track_caller]
+fn stays_within(mebibytes: u64, shell: &Shell, command: &str, status: i32) {
+    let (ran, peak) = peak_memory(shell.start(&format!("{command} --memory {mebibytes}M")));
+    assert_eq!(ran.status, Some(status), "{command}: {}", ran.err);
+    assert!(peak <= mebibytes * 1024 * 11 / 10, "{command} took {peak} KiB");
+}
+
+#[test]
+fn rows_that_wait_for_a_slow_one_stay_under_the_ceiling() {
+    // Each has 7,224 exits or more, and the first row is put off for want of memory.
+    let shell = Shell::new();
+    shell.write("roomy.txt", "name: roomy\nAABC\nAADE\nF...\n....\n\n".repeat(60));
+    stays_within(32, &shell, "batch tiles-3x4 roomy.txt --explore -j 2 -f csv", 3);
+}
+
+#[test]
+fn rows_are_the_same_however_they_wait() {
+    let shell = Shell::new();
+    let (small, large) = ("AAB.\nAA..\n....\n\n", "AABC\nAADE\nF...\n....\n\n");
+    shell.write("mixed.txt", [large, small, small, large, large, small].concat().repeat(2));
+    let expected = shell.json("batch mixed.txt --explore -j 1");
+    for threads in [1, 4] {
+        let tight = shell.json(&format!("batch mixed.txt --explore -j {threads} --memory 12M"));
+        assert!(tight == expected, "on {threads} threads");
+    }
+}
+
+#[test]
+fn a_maze_of_one_row_stays_under_the_ceiling() {
+    let shell = Shell::new();
+    shell.write("thin.txt", format!("1 1000000\n{}", "0".repeat(1_000_000)));
+    stays_within(26, &shell, "maze thin.txt", 0);
+}
+
+#[test]
+fn a_long_row_of_a_maze_is_read_and_drawn_whole() {
+    let shell = Shell::new();
+    let row = "0 ".repeat(40_000);
+    shell.write("long.txt", format!("2 40000\n{row}\n#{row}\n{row}"));
+    let table = shell.run("maze long.txt").out;
+    for (first, line) in (0..2).zip(table.lines()) {
+        let steps = line.split_whitespace().map(|cell| cell.parse::<u32>().unwrap());
+        assert!(steps.eq(first..first + 40_000));
+    }
+    shell.write("bad.txt", format!("1 40001\n{row}2"));
+    shell.run("maze bad.txt").refuses(2, "bad.txt:2:80001: a cell is 0");
+}
+
+#[test]
+fn many_threads_stay_under_the_ceiling() {
+    let shell = Shell::new();
+    shell.write("crowd.txt", crowd());
+    stays_within(24, &shell, "census --board 4x5 --empty 2 -j 64", 0);
+    stays_within(24, &shell, "census --board 8x16 -j 64", 3);
+    stays_within(128, &shell, "explore crowd.txt -j 64", 3);
+}
+
+#[test]
+fn a_limit_on_address_space_lowers_the_ceiling() {
+    for (limit, options) in [("-v 100000", "-j 64"), ("-v 100000", "--memory 8G"), ("-d 40000", "")]
+    {
+        let klotski = env!("CARGO_BIN_EXE_klotski");
+        let script = format!("ulimit {limit}; exec \"$0\" explore \"$1\" {options}");
+        let roomy = "ABCDEF../GH....../......../......../......../......../II.JJJ.K/LLLL...K";
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, klotski, roomy]).stdout(Stdio::piped()).stderr(Stdio::piped());
+        finish(shell.spawn().unwrap()).refuses(3, "out of memory");
+    }
+}
+
+#[test]
+fn the_default_ceiling_is_within_what_slurm_grants() {
+    let mut command = Shell::new().command("explore tiles-2x5 -f json");
+    command.current_dir("/").env("SLURM_MEM_PER_NODE", "12");
+    assert_eq!(finish(command.spawn().unwrap()).json()["limit"], "memory");
+}
+
+mod library {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use klotski::census::{CensusError, CensusOptions, Draw, Filter, PieceSets};
+    use klotski::{DistanceTable, Error, Limit, Options, Puzzle};
+
+    #[test]
+    fn counting_a_family_can_be_stopped() {
+        // Unless it is stopped, counting ends in a refusal.
+        let crowd: Puzzle = super::crowd().parse().unwrap();
+        for (options, limit) in [
+            (Options::new().timeout(Duration::from_millis(20)), Limit::Time),
+            (Options::new().cancel(Arc::new(true.into())), Limit::Interrupted),
+        ] {
+            let sets = PieceSets::of(&crowd);
+            assert_eq!(sets.census(CensusOptions::new(), &options).unwrap().limit, Some(limit));
+            let pack = sets.generate(&Draw::new(1, 5), &options);
+            assert!(matches!(pack, Err(CensusError::Search(Error::Stopped(at))) if at == limit));
+            let table = DistanceTable::new(&crowd, &options);
+            assert!(matches!(table, Err(Error::Stopped(at)) if at == limit));
+        }
+    }
+
+    #[test]
+    fn a_level_of_wide_layouts_is_stopped_before_memory_runs_out() {
+        let options = Options::new().memory(2 << 30).timeout(Duration::from_millis(300));
+        let graph = klotski::count(&super::crowd().parse().unwrap(), &options).unwrap();
+        assert_eq!(graph.solution().limit(), Some(Limit::Time));
+    }
+
+    #[test]
+    fn a_refusal_says_whether_memory_would_help() {
+        let could_help = |sets: PieceSets, memory| {
+            let census = sets.census(CensusOptions::new(), &Options::new().memory(memory));
+            census.unwrap_err().more_memory_could_help()
+        };
+        assert!(could_help(PieceSets::standard(4, 6, None, Filter::default()).unwrap(), 20 << 20));
+        let tiles = "1234\n5678\n9ABC\nDE..\ngoal:\n1234\n5678\n9ABC\nDE..".parse().unwrap();
+        assert!(!could_help(PieceSets::of(&tiles), 1 << 30));
+    }
+}
