@@ -36,7 +36,7 @@ mod tests;
 pub use argument::looks_inline;
 pub use error::{InputError, Place};
 pub use maze::maze;
-pub use moves::{moves, solution};
+pub use moves::solution;
 pub use options::{Format, ReadOptions, Remedy, TileGoal};
 pub use read::{inline, only, records};
 pub use record::Record;

@@ -47,20 +47,6 @@ pub fn solution(
     options: ReadOptions,
     puzzle: &Puzzle,
 ) -> Result<Vec<Move>, InputError> {
-    read(file, input, options, &MoveReader::of(puzzle))
-}
-
-/// Reads a solution without its puzzle, and so without labels or signed distances.
-pub fn moves(file: &str, input: impl Read, options: ReadOptions) -> Result<Vec<Move>, InputError> {
-    read(file, input, options, &MoveReader { pieces: Vec::new(), shared: Vec::new() })
-}
-
-fn read(
-    file: &str,
-    input: impl Read,
-    options: ReadOptions,
-    reader: &MoveReader,
-) -> Result<Vec<Move>, InputError> {
     let file: Arc<str> = file.into();
     let whole = |cause: String| {
         InputError::new(Place { file: file.clone(), line: None, column: None }, cause)
@@ -75,6 +61,7 @@ fn read(
     let text = passage.text.as_str();
     let squeezed: String = text.split_whitespace().take(3).collect();
     let is_json = ["{\"", "[{", "[]"].iter().any(|start| squeezed.starts_with(start));
+    let reader = MoveReader::of(puzzle);
     let read = if is_json { reader.read_json(text) } else { reader.read_text(text) };
     read.map_err(|fault| passage.error(&file, fault))
 }
@@ -95,6 +82,7 @@ struct MoveReader {
 #[derive(Clone, Copy)]
 struct Word<'a> {
     text: &'a str,
+    starts_line: bool,
     ends_line: bool,
 }
 
@@ -180,7 +168,9 @@ impl MoveReader {
     }
 
     fn read_text(&self, text: &str) -> Result<Vec<Move>, Fault> {
-        let words = words(text);
+        // Programs print a list in brackets, but a bracket can also mark a piece.
+        let listed = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let words = words(listed.filter(|_| self.known("[").is_none()).unwrap_or(text));
         let mut rest = &words[..];
         collect(std::iter::from_fn(|| {
             let (first, others) = rest.split_first()?;
@@ -204,7 +194,8 @@ impl MoveReader {
         while let Some(&next) = rest.first().filter(|_| !last.ends_line && path.len() <= MAX_CELLS)
         {
             let is_piece = self.known(next.text).is_some();
-            let is_count = next.ends_line || (!is_piece && spelt(last.text).is_some());
+            let is_whole_line = first.starts_line && next.ends_line;
+            let is_count = is_whole_line || (!is_piece && spelt(last.text).is_some());
             if !is_piece && spelt(next.text).is_some() {
                 path.extend(self.path(piece, next.text)?);
             } else if let Some(count) = count(next.text)
@@ -278,7 +269,11 @@ fn words(text: &str) -> Vec<Word<'_>> {
         {
             continue;
         }
-        words.extend(cells.map(|text| Word { text, ends_line: false }));
+        words.extend(cells.enumerate().map(|(at, text)| Word {
+            text,
+            starts_line: at == 0,
+            ends_line: false,
+        }));
         if let Some(last) = words.last_mut() {
             last.ends_line = true;
         }

@@ -1,5 +1,6 @@
 //! The ways into the readers.
 
+use std::collections::VecDeque;
 use std::io::Read;
 use std::str::FromStr;
 
@@ -14,6 +15,8 @@ use crate::puzzle::Puzzle;
 
 /// The file name in errors from `str::parse`.
 const TEXT: &str = "<text>";
+/// The most records that are held back while an input seems to be in an unknown format.
+const MAX_HELD: usize = 1024;
 
 /// Cuts `input` into a record for each puzzle, as it arrives. There is always at least one.
 ///
@@ -35,22 +38,26 @@ pub fn records<'a, R: Read + Send + 'a>(
     once_if_unknown(Cutter::new(TextSource::new(file, input, options), options))
 }
 
-/// Lets an input that starts in an unknown format say so once, and not for every paragraph. From
-/// its first puzzle or near miss on, every record is kept.
-fn once_if_unknown(records: impl Iterator<Item = Record>) -> impl Iterator<Item = Record> {
-    let (mut is_first, mut is_settled) = (true, false);
-    records.filter(move |record| {
-        if is_settled {
-            return true;
+/// Lets an input that is all in an unknown format say so once, and not for every paragraph. The
+/// later refusals are held back, and handed out after all if a puzzle or a near miss follows.
+fn once_if_unknown(mut records: impl Iterator<Item = Record>) -> impl Iterator<Item = Record> {
+    let is_unknown = |record: &Record, is_first: bool| match record.parse() {
+        Err(error) => error.cause().ends_with(SEE_FORMATS),
+        // A stray word or bracket is a valid board, in which nothing can move.
+        Ok(puzzle) => !is_first && puzzle.family.empty_cells() == 0,
+    };
+    let (mut is_first, mut is_in_doubt, mut held) = (true, false, VecDeque::new());
+    std::iter::from_fn(move || {
+        while is_in_doubt {
+            let record = records.next()?;
+            is_in_doubt = held.len() < MAX_HELD && is_unknown(&record, false);
+            held.push_back(record);
         }
-        let is_unknown = match record.parse() {
-            Err(error) => record.is_text() && error.cause().ends_with(SEE_FORMATS),
-            // A stray word or bracket is a valid board, in which nothing can move.
-            Ok(puzzle) => !is_first && puzzle.family.empty_cells() == 0,
-        };
-        is_settled = !is_unknown;
-        std::mem::take(&mut is_first) || is_settled
+        let record = held.pop_front().or_else(|| records.next())?;
+        is_in_doubt = std::mem::take(&mut is_first) && is_unknown(&record, true);
+        Some(record)
     })
+    .fuse()
 }
 
 /// The puzzle of an input that should hold just one.

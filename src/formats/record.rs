@@ -99,11 +99,6 @@ impl Record {
         }
     }
 
-    /// Whether this is a paragraph or a line of text, as opposed to JSON or a row of a table.
-    pub(super) fn is_text(&self) -> bool {
-        matches!(self.0, Content::Text(RecordText { container: Container::Text { .. }, .. }))
-    }
-
     /// The options that the record is read with.
     pub(super) fn options(&self) -> ReadOptions {
         match &self.0 {

@@ -124,24 +124,22 @@ impl Rectangle {
     }
 
     fn figures(&self) -> Result<Vec<Figure>, Flaw> {
-        let mut found: Vec<(char, Vec<Cell>)> = Vec::new();
-        for (cell, &mark) in self.size.cells().zip(&self.marks) {
-            if let Some((_, cells)) = found.iter_mut().find(|(known, _)| *known == mark) {
-                cells.push(cell);
-            } else if Floor::from_mark(mark).is_none() {
-                if found.len() == MAX_PIECES {
-                    let cause =
-                        format!("there are more than {MAX_PIECES} pieces, which is the limit");
-                    return Err(self.flaw(cell, cause));
-                }
-                found.push((mark, vec![cell]));
+        let (mut found, mut cells) = (Vec::<Figure>::with_capacity(16), Vec::new());
+        for (first, &mark) in self.size.cells().zip(&self.marks) {
+            if Floor::from_mark(mark).is_some() || found.iter().any(|known| known.mark == mark) {
+                continue;
             }
-        }
-        let figure = |(mark, cells): (char, Vec<Cell>)| {
+            if found.len() == MAX_PIECES {
+                let cause = format!("there are more than {MAX_PIECES} pieces, which is the limit");
+                return Err(self.flaw(first, cause));
+            }
+            let rest = (first.0..).zip(&self.marks[first.index()..]);
+            cells.clear();
+            cells.extend(rest.filter(|&(_, &other)| other == mark).map(|(at, _)| Cell(at)));
             let (shape, corner) = Shape::of(&cells, self.size);
-            Figure { mark, shape, corner }
-        };
-        Ok(found.into_iter().map(figure).collect())
+            found.push(Figure { mark, shape, corner });
+        }
+        Ok(found)
     }
 
     fn check_joined(&self, figure: &Figure) -> Result<(), Flaw> {
@@ -184,16 +182,16 @@ impl Draft {
             None => (Aim::Goal, default_goal(&pieces, board.size).into_iter().collect()),
         };
 
-        let kind_of = |piece: &Figure| {
+        let kind_of = |piece: Figure| {
             let is_for = |figure: &&Figure| match aim {
                 Aim::Goal => figure.mark == piece.mark,
                 Aim::Target => figure.shape == piece.shape,
             };
             let wanted: Vec<_> = wanted.iter().filter(is_for).map(|figure| figure.corner).collect();
             let named = aim == Aim::Goal && !wanted.is_empty();
-            (Kind { shape: piece.shape.clone(), named, wanted, count: 1 }, piece.corner, piece.mark)
+            (Kind { shape: piece.shape, named, wanted, count: 1 }, piece.corner, piece.mark)
         };
-        let mut sorted: Vec<_> = pieces.iter().map(kind_of).collect();
+        let mut sorted: Vec<_> = pieces.into_iter().map(kind_of).collect();
         sorted.sort_unstable();
         let (start, marks) = sorted.iter().map(|piece| (piece.1, piece.2)).unzip();
         let mut kinds: Vec<Kind> = Vec::new();

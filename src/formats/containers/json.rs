@@ -38,7 +38,15 @@ pub fn fill<'a>(fields: &mut Fields<'a>, text: &'a str) -> Result<(), Fault> {
         outcome = outcome.and(taken);
     }
     if !has_blocks && object.get("board").is_none() {
-        let Some(board) = BOARD_NAMES.iter().find_map(|name| object.get(name)) else {
+        // As strings, these two are more often names.
+        let array = |name| object.get(name).filter(|value| value.starts_with('['));
+        let board = BOARD_NAMES.iter().find_map(|name| object.get(name));
+        let Some(board) = board.or_else(|| {
+            ["start", "puzzle"]
+                .into_iter()
+                .find_map(array)
+                .filter(|_| object.get("pieces").is_none())
+        }) else {
             let cause = match object.get("pieces") {
                 Some(_) => {
                     "this object lists its pieces cell by cell, which cannot be read; draw them as rows under `board`"

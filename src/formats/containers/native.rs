@@ -25,6 +25,11 @@ pub enum LineKind<'a> {
 impl<'a> LineKind<'a> {
     pub fn of(line: &'a str) -> Self {
         let text = line.trim();
+        // Most lines are rows or codes, and hold none of the punctuation that is looked for below.
+        if !text.is_empty() && text.bytes().all(|c| c.is_ascii_alphanumeric() || b"./".contains(&c))
+        {
+            return Self::without_colon(text);
+        }
         let mut cells = text.split([',', ';', '\t']).map(str::trim);
         if text == ";" {
             return Self::Remark;
@@ -44,12 +49,7 @@ impl<'a> LineKind<'a> {
             return Self::Remark;
         }
         let Some((word, value)) = text.split_once([':', '：']) else {
-            return match FieldKey::named(text) {
-                Some(key @ (FieldKey::Board | FieldKey::Goal(_))) => {
-                    Self::Field(key, &text[text.len()..])
-                }
-                _ => Self::Text,
-            };
+            return Self::without_colon(text);
         };
         let word = word.trim_end();
         let is_key = word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
@@ -62,6 +62,9 @@ impl<'a> LineKind<'a> {
             _ if word.eq_ignore_ascii_case("start") && value.is_empty() => {
                 Self::Field(FieldKey::Board, value)
             }
+            _ if word.eq_ignore_ascii_case("par metric") => {
+                Self::Field(FieldKey::ParMetric, value.trim_start())
+            }
             (_, Some(key)) if is_key && (is_spaced || word.len() > 3) => Self::Typo(key),
             _ if is_key
                 && let Some(key @ (FieldKey::Goal(_) | FieldKey::ParMetric)) =
@@ -71,6 +74,16 @@ impl<'a> LineKind<'a> {
                 Self::Field(key, value.trim_start())
             }
             _ if is_key && is_spaced && !holds_board(text, value) => Self::Remark,
+            _ => Self::Text,
+        }
+    }
+
+    /// `board`, `goal` and `target` open their sections even without a colon.
+    fn without_colon(text: &'a str) -> Self {
+        match FieldKey::named(text) {
+            Some(key @ (FieldKey::Board | FieldKey::Goal(_))) => {
+                Self::Field(key, &text[text.len()..])
+            }
             _ => Self::Text,
         }
     }

@@ -114,11 +114,12 @@ impl Paragraph {
         if next.role != Role::Text || self.has(FieldKey::Version) {
             return false;
         }
-        let rows: Vec<_> = self.rows().chain([next.text()]).collect();
+        let mut rows = Vec::with_capacity(self.lines.len() + 1);
+        rows.extend(self.rows().chain([next.text()]));
         if families::is_resumed_by(&rows[..rows.len() - 1], next.text()) {
             return true;
         }
-        if self.rows().any(may_end) {
+        if rows[..rows.len() - 1].iter().rev().copied().any(may_end) {
             return false;
         }
         let cells = CellSplitter::new(&rows, &[]).sketch(&rows, false).marks;
@@ -238,20 +239,21 @@ impl Paragraph {
         {
             return Sequel::OwnPuzzle;
         }
-        let alone = next.record(file, options).parse().ok();
+        let alone = || next.record(file, options).parse().ok();
         // Rush Hour boards share their letters, so one may well have only some cars of the last.
-        let is_rush_hour =
-            alone.as_ref().is_some_and(|puzzle| puzzle.rules.axis && puzzle.marks.len() > 1);
-        if is_rush_hour && !is_announced && !self.has(FieldKey::Rules) {
-            return Sequel::OwnPuzzle;
-        }
+        let is_rush_hour = |it: &Puzzle| {
+            it.rules.axis && it.marks.len() > 1 && !is_announced && !self.has(FieldKey::Rules)
+        };
         let Ok(puzzle) = self.with_goal(next).record(file, options).parse() else {
             // The goal of a faulty board should not become a puzzle.
             let is_orphan = 2 * next_ink.amount <= ink.amount
-                && alone.is_none_or(|puzzle| puzzle.marks.len() <= MAX_GOAL_PIECES)
+                && alone().is_none_or(|it| it.marks.len() <= MAX_GOAL_PIECES && !is_rush_hour(&it))
                 && self.record(file, options).parse().is_err();
             return if is_orphan { Sequel::Goal } else { Sequel::OwnPuzzle };
         };
+        if alone().as_ref().is_some_and(is_rush_hour) {
+            return Sequel::OwnPuzzle;
+        }
         let drawn: usize = puzzle.family.kinds.iter().map(|kind| kind.wanted.len()).sum();
         match puzzle.marks.len() {
             _ if is_announced => Sequel::Goal,
@@ -326,7 +328,11 @@ struct Ink {
 impl Ink {
     fn of(paragraph: &Paragraph) -> Self {
         let is_ink = |&c: &char| {
-            !may_be_empty(c) && !is_gap_sign(c) && !c.is_whitespace() && !",;\"#-/".contains(c)
+            c.is_ascii_alphabetic()
+                || !(may_be_empty(c)
+                    || is_gap_sign(c)
+                    || c.is_whitespace()
+                    || ",;\"#-/".contains(c))
         };
         let ink = paragraph.rows().flat_map(str::chars).filter(is_ink);
         ink.fold(Self { marks: 0, amount: 0 }, |ink, c| Self {

@@ -9,6 +9,7 @@
 
 use super::candidate::{Candidate, Unframed};
 use super::reader::{FamilyReader, Parsed};
+use crate::formats::grid::heading::SizeLine;
 use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::options::Format;
 
@@ -37,6 +38,13 @@ impl FamilyReader for Bricks {
             Some(line) if !line.gives(found) => Err(line.mismatch(found)),
             _ => read(candidate, board),
         }))
+    }
+
+    fn is_resumed_by(&self, rows: &[&str], next: &str) -> bool {
+        let lacks_rows = |line: SizeLine| line.second.is_some_and(|height| rows.len() <= height);
+        let size = rows.first().filter(|line| line.trim_end().ends_with(','));
+        size.and_then(|line| SizeLine::of(line)).is_some_and(lacks_rows)
+            && SizeLine::of(next).is_none()
     }
 }
 

@@ -15,7 +15,7 @@ use crate::formats::grid::sketch::{Drawings, Sketch, characters};
 use crate::formats::marks::BLANK;
 use crate::formats::options::Format;
 use crate::formats::words::{is_capitalised, is_prose, words};
-use crate::puzzle::Rules;
+use crate::puzzle::{Note, NoteKind, Rules};
 
 const FORM: &str = "a GNOME Klotski level has a piece `*`, and dots in its shape where it must end";
 
@@ -49,7 +49,11 @@ impl FamilyReader for Gnome {
         let has_inner_space = rows.iter().any(|row| row.trim().contains(BLANK));
         let dots_match =
             places.len() == 1 && places[0].len() == board.find(|mark| mark == '.').len();
-        if !is_named && (is_spaced || !(has_inner_space || dots_match && board.has(BLANK))) {
+        let has_spaces = has_inner_space || dots_match && board.has(BLANK);
+        // A single dot has the shape of any square.
+        let dots_are_the_goal =
+            || places[0].len() > 1 && candidate.as_letters().is_ok_and(|it| !it.family.has_goal());
+        if !is_named && (is_spaced || !(has_spaces || dots_match && dots_are_the_goal())) {
             return None;
         }
         let [goal] = &places[..] else {
@@ -60,11 +64,15 @@ impl FamilyReader for Gnome {
                 cause,
             )));
         };
-        let drawings = Drawings::with_goal(
+        let mut drawings = Drawings::with_goal(
             board.map(|mark| if mark == BLANK { '.' } else { mark }),
             '*',
             goal,
         );
+        if !is_named && !has_spaces {
+            let text = "the dots have the shape of the piece `*`, so they were taken for its goal";
+            drawings.notes.push(Note::new(NoteKind::GoalAssumed, text));
+        }
         // In the game, all the cells that bear a mark move as one, even if they do not touch.
         let as_split =
             |_| fields.check_under(Rules { split: true, ..fields.rules }, drawings.clone());

@@ -9,6 +9,7 @@ mod candidate;
 mod chinese;
 pub mod codes;
 mod gnome;
+mod plain;
 mod reader;
 mod rush_exit;
 mod rush_line;
@@ -31,6 +32,7 @@ use super::options::{Format, ReadOptions};
 /// The first family that takes a record for its own reads it.
 const FAMILIES: &[&dyn FamilyReader] = &[
     &blocks::Blocks,
+    &plain::Plain,
     &tiles::Tiles,
     &codes::Codes,
     &rush_line::RushLines,
@@ -47,6 +49,9 @@ const FAMILIES: &[&dyn FamilyReader] = &[
 
 /// The most bytes in a name that shares its board's line.
 const MAX_LABEL: usize = 200;
+
+/// No family has a shorter whole line, so the rows of most grids need no further test.
+const MIN_WHOLE_LINE: usize = 7;
 
 /// Reads the puzzle that the fields describe.
 pub fn read(fields: &Fields) -> Parsed {
@@ -82,7 +87,9 @@ fn choose(candidate: &Candidate) -> Parsed {
         Some(_) => candidate.as_letters(),
         None => {
             let rivals = FAMILIES.iter().flat_map(|family| family.rivals(candidate));
-            reader::agree(candidate, Rival::letters(candidate), rivals)
+            reader::agree(candidate, Rival::letters(candidate), rivals).map_err(|fault| {
+                FAMILIES.iter().find_map(|family| family.explain(candidate)).unwrap_or(fault)
+            })
         }
     }
 }
@@ -96,6 +103,9 @@ fn named(line: &str) -> Option<(&str, &str)> {
 
 /// Whether `line` is a whole board, and can hardly be a row of a grid or a title.
 pub fn is_whole_board(line: &str) -> bool {
+    if line.len() < MIN_WHOLE_LINE && !line.contains('/') {
+        return false;
+    }
     if named(line).is_some() {
         return true;
     }

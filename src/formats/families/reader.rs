@@ -21,6 +21,11 @@ pub trait FamilyReader {
         Vec::new()
     }
 
+    /// A truer cause for a record that no family took, and that is no valid grid either.
+    fn explain(&self, _: &Candidate) -> Option<Fault> {
+        None
+    }
+
     /// Whether `line` is a whole puzzle of this family, and can hardly be a row or a title.
     fn is_whole_line(&self, _line: &str) -> bool {
         false

@@ -51,6 +51,14 @@ impl FamilyReader for RushExit {
         let first = candidate.fields.board[0].text.trim();
         (first == "K" || SizeLine::of(first).is_some()) && self.read(candidate).is_some()
     }
+
+    fn is_resumed_by(&self, rows: &[&str], next: &str) -> bool {
+        let [size, count, board @ ..] = rows else { return false };
+        let is_count = || SizeLine::of(count).is_some_and(|line| line.second.is_none());
+        let lacks_rows =
+            |line: SizeLine| line.second.is_some_and(|it| board.len() < it.min(line.first));
+        SizeLine::of(size).is_some_and(lacks_rows) && is_count() && SizeLine::of(next).is_none()
+    }
 }
 
 struct ExitMark {

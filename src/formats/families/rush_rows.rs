@@ -32,15 +32,14 @@ impl FamilyReader for RushRows {
     }
 
     fn keeps_first_line(&self, candidate: &Candidate) -> bool {
-        let Some(grid) = CarGrid::of(candidate).filter(|_| has_size_line(candidate)) else {
+        let line = candidate.unframed().and_then(|unframed| unframed.sizes.first());
+        let Some((line, grid)) = line.and_then(|line| Some((line, CarGrid::of(candidate)?))) else {
             return false;
         };
-        grid.is_announced || grid.read(candidate).is_some_and(|parsed| parsed.is_ok())
+        // Any other number is the level's, and so a title.
+        let is_size = line.second.is_some() || line.describes(&grid.drawings.board);
+        grid.is_announced || is_size && grid.read(candidate).is_some_and(|parsed| parsed.is_ok())
     }
-}
-
-fn has_size_line(candidate: &Candidate) -> bool {
-    candidate.unframed().is_some_and(|unframed| !unframed.sizes.is_empty())
 }
 
 /// A grid that may be Rush Hour, with `.` for its empty cells.
@@ -60,7 +59,7 @@ impl CarGrid {
         let is_rush = |word: &str| word.eq_ignore_ascii_case("rush");
         let word = sizes.iter().find_map(|line| line.word);
         let is_announced = candidate.fields.format.is_some() || word.is_some_and(is_rush);
-        if !is_announced && (rows.len() < 4 || word.is_some()) {
+        if !is_announced && (rows.len() < 4 || word.is_some() || cars::has_block(rows)) {
             return None;
         }
         let mut rows = rows.clone();
@@ -130,6 +129,7 @@ impl CarGrid {
 
     fn red_car(&self, cars: &[Car], height: usize) -> Option<Car> {
         let row = self.exit_row.unwrap_or(cars::middle_row(height));
+        let is_own = |car: &Car| self.drawings.board.is_own(car.mark);
         let across = || cars.iter().copied().filter(Car::lies_across);
         let in_row = || across().filter(|car| car.first.0 == row);
         if self.is_numbered {
@@ -138,12 +138,12 @@ impl CarGrid {
         // An X that is not just the letter after W is the red car in whichever row it lies.
         let has = |mark| cars.iter().any(|car| car.mark == mark);
         let stands_out = |car: &Car| matches!(car.mark, 'X' | 'x') && !has('W') && !has('w');
-        let stray_x = across().find(stands_out).filter(|_| self.exit_row.is_none());
-        if let Some(red) = ['X', 'x'].iter().find_map(|&mark| in_row().find(|car| car.mark == mark))
-        {
+        let stray_x = across().filter(is_own).find(stands_out).filter(|_| self.exit_row.is_none());
+        let marked = |mark| in_row().filter(is_own).find(|car| car.mark == mark);
+        if let Some(red) = marked('X').or_else(|| marked('x')) {
             return Some(red);
         }
-        let named = only(in_row().filter(|car| matches!(car.mark, 'R' | 'r' | 'A')));
+        let named = only(in_row().filter(is_own).filter(|car| matches!(car.mark, 'R' | 'r' | 'A')));
         match (named, stray_x) {
             (Some(_), Some(_)) => None,
             (None, None) if self.is_announced || self.exit_row.is_some() => only(in_row()),
@@ -168,5 +168,5 @@ fn without_arrow<'a>(row: &'a str, other: &str) -> &'a str {
 /// The mark of the empty cells. Here `x` is a car.
 fn empty_mark(board: &Sketch) -> Option<char> {
     let marks = ['.'].into_iter().chain(OTHER_EMPTIES).chain([BLANK]).chain(RARE_EMPTIES);
-    marks.filter(|&mark| mark != 'x').find(|&mark| board.has(mark))
+    marks.filter(|&mark| mark != 'x' && board.is_own(mark)).find(|&mark| board.has(mark))
 }

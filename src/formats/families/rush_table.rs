@@ -43,8 +43,8 @@ impl FamilyReader for RushTable {
     }
 
     fn is_resumed_by(&self, rows: &[&str], next: &str) -> bool {
-        separated(next).any(|cell| is_upright(cell).is_some())
-            && rows.iter().any(|row| columns(row).is_some())
+        rows.iter().any(|row| columns(row).is_some())
+            && separated(next).any(|cell| is_upright(cell).is_some())
     }
 }
 
@@ -58,6 +58,9 @@ fn cells<'a>(row: &'a str, header: &str) -> Vec<&'a str> {
 
 /// Where each of [`COLUMNS`] is, if the line is such a table's header.
 fn columns(header: &str) -> Option<[usize; 5]> {
+    if header.len() < COLUMNS.iter().map(|name| name.len()).sum() {
+        return None;
+    }
     separated(header).find(|name| name.eq_ignore_ascii_case("orientation"))?;
     let names = cells(header, header);
     let is = |name: &str, wanted: &str| {
@@ -69,11 +72,9 @@ fn columns(header: &str) -> Option<[usize; 5]> {
 }
 
 fn is_upright(cell: &str) -> Option<bool> {
-    match cell.to_ascii_lowercase().as_str() {
-        "h" | "horizontal" => Some(false),
-        "v" | "vertical" => Some(true),
-        _ => None,
-    }
+    let is = |names: [&str; 2]| names.iter().any(|name| cell.eq_ignore_ascii_case(name));
+    let is_upright = is(["v", "vertical"]);
+    (is_upright || is(["h", "horizontal"])).then_some(is_upright)
 }
 
 struct ListedCar<'a> {
@@ -143,9 +144,8 @@ fn read(candidate: &Candidate, header: &str, listed: &[ListedCar]) -> Parsed {
     }
     let cars = cars::cars(&board)?;
     let named = |mark| cars.iter().copied().find(|car| car.mark == mark);
-    let red = named('X')
-        .or_else(|| named('x').filter(|_| board.written('x') == "x"))
-        .filter(Car::lies_across);
+    let red =
+        named('X').or_else(|| named('x').filter(|_| board.is_own('x'))).filter(Car::lies_across);
     let red = red.ok_or_else(|| {
         Fault::at(header, "the table needs a red car: one that is named X and has orientation H")
     })?;

@@ -2,7 +2,7 @@
 
 use super::candidate::{Candidate, ignored, texts};
 use super::reader::{FamilyReader, Parsed};
-use crate::formats::error::Fault;
+use crate::formats::error::{Fault, Spot};
 use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::marks::spare_marks;
 use crate::formats::options::{Format, ReadOptions, Remedy, TileGoal};
@@ -78,10 +78,17 @@ fn cells_of(
     }
 }
 
+/// Whether this is a capital that starts none of the ways to write the blank.
+fn is_no_tile(first: char) -> bool {
+    first.is_ascii_uppercase() && !matches!(first, 'X' | 'B' | 'N')
+}
+
 /// The numbers of a board on one line.
 fn numbers(line: &str, dot_is_blank: bool) -> Option<Vec<TileCell<'_>>> {
-    let may_be_tiles = line.len() >= MIN_LINE
-        && !line.trim_start().starts_with(|c: char| c.is_ascii_uppercase() && c != 'X' && c != 'B');
+    // A layout code may have nine characters too, but nearly always has such a letter.
+    let is_code = line.len() == MIN_LINE && line.contains(is_no_tile);
+    let may_be_tiles =
+        line.len() >= MIN_LINE && !is_code && !line.trim_start().starts_with(is_no_tile);
     may_be_tiles.then(|| cells_of(line, dot_is_blank, |digits| digits.len() == MIN_LINE))?
 }
 
@@ -122,12 +129,22 @@ impl<'a> TileBoard<'a> {
     /// Rows, perhaps below their size.
     fn of_rows(candidate: &Candidate<'a>) -> Option<Self> {
         let unframed = candidate.unframed()?;
+        let is_lettered = |row: &&str| row.starts_with(is_no_tile);
+        if unframed.rows.iter().any(is_lettered) {
+            return None;
+        }
         let written =
             || unframed.sizes.iter().map(|line| line.text).chain(unframed.rows.iter().copied());
         let lines: Vec<_> = written().filter(|line| !line.trim_start().starts_with('#')).collect();
         let is_named = candidate.fields.format.is_some();
         let last = bare(lines.last()?);
-        let is_touching = |digits: &str| digits.len() > 1 && digits.len() == last.len();
+        // Touching digits can number ten cells at most.
+        let may_touch = is_named || last.len() * unframed.rows.len() <= 10;
+        let is_touching =
+            |digits: &str| may_touch && digits.len() > 1 && digits.len() == last.len();
+        if !may_touch && separated(last).nth(1).is_none() {
+            return None;
+        }
         let rows = lines.iter().map(|line| cells_of(line, is_named, is_touching));
         let mut rows: Vec<_> = rows.collect::<Option<_>>()?;
         let width = rows.last()?.len();
@@ -164,16 +181,26 @@ impl<'a> TileBoard<'a> {
 
     /// Whether a number or two are wrong on a board that was plainly meant as tiles.
     fn has_a_slip(&self) -> bool {
-        let is_touching = self.cells.iter().all(|cell| cell.text.len() == 1)
-            && self.cells[1].text.as_ptr().addr() == self.cells[0].text.as_ptr().addr() + 1;
-        !self.is_bare
-            && !is_touching
-            && self.cells.len() >= MIN_LINE
-            && missing(&self.cells).count() < 3
+        let is_touching = Spot::after(self.cells[0].text) == Spot::of(self.cells[1].text);
+        let is_near = || self.cells.len() >= MIN_LINE && missing(&self.cells).count() < 3;
+        !self.is_bare && !is_touching && (is_near() || self.lacks_a_row())
+    }
+
+    /// Whether the number above the board is its side, and the tiles are those of that square.
+    fn lacks_a_row(&self) -> bool {
+        let mut numbers: Vec<_> = self.cells.iter().map(|cell| cell.number).collect();
+        numbers.sort_unstable();
+        self.index.and_then(whole_number).is_some_and(|side| side as usize == self.width)
+            && self.cells.len() == self.width * (self.width - 1)
+            && numbers.is_sorted_by(|a, b| a < b && *b < self.width * self.width)
+            && !self.is_complete()
     }
 
     fn read(&self, candidate: &Candidate) -> Parsed {
         let fields = candidate.fields;
+        if let Some(side) = self.index.filter(|_| self.lacks_a_row()) {
+            return Err(Fault::at(side, "this gives the board's side, but one row is missing"));
+        }
         check_complete(&self.cells)?;
         let start: Vec<_> = self.cells.iter().map(|cell| cell.number).collect();
         let mut notes = Vec::from_iter(self.figure.map(ignored));
@@ -197,7 +224,8 @@ impl<'a> TileBoard<'a> {
             (10..start.len()).map(|number| (marks[number], number.to_string())).collect();
         let mut puzzle =
             fields.check(Drawings { board, goal: Some((Aim::Goal, draw(&goal))), notes })?;
-        puzzle.name = puzzle.name.take().or(self.index.map(String::from));
+        puzzle.name =
+            puzzle.name.take().or(self.index.map(|index| index.trim_end_matches('.').into()));
         Ok(puzzle)
     }
 }

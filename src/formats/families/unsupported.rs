@@ -1,9 +1,10 @@
 //! Formats that are not read. Naming them keeps a message from blaming a typing slip.
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Unframed};
 use super::reader::{FamilyReader, Parsed};
 use crate::formats::error::{Fault, SEE_FORMATS};
 use crate::formats::fields::Strictness;
+use crate::formats::grid::frame;
 use crate::formats::grid::heading::SizeLine;
 use crate::formats::grid::one_line::{resembles_board, usual_board};
 use crate::formats::grid::sketch::Sketch;
@@ -31,29 +32,35 @@ impl FamilyReader for Unsupported {
         &[]
     }
 
+    /// Refuses the forms that might pass for a grid, and would then be another puzzle.
     fn read(&self, candidate: &Candidate) -> Option<Parsed> {
-        let fields = candidate.fields;
-        if fields.format.is_some() || fields.rules.split || fields.board.is_empty() {
-            return None;
-        }
-        let rows = candidate.rows().or_else(|| Some(vec![candidate.line?]))?;
+        let rows = open_rows(candidate)?;
         let board = candidate.drawings().map(|drawings| &drawings.board);
         let is_invalid = || candidate.as_letters().is_err();
-        let cause = if board.is_some_and(|board| has_japanese_names(board, is_invalid)) {
-            "this looks like a grid of Japanese names, which does not show where each piece ends; give each piece one mark of its own".into()
-        } else if let Some(form) = known_form(&rows, board).filter(|_| is_invalid()) {
-            format!(
-                "this looks like {form}, which cannot be read; draw the board as rows, with a letter for each piece"
-            )
-        } else if fields.strictness == Strictness::Open
-            && is_no_grid(candidate, &rows, board)
-            && is_invalid()
-        {
-            "this is in none of the known formats".into()
+        let form = if is_tray(&rows) {
+            "a tray of blocks whose goal is in a second file"
+        } else if frame::has_outlines(&rows) {
+            "a drawing of the pieces' outlines"
+        } else if board.is_some_and(|board| has_japanese_names(board, is_invalid)) {
+            "a grid of Japanese names"
+        } else if board.is_some_and(marks_first_cells) && is_invalid() {
+            "digits that mark only the first cell of each piece"
         } else {
             return None;
         };
-        Some(Err(Fault::at(rows[0].trim_start(), format!("{cause}; {SEE_FORMATS}"))))
+        Some(Err(refusal(&rows, form)))
+    }
+
+    fn explain(&self, candidate: &Candidate) -> Option<Fault> {
+        let rows = open_rows(candidate).filter(|_| candidate.as_letters().is_err())?;
+        if let Some(form) = known_form(&rows) {
+            return Some(refusal(&rows, form));
+        }
+        let board = candidate.drawings().map(|drawings| &drawings.board);
+        let is_unknown =
+            candidate.fields.strictness == Strictness::Open && is_no_grid(candidate, &rows, board);
+        let cause = format!("this is in none of the known formats; {SEE_FORMATS}");
+        wrong_size(candidate).or_else(|| is_unknown.then(|| Fault::at(rows[0].trim_start(), cause)))
     }
 
     fn is_whole_line(&self, line: &str) -> bool {
@@ -69,6 +76,23 @@ impl FamilyReader for Unsupported {
     }
 }
 
+/// The record's lines, unless it says itself or is told how it is to be read.
+fn open_rows<'a>(candidate: &Candidate<'a>) -> Option<Vec<&'a str>> {
+    let fields = candidate.fields;
+    if fields.format.is_some() || fields.rules.split {
+        return None;
+    }
+    candidate.rows().or_else(|| Some(vec![candidate.line?]))
+}
+
+fn refusal(rows: &[&str], form: &str) -> Fault {
+    let cause = format!(
+        "this looks like {form}, which cannot be read; draw the board as rows, with a letter \
+         for each piece; {SEE_FORMATS}"
+    );
+    Fault::at(rows[0].trim_start(), cause)
+}
+
 fn has_japanese_names(board: &Sketch, is_invalid: impl Fn() -> bool) -> bool {
     let is_spread = |name: &[char; 2]| {
         name.iter().all(|&mark| board.has(mark)) && board.find(|mark| mark == name[1]).len() == 1
@@ -78,17 +102,21 @@ fn has_japanese_names(board: &Sketch, is_invalid: impl Fn() -> bool) -> bool {
             || !board.has('卒') && !board.has('兵') && is_invalid() && board.size().is_some())
 }
 
-fn known_form(rows: &[&str], board: Option<&Sketch>) -> Option<&'static str> {
+/// The fault of a grid below a line that gives another size.
+fn wrong_size(candidate: &Candidate) -> Option<Fault> {
+    let Unframed { sizes, rows, .. } = candidate.unframed()?;
+    let line = sizes.first().filter(|line| line.second.is_some())?;
+    let size = candidate.draw_unframed(rows).board.size()?;
+    (!line.gives(size)).then(|| line.mismatch(size))
+}
+
+fn known_form(rows: &[&str]) -> Option<&'static str> {
     if is_jimslide(rows[0].trim()) {
         Some("a JimSlide file")
     } else if is_car_list(rows) {
         Some("a list of cars by column and row")
-    } else if is_tray(rows) {
-        Some("a tray of blocks whose goal is in a second file")
     } else if has_goal_lines(rows) {
         Some("HackerRank's form, with the goal piece and its place below the board")
-    } else if board.is_some_and(marks_first_cells) {
-        Some("digits that mark only the first cell of each piece")
     } else {
         None
     }
@@ -113,11 +141,25 @@ fn is_car_list(rows: &[&str]) -> bool {
     cars > 1 && 2 * cars >= rows.len()
 }
 
-/// Whether this is a size, and then four numbers for each block, however many blocks there are.
+/// Whether this is a size, and then blocks that fit in it, each by its size and its place or by
+/// two corners.
 fn is_tray(rows: &[&str]) -> bool {
-    let is_block = |row: &&str| numbers(row).is_some_and(|numbers| numbers.len() == 4);
-    let has_size = SizeLine::of(rows[0]).is_some_and(|line| line.second.is_some());
-    has_size && rows.len() > 1 && rows[1..].iter().all(is_block)
+    let Some(SizeLine { first: height, second: Some(width), .. }) = SizeLine::of(rows[0]) else {
+        return false;
+    };
+    let block =
+        |row: &&str| <[u32; 4]>::try_from(numbers(row)?).ok().map(|it| it.map(|n| n as usize));
+    let blocks: Option<Vec<_>> = rows[1..].iter().map(block).collect();
+    let by_size = |&[rows, columns, top, left]: &[usize; 4]| {
+        (1..=height.saturating_sub(top)).contains(&rows)
+            && (1..=width.saturating_sub(left)).contains(&columns)
+    };
+    let by_corners = |&[top, left, bottom, right]: &[usize; 4]| {
+        (top..height).contains(&bottom) && (left..width).contains(&right)
+    };
+    blocks.is_some_and(|all| {
+        !all.is_empty() && (all.iter().all(by_size) || all.iter().all(by_corners))
+    })
 }
 
 fn has_goal_lines(rows: &[&str]) -> bool {
@@ -127,10 +169,11 @@ fn has_goal_lines(rows: &[&str]) -> bool {
 
 /// Whether a digit that is there just once starts a 2x2 whose other cells share another digit.
 fn marks_first_cells(board: &Sketch) -> bool {
-    if !board.all().all(|mark| ('0'..='5').contains(&mark)) || board.size() != Some((5, 4)) {
+    let count = |digit| board.all().filter(|&mark| mark == digit).count();
+    let is_digits = board.all().all(|mark| ('0'..='5').contains(&mark));
+    if !is_digits || board.size() != Some((5, 4)) || ('0'..='5').all(|digit| count(digit) != 1) {
         return false;
     }
-    let count = |digit| board.all().filter(|&mark| mark == digit).count();
     // The digit of each 2x2's first cell, where its other three cells agree, and theirs.
     let blocks = board.find(|_| true).into_iter().filter_map(|(row, column)| {
         let rest = board.get(row + 1, column + 1)?;

@@ -52,6 +52,20 @@ pub fn cars(board: &Sketch) -> Result<Vec<Car>, Fault> {
     Err(board.fault(car.last, format!("car {name} must be a straight line of two or more cells")))
 }
 
+/// Whether rows of touching marks show a 2x2, which rules out Rush Hour at a glance.
+pub fn has_block(rows: &[&str]) -> bool {
+    let is_piece = |mark: u8| mark.is_ascii_alphanumeric() && !b"0ox".contains(&mark);
+    let is_block = |(a, b): (&[u8], &[u8])| a[0] == a[1] && a == b && is_piece(a[0]);
+    rows.windows(2).any(|pair| {
+        let [row, below] = [pair[0], pair[1]].map(str::as_bytes);
+        // Doubled digits may be one number.
+        let is_touching = row.iter().all(|&c| c.is_ascii_graphic() && !b",;|".contains(&c));
+        is_touching
+            && row.len() == below.len()
+            && row.windows(2).zip(below.windows(2)).any(is_block)
+    })
+}
+
 /// The row in which the red car of a board of this height usually lies.
 pub fn middle_row(height: usize) -> usize {
     height.saturating_sub(1) / 2

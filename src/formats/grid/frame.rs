@@ -30,16 +30,17 @@ pub fn is_barred(first: &str, rows: &[&str]) -> bool {
 
 /// Removes lines such as `+----+`, `└──┘` and Markdown's `|---|---|`.
 fn strip_borders<'a>(rows: &mut Vec<&'a str>) -> Option<&'a str> {
-    let is_box = |c: char| ('\u{2500}'..='\u{257f}').contains(&c);
-    let is_drawn = |row: &str| row.chars().all(|c| "+-=:| ".contains(c) || is_box(c));
-    let has_dashes = rows.iter().any(|row| !is_drawn(row) && row.contains('-'));
+    let has =
+        |wanted: fn(char) -> bool| rows.iter().any(|row| !is_drawn(row) && row.contains(wanted));
+    let dashes_are_gaps =
+        has(|c| c == '-') || !has(|c| may_be_empty(c) || RARE_EMPTIES.contains(&c) || c == ' ');
     let is_border = |row: &str| {
         let text = row.trim();
         let has_corners = text.starts_with('+') && text.ends_with('+') && text.contains(['-', '=']);
         // Between two bars, dashes may be a row of empty cells.
         let is_barred = text.contains('|')
-            && text.contains("--")
-            && (!has_dashes || text.trim_matches('|').contains('|'));
+            && text.contains('-')
+            && (!dashes_are_gaps || text.contains("--") && text.trim_matches('|').contains('|'));
         is_drawn(text)
             && (has_corners || is_barred || text.contains(|c| is_box(c) && !BARS.contains(&c)))
     };
@@ -47,18 +48,46 @@ fn strip_borders<'a>(rows: &mut Vec<&'a str>) -> Option<&'a str> {
     if rows.iter().all(|row| is_drawn(row)) {
         return None;
     }
-    // A Markdown table must have a header, which may be left blank.
-    if is_border(rows[1]) && first.contains('|') && separated(rows[0]).next().is_none() {
-        rows.remove(0);
-    }
+    let is_markdown =
+        is_border(rows[1]) && rows[1].contains('|') && !rows[1..].iter().all(|row| is_drawn(row));
+    let header = (is_markdown && names_columns(rows[0], &rows[2..])).then(|| rows.remove(0));
     rows.retain(|row| !is_border(row));
-    Some(first)
+    header.or(Some(first))
+}
+
+/// Whether the header that Markdown demands is blank, or in other characters than the board.
+fn names_columns(header: &str, rows: &[&str]) -> bool {
+    let kinds: [fn(char) -> bool; 3] =
+        [char::is_lowercase, char::is_uppercase, |c| matches!(c, '1'..='9')];
+    let is_shared = |kind| header.contains(kind) && rows.iter().any(|row| row.contains(kind));
+    separated(header).all(|cell| cell.chars().all(|c| c.is_ascii_alphanumeric()))
+        && !kinds.into_iter().any(is_shared)
+        && header.contains(|c: char| c.is_ascii_alphanumeric() && c != '0')
+            == separated(header).next().is_some()
+}
+
+fn is_box(c: char) -> bool {
+    ('\u{2500}'..='\u{257f}').contains(&c)
+}
+
+/// Whether a row has nothing but lines.
+fn is_drawn(row: &str) -> bool {
+    row.chars().all(|c| "+-=:| ".contains(c) || is_box(c))
+}
+
+/// Whether lines inside the frame run around the pieces. Such a drawing is no grid of marks.
+pub fn has_outlines(rows: &[&str]) -> bool {
+    let is_joint = |c: char| c == '+' || is_box(c) && !BARS.contains(&c);
+    let is_broken = |row: &&str| row.contains(is_joint) && row.trim().contains("  ");
+    let [top, inner @ .., _] = rows else { return false };
+    is_drawn(top) && top.contains(is_joint) && inner.iter().any(is_broken)
 }
 
 /// The character that a line such as `----` repeats.
 pub fn rule_mark(row: &str) -> Option<char> {
     let mark = row.trim().chars().next().filter(|&mark| "-=~_*—".contains(mark))?;
-    (row.trim().chars().all(|c| c == mark) && row.trim().chars().count() > 2).then_some(mark)
+    (row.trim().chars().all(|c| c == mark || c == ' ') && row.matches(mark).count() > 2)
+        .then_some(mark)
 }
 
 /// Removes rules from above and below the board, unless they can be rows of empty cells.
@@ -72,8 +101,10 @@ fn strip_rules<'a>(rows: &mut Vec<&'a str>) -> Option<&'a str> {
     let is_rule = |row: &str| {
         let mark = rule_mark(row);
         let is_gap = |c| may_be_empty(c) || RARE_EMPTIES.contains(&c) || (c == ' ' && !is_spaced);
+        let is_solid = !row.trim().contains(' ');
+        let stands_out = is_spaced || board.iter().all(|other| length(other) != length(row));
         match mark {
-            _ if is_spaced || board.iter().all(|other| length(other) != length(row)) => true,
+            _ if is_solid && stands_out => true,
             Some('*') => false,
             _ if has(&|c| Some(c) == mark) => false,
             Some('-' | '_') => has(&is_gap),

@@ -38,7 +38,7 @@ fn candidates(Drawings { board, goal, .. }: &Drawings) -> Vec<char> {
     let has_usual = !marks.is_empty();
     let dotted_goal = goal.as_ref().map(|(_, goal)| goal).filter(|goal| goal.has('.'));
     let may_be_gap = |&mark: &char| match dotted_goal {
-        _ if board.has(BLANK) || !board.has(mark) => false,
+        _ if board.has(BLANK) || !board.has(mark) || !board.is_own(mark) => false,
         // Beside a usual mark, a dash is a gate if there are walls or a goal to go with it.
         _ if has_usual => is_gap_sign(mark) && goal.is_none() && !board.has('#'),
         // An author who draws the goal with dots knows the native alphabet.

@@ -17,6 +17,9 @@ pub struct SizeLine<'a> {
 impl<'a> SizeLine<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
         let number = |word: &str| word.parse().ok().filter(|_| word.len() < 4);
+        if !text.contains(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let mut words = separated(text);
         let first = number(words.next()?)?;
         let second = match words.next() {
@@ -56,7 +59,8 @@ impl<'a> SizeLine<'a> {
         marks.dedup();
         // The count may leave out the goal piece, and one of the marks may be the empty cell.
         let counts = [height, width, marks.len(), marks.len().saturating_sub(1)];
-        self.gives((height, width)) || self.second.is_none() && counts.contains(&self.first)
+        self.gives((height, width))
+            || self.second.is_none() && self.first > 1 && counts.contains(&self.first)
     }
 }
 

@@ -27,7 +27,7 @@ impl<'a> SquareLine<'a> {
         let words = text.split([' ', '\t', ',', ';']).filter(|word| !word.is_empty());
         let mut words = words.map(|word| word.trim_matches('"')).peekable();
         let is_count =
-            |word: &&str| word.len() < MIN_SIDE * MIN_SIDE && word.parse::<u64>().is_ok();
+            |word: &&str| word.len() < MIN_SIDE * MIN_SIDE && word.parse::<i64>().is_ok();
         let count = words.next_if(is_count).and_then(|word| word.parse().ok());
         let cells = words.next().filter(|cells| cells.is_ascii())?;
         let side = Some(cells.len().isqrt())
@@ -140,7 +140,7 @@ pub fn resembles_board(line: &str) -> bool {
             && 3 * (doubled + word.matches(['.', '/']).count()) >= length
             && !word.contains([':', '_'])
     };
-    let is_short_number = |word: &str| word.len() < 3 && word.parse::<u8>().is_ok();
-    separated(line).any(is_cells)
-        || separated(line).filter(|word| is_short_number(word)).count() > 7
+    let is_short_number = |word: &&str| word.len() < 3 && word.parse::<u8>().is_ok();
+    line.len() >= MIN_SIDE * MIN_SIDE - 1
+        && (separated(line).any(is_cells) || separated(line).filter(is_short_number).count() > 7)
 }

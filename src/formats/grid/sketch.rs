@@ -77,6 +77,11 @@ impl Sketch {
         self.legend.iter().find(|(_, text)| text.starts_with("-1")).map(|&(mark, _)| mark)
     }
 
+    /// Whether the author wrote this mark. One that stands for a label means nothing by itself.
+    pub fn is_own(&self, mark: char) -> bool {
+        self.legend.iter().all(|&(chosen, _)| chosen != mark)
+    }
+
     /// What the author wrote for the cells that bear `mark`.
     pub fn written(&self, mark: char) -> String {
         let known = self.legend.iter().find(|(known, _)| *known == mark);
