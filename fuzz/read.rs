@@ -2,25 +2,53 @@
 
 #![no_main]
 
-use klotski::formats::{self, Format, ReadOptions};
-use klotski::{InputError, Puzzle};
+use std::sync::LazyLock;
+
+use klotski::formats::{self, Format, ReadOptions, TileGoal};
+use klotski::{InputError, Move, Puzzle};
+
+/// Puzzles whose pieces have long labels, and shared ones.
+static LABELLED: LazyLock<[Puzzle; 3]> = LazyLock::new(|| {
+    let texts = [
+        include_str!("seeds/rush-table.csv"),
+        include_str!("seeds/tiles.txt"),
+        include_str!("seeds/chinese.txt"),
+    ];
+    texts.map(|text| text.parse().unwrap())
+});
+
+fn check_message(error: &InputError) {
+    assert!(!error.to_string().contains(char::is_control));
+}
 
 fn check(outcome: Result<Puzzle, InputError>) {
-    match outcome {
-        Ok(puzzle) => {
-            for written in [formats::to_text(&puzzle), formats::to_json(&puzzle)] {
-                assert_eq!(written.parse::<Puzzle>().unwrap(), puzzle);
-            }
-        }
-        Err(error) => assert!(!error.to_string().contains(char::is_control)),
+    let puzzle = match outcome {
+        Ok(puzzle) => puzzle,
+        Err(error) => return check_message(&error),
+    };
+    for written in [formats::to_text(&puzzle), formats::to_json(&puzzle)] {
+        assert_eq!(written.parse::<Puzzle>().unwrap(), puzzle);
+    }
+    assert!(puzzle.notes().iter().all(|note| !note.text.contains(char::is_control)));
+    for &(mark, _) in puzzle.legend() {
+        let text = format!("{} U", puzzle.label(mark));
+        let moves = solution(text.as_bytes(), &puzzle).unwrap();
+        assert_eq!(moves.iter().map(|turn| turn.piece).collect::<Vec<_>>(), [mark], "{text}");
     }
 }
 
+fn solution(data: &[u8], puzzle: &Puzzle) -> Result<Vec<Move>, InputError> {
+    formats::solution("fuzz", data, ReadOptions::new(), puzzle)
+}
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    // A first byte that is small enough names the format.
+    // A first byte that is small enough names the format, and the length picks the rest.
     let format = data.first().and_then(|&byte| Format::all().nth(byte.into()));
     let data = &data[usize::from(format.is_some())..];
     let options = format.map_or(ReadOptions::new(), |format| ReadOptions::new().format(format));
+    let tile_goal = TileGoal::all().nth(data.len() % 4);
+    let options = tile_goal.map_or(options, |goal| options.tile_goal(goal));
+
     for record in formats::records("fuzz", data, options) {
         record.name();
         check(record.parse());
@@ -28,6 +56,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Ok(text) = str::from_utf8(data) {
         formats::looks_inline(text);
         check(formats::inline(text, options));
+    }
+    match solution(data, &LABELLED[data.len() % LABELLED.len()]) {
+        Ok(moves) => assert!(moves.iter().all(|turn| !turn.path.is_empty())),
+        Err(error) => check_message(&error),
     }
     if let Ok(maze) = formats::maze("fuzz", data, options) {
         assert!(maze.rows() * maze.columns() <= data.len());
