@@ -115,7 +115,6 @@ fn refusals() {
             "explore classic --graph graph.png",
             "batch traditional.txt -o traditional.txt",
             "census --board 5x5",
-            "census --board 4x6 --memory 16M -j 2",
             "generate classic -d 10..20,15 --each",
             "generate classic -d 94",
         ],

@@ -114,7 +114,8 @@ fn solutions_keep_the_authors_marks_or_give_a_legend() {
     for command in ["solve", "batch --solutions"] {
         assert!(shell.run(&format!("{command} generals.txt")).out.contains(" = 卒"));
     }
-    for puzzle in [TILES, "generals.txt"] {
+    shell.write("numbered.txt", "name: 1. Easy\n.AA.\n.AA.\nB...\n");
+    for puzzle in [TILES, "generals.txt", "numbered.txt"] {
         for options in ["--show", "--json"] {
             let solution = shell.run(&format!("solve {puzzle} {options}")).out;
             let verdict = shell.pipe(&solution, &format!("verify {puzzle} - --json"));
@@ -146,7 +147,9 @@ fn a_census_and_a_draw_stop_at_a_timeout() {
 #[test]
 fn more_memory_is_advised_only_where_it_can_help() {
     let shell = Shell::new();
-    shell.run("census --board 4x6 --memory 16M -j 1").refuses(3, "raise --memory");
+    let large = shell.run("census --board 4x6 --memory 16M -j 1");
+    large.refuses(3, "has 1,749,098,135 layouts");
+    large.refuses(3, "raise --memory, or narrow it with --empty");
     shell.write("tiles.txt", "12345\n6789A\nBCDEF\nGHIJ.\ngoal:\n12345\n6789A\nBCDEF\nGHIJ.\n");
     let huge = shell.run("census tiles.txt --memory 1G");
     assert!(huge.status == Some(3) && !huge.err.contains("--memory"), "{huge:?}");

@@ -248,6 +248,8 @@ fn collect<'a>(
 
 /// The words that make up moves, without a table's header and a list's numbers.
 fn words(text: &str) -> Vec<Word<'_>> {
+    // The solver's moves follow its optimum, and a name above that may look like a list's item.
+    let text = &text[text.find("\n  optimum   ").unwrap_or(0)..];
     // Around a numbered list there may be a title and boards. After the solver's, it may be empty.
     let is_item = |line: &&str| line.split_whitespace().next().is_some_and(is_item_number);
     let is_list =

@@ -25,13 +25,9 @@ impl MemoryArgs {
     }
 }
 
-pub fn given() -> Option<usize> {
-    GIVEN.get().copied()
-}
-
 /// Whether `--memory` holds the run below what is free, and what is free would be `needed` or more.
 pub fn can_be_raised_to(needed: u64) -> bool {
-    given().is_some_and(|given| needed.max(given as u64) < Options::new().ceiling() as u64)
+    GIVEN.get().is_some_and(|&given| needed.max(given as u64) < Options::new().ceiling() as u64)
 }
 
 /// How to get more memory.

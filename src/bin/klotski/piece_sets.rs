@@ -11,9 +11,6 @@ use crate::ending::Failure;
 use crate::input::{self, Goal};
 use crate::{memory, messages, units};
 
-/// Any census that could be finished can be counted under this ceiling.
-const COUNTING_BYTES: usize = 32 << 20;
-
 /// Which piece sets to cover.
 #[derive(Args)]
 #[group(skip)]
@@ -69,9 +66,9 @@ impl SetArgs {
             _ => "narrow it with --empty, --tall, --wide and --small".into(),
         };
         let could_help = error.more_memory_could_help();
-        let advice = |can_raise: bool, empty| {
-            let can_raise = can_raise && could_help;
-            format!("{}{}", if can_raise { "raise --memory, or " } else { "" }, narrow(empty))
+        let advice = |needed: u64, empty| match could_help && memory::can_be_raised_to(needed) {
+            true => format!("raise --memory, or {}", narrow(empty)),
+            false => narrow(empty),
         };
         match error {
             CensusError::Search(error) => error.into(),
@@ -86,15 +83,14 @@ impl SetArgs {
                 Failure::Message("with --each, the items of --distance must not overlap".into())
             }
             CensusError::Uncountable { .. } => {
-                let can_raise = memory::given().is_some_and(|given| given < COUNTING_BYTES);
-                Failure::TooLarge(format!("{error}; {}", advice(can_raise, None)))
+                Failure::TooLarge(format!("{error}; {}", advice(0, None)))
             }
             CensusError::TooLarge { bytes, allowed, fitting_empty, .. } => {
                 Failure::TooLarge(format!(
                     "{error}, and needs about {} where {} is allowed; {}",
                     HumanBytes(bytes),
                     HumanBytes(allowed as u64),
-                    advice(memory::can_be_raised_to(bytes), fitting_empty),
+                    advice(bytes, fitting_empty),
                 ))
             }
             _ => Failure::Message(error.to_string()),
