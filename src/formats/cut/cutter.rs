@@ -257,7 +257,8 @@ impl<R: Read> Cutter<R> {
         if lone != LoneLine::Title && self.items.peek_line().is_some_and(resumes) {
             return true;
         }
-        if lone != LoneLine::Title && self.is_double_spaced(paragraph) {
+        let is_native = self.options.format == Some(Format::Native);
+        if lone != LoneLine::Title && !is_native && self.is_double_spaced(paragraph) {
             return true;
         }
         let is_title = lone == LoneLine::Title || (lone == LoneLine::Either && self.grid_follows());

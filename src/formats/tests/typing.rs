@@ -35,6 +35,7 @@ fn native_text_is_read_as_written() {
         check(format!("version: 1\n{}", grid(rows)), &[rows]);
         check_with(Some(Format::Native), grid(rows), &[rows]);
     }
+    check_with(Some(Format::Native), "AB.\n\nA.B\n\n.AB", &["AB.", "A.B", ".AB"]);
     // Under a goal of the same height, a line of dashes is a row of gates.
     check(grid("A./--/goal:/../A."), &["A./-- goal ../A."]);
     check(grid("AB../----/goal:/..../A..."), &["AB../---- goal ..../A..."]);
