@@ -64,7 +64,8 @@ fn rules_frames_and_headers_are_dropped() {
     ] {
         check_noted(&text, CLASSIC, &[LineIgnored]);
     }
-    check("|a|b|\n|--|--|", &["!1:"]);
+    // A header with nothing below it is the only row.
+    check("|a|b|\n|--|--|", &["ab"]);
     // Where dashes are the empty cells, a row of them is part of the board.
     check(grid("ABBC/-BB-/----"), &["ABBC/.BB./...."]);
     check(format!("{rows}\n=====\n\n{rows}"), &[CLASSIC, CLASSIC]);
