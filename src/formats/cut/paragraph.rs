@@ -195,9 +195,12 @@ impl Paragraph {
         if self.has_goal() || rows.clone().any(is_drawn) {
             return Ok(false);
         }
-        let count = rows.clone().filter(|row| title::lone(row) != LoneLine::Title).count();
         let valid =
             rows.clone().filter(|row| codes::is_plain(row) || codes::is_mangled(row)).count();
+        if valid == 0 {
+            return Ok(false);
+        }
+        let count = rows.clone().filter(|row| title::lone(row) != LoneLine::Title).count();
         if count < 2 || 2 * valid < count {
             return Ok(false);
         }

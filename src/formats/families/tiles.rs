@@ -129,22 +129,19 @@ impl<'a> TileBoard<'a> {
     /// Rows, perhaps below their size.
     fn of_rows(candidate: &Candidate<'a>) -> Option<Self> {
         let unframed = candidate.unframed()?;
-        let is_lettered = |row: &&str| row.starts_with(is_no_tile);
-        if unframed.rows.iter().any(is_lettered) {
+        let is_named = candidate.fields.format.is_some();
+        // Touching digits can number ten cells at most.
+        let is_word = |row: &&&str| row.bytes().all(|c| c.is_ascii_alphanumeric());
+        let touching: usize = unframed.rows.iter().filter(is_word).map(|row| row.len()).sum();
+        if !is_named && touching > 10 || unframed.rows.iter().any(|row| row.starts_with(is_no_tile))
+        {
             return None;
         }
         let written =
             || unframed.sizes.iter().map(|line| line.text).chain(unframed.rows.iter().copied());
         let lines: Vec<_> = written().filter(|line| !line.trim_start().starts_with('#')).collect();
-        let is_named = candidate.fields.format.is_some();
         let last = bare(lines.last()?);
-        // Touching digits can number ten cells at most.
-        let may_touch = is_named || last.len() * unframed.rows.len() <= 10;
-        let is_touching =
-            |digits: &str| may_touch && digits.len() > 1 && digits.len() == last.len();
-        if !may_touch && separated(last).nth(1).is_none() {
-            return None;
-        }
+        let is_touching = |digits: &str| digits.len() > 1 && digits.len() == last.len();
         let rows = lines.iter().map(|line| cells_of(line, is_named, is_touching));
         let mut rows: Vec<_> = rows.collect::<Option<_>>()?;
         let width = rows.last()?.len();

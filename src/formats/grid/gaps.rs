@@ -34,6 +34,9 @@ fn candidates(Drawings { board, goal, .. }: &Drawings) -> Vec<char> {
     if let Some(mark) = board.minus_one().filter(|&mark| board.has(mark)) {
         return vec![mark];
     }
+    if board.all().all(|mark| mark.is_ascii_digit() || mark.is_ascii_uppercase()) {
+        return Vec::from_iter(board.has('0').then_some('0'));
+    }
     let mut marks: Vec<_> = OTHER_EMPTIES.into_iter().filter(|&mark| board.has(mark)).collect();
     let has_usual = !marks.is_empty();
     let dotted_goal = goal.as_ref().map(|(_, goal)| goal).filter(|goal| goal.has('.'));

@@ -54,7 +54,7 @@ impl Sketch {
     }
 
     pub fn has(&self, mark: char) -> bool {
-        self.all().any(|other| other == mark)
+        self.marks.iter().any(|row| row.contains(&mark))
     }
 
     /// The height and the width, if every row is as long as the first.
