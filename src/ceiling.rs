@@ -8,7 +8,7 @@ use crate::{heap, system};
 /// What the program takes before it searches, unless that has been measured.
 const PROGRAM_BYTES: usize = 7 * MIB;
 /// The resident part of a thread's stack, and the freed blocks that the allocator keeps for it.
-const THREAD_BYTES: usize = 192 * KIB;
+const THREAD_BYTES: usize = 320 * KIB;
 /// The address space of a thread's stack.
 const STACK_BYTES: usize = 2 * MIB;
 /// The ceiling on a system that does not say what is free.
@@ -48,8 +48,8 @@ impl Ceiling {
     }
 
     /// Makes this and every later ceiling cover the whole process.
-    pub fn fit_process(self) {
-        heap::fit(self.0);
+    pub fn fit_process(self, threads: usize) {
+        heap::fit(self.0, threads);
         // In whole mebibytes, so that every run of one command has the same budget.
         let measured = |bytes: usize| (bytes + MIB / 2).next_multiple_of(MIB);
         MEASURED_PROGRAM.get_or_init(|| system::footprint().map_or(PROGRAM_BYTES, measured));

@@ -4,16 +4,18 @@
 //! allocators are left as they are.
 #![allow(unsafe_code)]
 
-/// Sizes the allocator's hoards to suit a ceiling. It affects the whole process.
-pub fn fit(ceiling: usize) {
+/// Sizes the allocator's hoards to suit a ceiling and so many threads. It affects the whole process.
+pub fn fit(ceiling: usize, threads: usize) {
     let large = (ceiling / 512).clamp(32 << 10, 16 << 20) as i32;
+    // Each thread may have an arena, which keeps this much free at its top.
+    let kept = (ceiling / 32 / threads).clamp(64 << 10, 2 * large as usize) as i32;
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: these only set two of the allocator's thresholds, within their documented range.
     unsafe {
         libc::mallopt(libc::M_MMAP_THRESHOLD, large);
-        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * large);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, kept);
     }
-    _ = large;
+    _ = (large, kept);
 }
 
 /// Keeps the address space of the threads' arenas within `bytes`. It affects the whole process.

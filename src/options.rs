@@ -141,10 +141,11 @@ impl Options {
     /// allocator gives freed memory back promptly, and on Linux what the process already holds
     /// counts against every ceiling. That affects other code, so it is left to a program to ask for.
     pub fn fit_allocator(&self) {
-        Ceiling::new(self.memory).fit_process();
+        let threads = if self.threads == 0 { cores() } else { self.threads };
+        Ceiling::new(self.memory).fit_process(threads);
     }
 
-    /// The most threads for which the memory ceiling has room: about one for every 2 MB.
+    /// The most threads for which the memory ceiling has room: about one for every 3 MB.
     pub fn most_threads(&self) -> usize {
         Ceiling::new(self.memory).most_threads()
     }

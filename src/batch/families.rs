@@ -23,6 +23,8 @@ const SET_UP: u64 = 500;
 const WORTH_COUNTING: u64 = 8192;
 /// Families without a table are forgotten when there are more than this.
 const MOST_FAMILIES: usize = 4096;
+/// They take no lease, so a small budget keeps fewer: one for every so many bytes.
+const BUDGET_A_FAMILY: usize = 8 << 10;
 
 enum Stage {
     /// The family is counted when the effort at stake reaches this.
@@ -84,7 +86,7 @@ impl Families {
     }
 
     pub fn trim(&self) {
-        if self.families.len() > MOST_FAMILIES {
+        if self.families.len() > MOST_FAMILIES.min(self.budget.limit() / BUDGET_A_FAMILY) {
             self.families.retain(|_, cache| cache.table.get().is_some());
         }
     }

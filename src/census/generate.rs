@@ -22,8 +22,9 @@ use crate::puzzle::{Layout, Transform};
 use crate::query::Query;
 use crate::tables::{Ranking, Retrograde};
 
-/// Beside its board, a puzzle that is drawn has its ticket, its layout and its node in a tree.
-const WINNER_BYTES: usize = 384;
+/// Beside its board, a puzzle that is drawn has its ticket, its layout and its node in a tree. Later
+/// it has a family of its own, which takes more.
+const WINNER_BYTES: usize = 896;
 
 /// Which puzzles to draw for a pack.
 #[derive(Clone, Debug)]

@@ -29,10 +29,11 @@ pub fn start(threads: Option<usize>, options: Options) -> Result<Options, Failur
     // So that a limit on file size is an error like a full disk, and not sudden death.
     #[cfg(unix)]
     flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
-    options.fit_allocator();
 
     let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = threads.unwrap_or_else(cores).min(options.most_threads());
+    let wanted = threads.unwrap_or_else(cores);
+    options.clone().threads(wanted).fit_allocator();
+    let threads = wanted.min(options.most_threads());
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
     pool.use_current_thread().build_global().map_err(|error| Error::Threads(error.to_string()))?;
     Ok(options.cancel(INTERRUPT.clone()))

@@ -35,7 +35,9 @@ impl Merge {
             Merged::Batch(shards) => {
                 let mut rows =
                     RowOutput::new(&results, shards.batch(), shards.metric(), self.strict);
-                let ran = shards.rows(&self.memory.limit(Options::new()), &mut rows);
+                let options = self.memory.limit(Options::new());
+                options.fit_allocator();
+                let ran = shards.rows(&options, &mut rows);
                 rows.finish(ran, false)
             }
             Merged::Census(census) => {
