@@ -79,6 +79,8 @@ fn collections() {
             "list",
         ],
     );
+    // Windows joins paths with a backslash.
+    let transcript = transcript.replace("levels\\", "levels/");
     insta::assert_snapshot!(transcript);
 }
 
