@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt::Debug;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 use bytemuck::{Pod, Zeroable};
@@ -62,6 +62,12 @@ pub trait Bits:
         self.word(index as usize / 64) >> (index % 64) & 1 != 0
     }
 
+    /// The 64 bits from `shift` up.
+    #[inline(always)]
+    fn word_at(&self, shift: u32) -> u64 {
+        (*self >> shift).word(0)
+    }
+
     fn from_indices(indices: impl IntoIterator<Item = u32>) -> Self {
         indices.into_iter().fold(Self::ZERO, |bits, index| bits | Self::bit(index))
     }
@@ -116,9 +122,23 @@ macro_rules! machine_word {
 machine_word!(u32, u64, u128);
 
 /// `N` words, least significant first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Words<const N: usize>([u64; N]);
+
+/// Written out, because the derived one calls `memcmp`.
+impl<const N: usize> PartialEq for Words<N> {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).fold(0, |differences, (a, b)| differences | a ^ b) == 0
+    }
+}
+
+impl<const N: usize> Hash for Words<N> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
 
 impl<const N: usize> Ord for Words<N> {
     fn cmp(&self, other: &Self) -> Ordering {
@@ -145,6 +165,13 @@ impl<const N: usize> Bits for Words<N> {
     #[inline]
     fn word(self, index: usize) -> u64 {
         self.0.get(index).copied().unwrap_or(0)
+    }
+
+    #[inline]
+    fn word_at(&self, shift: u32) -> u64 {
+        let word = |index| self.0.get(index).copied().unwrap_or(0);
+        let (first, shift) = (shift as usize / 64, shift % 64);
+        word(first) >> shift | word(first + 1) << 1 << (63 - shift)
     }
 
     fn trailing_zeros(self) -> u32 {
@@ -194,25 +221,44 @@ impl<const N: usize> Words<N> {
     fn pair(self, high: usize) -> u128 {
         u128::from(self.word(high)) << 64 | u128::from(self.word(high.wrapping_sub(1)))
     }
+
+    #[inline(never)]
+    fn far_left(self, by: u32) -> Self {
+        let (words, bits) = (by as usize / 64, by % 64);
+        Self::from_words(|index| (self.pair(index.wrapping_sub(words)) << bits >> 64) as u64)
+    }
+
+    #[inline(never)]
+    fn far_right(self, by: u32) -> Self {
+        let (words, bits) = (by as usize / 64, by % 64);
+        Self::from_words(|index| (self.pair(index + words + 1) >> bits) as u64)
+    }
 }
+
+/// Boards are mostly shifted by less than a word, which is worth inlining. Keys are not.
+const BOARD_WORDS: usize = 8;
 
 impl<const N: usize> Shl<u32> for Words<N> {
     type Output = Self;
 
-    #[inline(never)]
+    #[inline]
     fn shl(self, by: u32) -> Self {
-        let (words, bits) = (by as usize / 64, by % 64);
-        Self::from_words(|index| (self.pair(index.wrapping_sub(words)) << bits >> 64) as u64)
+        if N != BOARD_WORDS || by >= 64 {
+            return self.far_left(by);
+        }
+        Self::from_words(|at| self.0[at] << by | self.word(at.wrapping_sub(1)) >> 1 >> (63 - by))
     }
 }
 
 impl<const N: usize> Shr<u32> for Words<N> {
     type Output = Self;
 
-    #[inline(never)]
+    #[inline]
     fn shr(self, by: u32) -> Self {
-        let (words, bits) = (by as usize / 64, by % 64);
-        Self::from_words(|index| (self.pair(index + words + 1) >> bits) as u64)
+        if N != BOARD_WORDS || by >= 64 {
+            return self.far_right(by);
+        }
+        Self::from_words(|at| self.0[at] >> by | self.word(at + 1) << 1 << (63 - by))
     }
 }
 
@@ -229,6 +275,12 @@ mod tests {
             for by in 0..128 {
                 assert_eq!((wide << by).cast::<u128>(), value << by);
                 assert_eq!((wide >> by).cast::<u128>(), value >> by);
+                let board: Words<BOARD_WORDS> = value.cast();
+                assert_eq!((board << by).cast::<u128>(), value << by);
+                assert_eq!(
+                    (board << 300 << by >> by >> 300).cast::<u128>(),
+                    value & u128::below(212 - by)
+                );
             }
         }
     }

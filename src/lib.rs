@@ -39,6 +39,7 @@ compile_error!("klotski needs a 64-bit target: it indexes billions of layouts wi
 mod analysis;
 pub mod batch;
 mod bits;
+mod bounds;
 mod bundled;
 mod ceiling;
 pub mod census;
@@ -47,6 +48,7 @@ mod cluster;
 mod engine;
 mod error;
 pub mod formats;
+mod guided;
 mod heap;
 mod histogram;
 mod maze;
@@ -72,6 +74,7 @@ pub use analysis::{
     Bottlenecks, Choice, Exit, Exits, Exploration, Graph, Hint, IllegalMove, Length, NodeId,
     RatedBoard, Solution, Statistics, Status, Verdict,
 };
+pub use bounds::Proof;
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub use error::{Error, Limit};
@@ -86,7 +89,7 @@ pub use search::Visited;
 pub use shard::Shard;
 pub use tables::DistanceTable;
 
-use analysis::Scope;
+use analysis::{Brief, Scope};
 use store::Command;
 
 /// Finds an optimal solution, searching no further than its length.
@@ -107,7 +110,7 @@ use store::Command;
 /// [`Solution::limit`].
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
     options.search(Command::Solve, puzzle, |query| {
-        Ok(Solution::new(puzzle, analysis::solve(puzzle, query)?, query))
+        Ok(Solution::new(puzzle, analysis::solve(puzzle, query, Brief::default())?, query))
     })
 }
 

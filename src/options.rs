@@ -201,7 +201,13 @@ impl Options {
             interrupt: self.cancel.clone(),
             ..Context::new(budget)
         };
-        Query { metric: self.metric, cpu: Cpu::detect(), context, began: Instant::now() }
+        Query {
+            metric: self.metric,
+            any_solution: self.any_solution,
+            cpu: Cpu::detect(),
+            context,
+            began: Instant::now(),
+        }
     }
 
     fn in_pool(&self, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {

@@ -75,3 +75,25 @@ pub fn chunks(range: Range<usize>, len: usize) -> impl ExactSizeIterator<Item = 
 pub fn sort<T: Ord + Send>(items: &mut [T]) {
     items.par_sort_unstable();
 }
+
+/// Buffers that are costly to make, and so outlast the loop that first needed them.
+pub struct Pool<'a, T> {
+    idle: Mutex<Vec<T>>,
+    make: Box<dyn Fn() -> T + Sync + 'a>,
+}
+
+impl<'a, T> Pool<'a, T> {
+    pub fn new(make: impl Fn() -> T + Sync + 'a) -> Self {
+        Self { idle: Mutex::default(), make: Box::new(make) }
+    }
+
+    /// Lends `work` one that no other thread has.
+    pub fn with<R>(&self, work: impl FnOnce(&mut T) -> R) -> R {
+        let idle = || self.idle.lock().expect("no panic");
+        let found = idle().pop();
+        let mut own = found.unwrap_or_else(&self.make);
+        let result = work(&mut own);
+        idle().push(own);
+        result
+    }
+}

@@ -16,6 +16,10 @@ pub struct Progress {
     pub total: Option<u64>,
     /// The level that a single search has reached.
     pub depth: Option<u32>,
+    /// In a search for the goal: a number of moves that is proved to be too few.
+    pub no_solution_within: Option<u32>,
+    /// In a search for the goal: the length of the shortest solution found so far.
+    pub best: Option<u32>,
     /// The bytes that the search holds.
     pub memory: usize,
 }

@@ -15,6 +15,8 @@ use crate::store::{Command, Job, job};
 #[derive(Clone)]
 pub struct Query {
     pub metric: Metric,
+    /// Whether a search for the goal may stop at a solution that it has not proved optimal.
+    pub any_solution: bool,
     pub cpu: Cpu,
     pub context: Context,
     pub began: Instant,

@@ -141,7 +141,7 @@ fn advance<K: Bits>(
     store: &Store,
     context: &Context,
 ) -> Result<Option<()>, Stop> {
-    let State { searches, findings, notes } = state;
+    let State { searches, findings, notes, .. } = state;
     let (depth, search) = (searches[0].depth() as u32, &mut searches[0]);
     if search.is_exhausted() {
         return Ok(Some(()));
@@ -207,7 +207,7 @@ fn examine<K: Bits>(
     query: &Query,
 ) -> Result<(Option<Outcome>, Details), Stop> {
     let context = &query.context;
-    let State { searches, findings, notes } = state;
+    let State { searches, findings, notes, .. } = state;
     let (mut solution, mut optimal_solutions) = (None, BigUint::ZERO);
     if let Some(optimal) = notes.optimal {
         let nearest = searches[0].levels()[optimal as usize]

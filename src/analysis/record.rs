@@ -7,9 +7,10 @@ use serde_json::value::to_raw_value;
 
 use super::exits::{Exit, Exits};
 use super::exploration::{Details, Exploration};
-use super::solution::{Hint, Solution, Status};
+use super::solution::{Hint, Outcome, Solution, Status};
 use super::stats::Statistics;
 use super::verify::{IllegalMove, Length, Verdict};
+use crate::bounds::Proof;
 use crate::error::Limit;
 use crate::parallel;
 use crate::puzzle::{Aim, Draft, Metric, Move, Note, Puzzle, Rules};
@@ -77,6 +78,23 @@ impl GraphCounts {
     }
 }
 
+/// A solution that is not proved optimal.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BestRecord {
+    pub length: u32,
+    pub solution: Vec<Move>,
+}
+
+impl BestRecord {
+    /// The field `best`: absent unless the goal is in doubt, and then null if no solution is known.
+    pub fn field(outcome: &Outcome) -> Option<Option<Self>> {
+        let record =
+            |moves: &Vec<Move>| Self { length: moves.len() as u32, solution: moves.clone() };
+        matches!(outcome.status, Status::Limit | Status::Found)
+            .then(|| outcome.best.as_ref().map(record))
+    }
+}
+
 /// The exits, each drawn only as it is written.
 struct StreamedExits<'a>(&'a Exits);
 
@@ -127,6 +145,10 @@ struct Answer<'a, T> {
     no_solution_within: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     goal_reached_at: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<Option<BestRecord>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<Proof>,
     #[serde(flatten)]
     rest: T,
 }
@@ -136,6 +158,8 @@ impl<'a, T> Answer<'a, T> {
         Self {
             name: puzzle.name(),
             puzzle: PuzzleRecord::new(puzzle),
+            best: solution.and_then(|solution| BestRecord::field(&solution.outcome)),
+            proof: solution.and_then(Solution::proof),
             notes: puzzle.notes(),
             metric,
             status: solution.map(Solution::status),
@@ -194,7 +218,8 @@ impl Serialize for Exploration {
             exits: details.map(|details| ExitSummary::new(details, StreamedExits(&details.exits))),
             statistics: &self.statistics,
         };
-        Answer::of(&self.solution, rest).serialize(to)
+        // An exploration looks for no solution but the optimal one.
+        Answer { best: None, ..Answer::of(&self.solution, rest) }.serialize(to)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::bounds::Proof;
 use crate::engine::Route;
 use crate::error::Limit;
 use crate::progress::Usage;
@@ -16,12 +17,15 @@ use crate::text::counted;
 pub enum Status {
     /// It can be reached, perhaps in no moves.
     Solved,
-    /// An exhausted search did not reach it.
+    /// It is proved to be out of reach.
     Unsolvable,
     /// The puzzle has none.
     NoGoal,
     /// The search stopped early.
     Limit,
+    /// A solution was found, and the search was [told](crate::Options::any_solution) not to go on
+    /// and prove an optimum.
+    Found,
 }
 
 /// What a search found out about the goal.
@@ -30,6 +34,9 @@ pub struct Outcome {
     pub status: Status,
     pub optimal: Option<u32>,
     pub route: Option<Route>,
+    /// The shortest solution known, if none is proved optimal.
+    pub best: Option<Vec<Move>>,
+    pub proof: Option<Proof>,
     pub limit: Option<Limit>,
     pub no_solution_within: Option<u32>,
     /// The optimum, if an exploration had passed it when it stopped.
@@ -47,6 +54,8 @@ impl Outcome {
             status,
             optimal: None,
             route: None,
+            best: None,
+            proof: (status == Status::Unsolvable).then_some(Proof::Exhaustion),
             limit: None,
             no_solution_within: None,
             goal_at: None,
@@ -54,6 +63,10 @@ impl Outcome {
             effort: 0,
             disk_bytes: 0,
         }
+    }
+
+    pub fn unsolvable(proof: Proof) -> Self {
+        Self { proof: Some(proof), ..Self::new(Status::Unsolvable) }
     }
 
     pub fn solved(optimal: u32) -> Self {
@@ -120,12 +133,24 @@ impl Solution {
         self.outcome.route.as_ref().map(|route| &route.moves[..])
     }
 
+    /// The shortest solution known, if the status is [`Status::Limit`] or [`Status::Found`]. With
+    /// [`any_solution`](crate::Options::any_solution) or [`max_states`](crate::Options::max_states)
+    /// it is the same at any number of threads. Otherwise it depends on how far the search got.
+    pub fn best(&self) -> Option<&[Move]> {
+        self.outcome.best.as_deref()
+    }
+
+    /// How it is known that there is no solution, if the status is [`Status::Unsolvable`].
+    pub fn proof(&self) -> Option<Proof> {
+        self.outcome.proof
+    }
+
     /// What stopped the search, if the status is [`Status::Limit`].
     pub fn limit(&self) -> Option<Limit> {
         self.outcome.limit
     }
 
-    /// After a limit: a number of moves that is proved to be too few.
+    /// Where no optimum is proved: a number of moves that is proved to be too few.
     pub fn no_solution_within(&self) -> Option<u32> {
         self.outcome.no_solution_within
     }
@@ -144,6 +169,9 @@ impl Solution {
     pub fn summary(&self) -> String {
         let Outcome { status, optimal, goal_at, no_solution_within, .. } = self.outcome;
         let length = |number| counted(number, self.metric.name());
+        if let Some(best) = self.best() {
+            return between(no_solution_within, best.len() as u32, self.metric);
+        }
         match (status, optimal.or(goal_at), no_solution_within) {
             (_, Some(optimal), _) => length(optimal),
             (Status::Unsolvable, ..) => "unsolvable".into(),
@@ -168,5 +196,13 @@ impl Hint {
     /// Every first move of an optimal solution.
     pub fn next(&self) -> &[Move] {
         self.0.outcome.route.as_ref().map_or(&[], |route| &route.openings)
+    }
+}
+
+/// An optimum that lies above `too_few` and no higher than `best`, as a phrase.
+pub fn between(too_few: Option<u32>, best: u32, metric: Metric) -> String {
+    match too_few.map_or(0, |too_few| too_few + 1) {
+        shortest if shortest == best => counted(best, metric.name()),
+        shortest => format!("from {shortest} to {}", counted(best, metric.name())),
     }
 }

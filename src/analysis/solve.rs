@@ -1,35 +1,64 @@
-//! The shortest way to the goal, searching no further than that.
+//! The shortest way to the goal, or else the best that can be had within the limits.
+//!
+//! The [`Prover`] starts alone. If the puzzle proves large, a [`Guide`] joins it, and they take
+//! turns at the [`Pace`] that the proof's prospects set.
 
-use serde::{Deserialize, Serialize};
+use std::time::Instant;
 
+use super::guide::{Guide, Outlook};
+use super::pace::{Clock, Pace};
+use super::prover::{self, Ends, Prover, Sight};
 use super::solution::{Outcome, Status};
 use crate::bits::Bits;
-use crate::engine::{Engine, Route, with_key};
-use crate::error::{Error, Stop};
-use crate::puzzle::{Cell, Puzzle};
+use crate::bounds::{NEVER, Proof, SharedBounds, refute};
+use crate::engine::{Engine, with_key};
+use crate::error::{Error, Limit, Stop};
+use crate::guided::Path;
+use crate::progress::Progress;
+use crate::puzzle::Puzzle;
 use crate::query::Query;
-use crate::search::{Context, History, Journal, State};
+use crate::search::{Bfs, History, Journal, Store};
 use crate::store::Command;
 
-/// What a checkpoint keeps beside the levels.
-#[derive(Default, Serialize, Deserialize)]
-struct Counts {
-    layers: Vec<u64>,
-    /// The layouts expanded, from either end.
-    effort: u64,
-    /// The longest solution that is ruled out.
-    too_few: Option<u32>,
+/// When any solution will do, a puzzle counts as large after this share of the usual time.
+const HASTY_PATIENCE: f64 = 0.05;
+/// The proof starts again and deepens if its tables look like making it so many times cheaper.
+const WORTH_DEEPENING: f64 = 5.0;
+/// The optimum is taken to lie this share of the way up to the best solution known.
+const LIKELY_SHARE: f64 = 0.7;
+
+/// What a caller can tell a search beyond its [`Query`].
+#[derive(Default)]
+pub struct Brief<'a> {
+    /// Whether the optimum is enough without its route, which can spare the proof its widest pass.
+    pub length_only: bool,
+    pub known: Option<Path>,
+    /// The tables of other puzzles of the family, and how many of those are waiting for each that
+    /// has been searched.
+    pub shared: Option<(&'a SharedBounds, f64)>,
+    /// Whether the caller will try again with more memory, so that there is no need to make do.
+    pub retries: bool,
 }
 
-/// The search from the start, and perhaps a second from the goal.
-type Ends<'a, K> = State<'a, K, Counts>;
+/// How a search ends, other than at a limit.
+enum End<K> {
+    Arrivals(Vec<K>),
+    /// The best solution is as short as any can be.
+    Optimum(u32),
+    Found,
+    Unsolvable(Proof),
+}
 
-pub fn solve(puzzle: &Puzzle, query: &Query) -> Result<Outcome, Error> {
+pub fn solve(puzzle: &Puzzle, query: &Query, brief: Brief) -> Result<Outcome, Error> {
     if !puzzle.family.has_goal() {
         return Err(Error::NoGoal);
     }
+    if let Some(proof) = refute(puzzle) {
+        return Ok(Outcome::unsolvable(proof));
+    }
     let plan = query.plan(puzzle);
-    let solved = with_key!(plan, K => solve_with::<K>(puzzle, &query.engine(puzzle, plan), query));
+    let solved =
+        with_key!(plan, K => solve_with::<K>(puzzle, &query.engine(puzzle, plan), query, brief));
     solved.or_else(|stop| Ok(Outcome::stopped(query.context.give_up(stop)?, None)))
 }
 
@@ -37,78 +66,266 @@ fn solve_with<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
     query: &Query,
+    brief: Brief,
 ) -> Result<Outcome, Stop> {
     let context = &query.context;
+    let own = SharedBounds::new(context.budget.portion(context.budget.limit() / 2));
     let mut journal =
         Journal::open(|| query.job(Command::Solve, puzzle), engine, History::Keep, context)?;
-    let (start, goal) = ([engine.key(&puzzle.start.0)], whole_goal(engine).map(|key| [key]));
-    let seeds: Vec<&[K]> = std::iter::once(&start).chain(&goal).map(|keys| &keys[..]).collect();
-    let mut ends: Ends<K> = journal.begin(engine, &seeds)?;
+    let prover = Prover::new(puzzle, engine);
+    let seeds = prover.seeds();
+    let mut ends: Ends<K> = journal.begin(engine, &seeds.chunks(1).collect::<Vec<_>>())?;
+    ends.notes.best = brief.known.into_iter().chain(ends.notes.best).min_by_key(Path::len);
 
-    let arrivals = journal.drive(&mut ends, |ends| advance(ends, engine, context));
+    let is_repeatable = query.any_solution || context.max_states.is_some();
+    let mut search = Search {
+        puzzle,
+        query,
+        store: journal.store.clone(),
+        length_only: brief.length_only,
+        retries: brief.retries,
+        shared: brief.shared.filter(|_| !is_repeatable).unwrap_or((&own, 0.0)),
+        clock: if is_repeatable { Clock::Counted } else { Clock::Wall },
+        pace: Pace::default(),
+        prover,
+        guide: None,
+        halted: None,
+        branching: 1,
+        start_bound: 0,
+    };
+    let end = journal.drive(&mut ends, |ends| search.advance(ends));
     ends.searches.iter_mut().for_each(|search| search.rest());
-    let solution = match arrivals.and_then(|arrivals| retrace(puzzle, engine, &ends, arrivals)) {
-        Ok(solution) => solution,
+    let outcome = end.and_then(|end| match end {
+        End::Arrivals(arrivals) => search.prover.route(&ends, arrivals).map(Outcome::along),
+        End::Optimum(optimal) => Ok(Outcome::solved(optimal)),
+        End::Found => {
+            Ok(Outcome { no_solution_within: ends.notes.too_few, ..Outcome::new(Status::Found) })
+        }
+        End::Unsolvable(proof) => Ok(Outcome::unsolvable(proof)),
+    });
+    let outcome = match outcome {
+        Ok(outcome) => outcome,
         Err(stop) => Outcome::stopped(context.give_up(stop)?, ends.notes.too_few),
     };
-    let (Counts { layers, effort, .. }, disk_bytes) = (ends.notes, journal.disk_bytes());
-    journal.close(solution.limit)?;
-    Ok(Outcome { layers, effort, disk_bytes, ..solution })
+    let (notes, disk_bytes) = (ends.notes, journal.disk_bytes());
+    let best = notes.best.filter(|_| matches!(outcome.status, Status::Found | Status::Limit));
+    let effort = notes.effort + search.guide.map_or(0, |guide| guide.finder.effort);
+    journal.close(outcome.limit)?;
+    Ok(Outcome {
+        layers: notes.layers,
+        best: best.map(|path| path.moves(puzzle)),
+        effort,
+        disk_bytes,
+        ..outcome
+    })
 }
 
-/// The one goal layout, if the goal places every piece.
-fn whole_goal<K: Bits>(engine: &Engine<K>) -> Option<K> {
-    let kinds = &engine.family().kinds;
-    let corners: Vec<Cell> = kinds.iter().flat_map(|kind| kind.wanted.iter().copied()).collect();
-    let is_whole = kinds.iter().all(|kind| kind.wanted.len() == kind.count);
-    (is_whole && engine.plan().covers(&corners)).then(|| engine.key(&corners))
+/// All of a search that a checkpoint does not keep.
+struct Search<'a, K> {
+    puzzle: &'a Puzzle,
+    query: &'a Query,
+    store: Store,
+    length_only: bool,
+    retries: bool,
+    shared: (&'a SharedBounds, f64),
+    clock: Clock,
+    pace: Pace,
+    prover: Prover<'a, K>,
+    /// Nothing until the puzzle proves large.
+    guide: Option<Guide<'a>>,
+    /// The limit that the proof has met, while the guide goes on.
+    halted: Option<Limit>,
+    /// The successors of a layout in the last level.
+    branching: u64,
+    /// What the tables say of the start.
+    start_bound: u32,
 }
 
-/// Looks for the goal, and else expands the cheaper end. At the last it returns the frontier's keys
-/// that lie on an optimal solution: none if there is no solution.
-fn advance<K: Bits>(
-    ends: &mut Ends<K>,
-    engine: &Engine<K>,
-    context: &Context,
-) -> Result<Option<Vec<K>>, Stop> {
-    let State { searches, notes, .. } = ends;
-    let arrivals = match &searches[..] {
-        [forward, backward] => forward.meet(backward)?,
-        _ => searches[0].pick(&|keys, goals| engine.goals(keys, goals))?,
-    };
-    if !arrivals.is_empty() || searches.iter().any(|search| search.is_exhausted()) {
-        return Ok(Some(arrivals));
+impl<'a, K: Bits> Search<'a, K> {
+    /// Does one level of the proof, or one thing for the guide.
+    fn advance(&mut self, ends: &mut Ends<'a, K>) -> Result<Option<End<K>>, Stop> {
+        let sight = if self.halted.is_none() { self.prover.look(ends)? } else { Sight::NotYet };
+        let (best, shortest) = (ends.notes.best.as_ref().map(Path::len), ends.notes.shortest());
+        match sight {
+            Sight::Arrivals(arrivals) => return Ok(Some(End::Arrivals(arrivals))),
+            Sight::Nothing => return Ok(Some(End::Unsolvable(Proof::Exhaustion))),
+            _ if self.length_only && best == Some(shortest) => {
+                return Ok(Some(End::Optimum(shortest)));
+            }
+            _ if self.query.any_solution && best.is_some() => return Ok(Some(End::Found)),
+            Sight::RanDry => self.deepen(ends)?,
+            Sight::NotYet => {}
+        }
+        self.halted = self.halted.or(self.query.context.check_states(ends.notes.effort).err());
+        if self.guide.is_none() && self.is_large(ends) {
+            let known = ends.notes.best.clone();
+            self.guide = Some(Guide::new(self.puzzle, self.query, self.clock, self.shared, known));
+        }
+        if self.guide.is_some() {
+            let outlook = self.outlook(ends);
+            match self.improve_tables(outlook)? {
+                Some(NEVER..) => return Ok(Some(End::Unsolvable(Proof::Relaxation))),
+                Some(bound) => {
+                    self.take_up_tables(ends, bound);
+                    return Ok(None);
+                }
+                None if self.find(ends, outlook)? => return Ok(None),
+                None => {}
+            }
+        }
+        let has_tables = self.guide.as_ref().is_some_and(|guide| guide.bounds.is_some());
+        match self.halted {
+            None if self.should_deepen(ends) => self.deepen(ends)?,
+            None => self.prove(ends)?,
+            // What did not fit whole may fit when it is pruned.
+            Some(Limit::Memory)
+                if has_tables && ends.searches.is_empty() && !ends.notes.is_pruned() =>
+            {
+                self.halted = None;
+                self.deepen(ends)?;
+            }
+            Some(limit) => return Err(limit.into()),
+        }
+        Ok(None)
     }
-    let depth: usize = searches.iter().map(|search| search.depth()).sum();
-    notes.too_few = Some(depth as u32);
-    context.check_states(notes.effort)?;
 
-    let side = (0..searches.len()).min_by_key(|&side| searches[side].forecast()).unwrap_or(0);
-    if let Some(other) = searches.get_mut(1 - side) {
-        other.yield_memory();
+    fn is_large(&self, ends: &Ends<K>) -> bool {
+        let (Query { context, any_solution, .. }, proving) = (self.query, self.pace.proving);
+        let patience = context.tuning.patience * if *any_solution { HASTY_PATIENCE } else { 1.0 };
+        let level = self.pace.level_cost(prover::forecast(&ends.searches));
+        // A search that is half way to its deadline should soon have something to show.
+        let is_late =
+            || self.clock.seconds_left(context).is_some_and(|left| left < proving + 2.0 * level);
+        let is_known =
+            || ends.notes.is_pruned() || self.shared.0.get_larger(0, self.puzzle).is_some();
+        context.peers.is_none()
+            && (proving + level >= patience
+                || self.halted.is_some()
+                || is_late()
+                || proving == 0.0 && is_known())
     }
-    let tally = searches[side].step(&|_, _| {})?;
-    notes.effort += tally.states;
-    if side == 0 {
-        notes.layers.push(tally.states);
+
+    fn outlook(&self, ends: &Ends<K>) -> Outlook {
+        let (notes, reach) = (&ends.notes, f64::from(reach(ends)));
+        let likely = |best: &Path| reach + LIKELY_SHARE * (f64::from(best.len()) - reach);
+        let (end, spared) = match &notes.best {
+            Some(best) => (likely(best), self.prover.mean_bound),
+            None => (reach + (reach / 5.0).max(2.0), 0.0),
+        };
+        Outlook {
+            level: self.pace.level_cost(prover::forecast(&ends.searches)),
+            total: self.pace.forecast(end, spared),
+            branching: self.branching,
+            shortest: notes.shortest(),
+        }
     }
-    context.report_level(depth + 1, notes.effort);
-    Ok(None)
+
+    /// The start's bound, if there are new tables.
+    fn improve_tables(&mut self, outlook: Outlook) -> Result<Option<u32>, Stop> {
+        let Some(guide) = &mut self.guide else { return Ok(None) };
+        let is_new = guide.improve_tables(outlook, &mut self.pace)?;
+        Ok(guide
+            .bounds
+            .as_ref()
+            .filter(|_| is_new)
+            .map(|bounds| self.prover.bound_at_start(bounds)))
+    }
+
+    fn take_up_tables(&mut self, ends: &mut Ends<'a, K>, bound: u32) {
+        ends.notes.raise_shortest(bound);
+        ends.revision += 1;
+        (self.start_bound, self.prover.mean_bound) = (bound, bound.into());
+    }
+
+    /// Whether the tables would save much, and yet the best solution is too long for them to prune
+    /// the present search soon.
+    fn should_deepen(&self, ends: &Ends<K>) -> bool {
+        let (reach, bound) = (f64::from(reach(ends)), f64::from(self.start_bound));
+        let best = ends.notes.best.as_ref().map_or(f64::INFINITY, |best| best.len().into());
+        let is_dear =
+            |end: f64| self.pace.forecast(end, 0.0) >= WORTH_DEEPENING * self.pace.proving;
+        bound > 0.0
+            && !ends.notes.deepens()
+            && (bound >= reach || is_dear(reach + bound) && is_dear(best - bound))
+    }
+
+    /// Gives the finder a turn if it is due one, and returns whether it was.
+    fn find(&mut self, ends: &mut Ends<'a, K>, outlook: Outlook) -> Result<bool, Stop> {
+        let (Some(guide), pace) = (&mut self.guide, &mut self.pace) else { return Ok(false) };
+        let best = ends.notes.best.as_ref().map(Path::len);
+        let left = self.clock.seconds_left(&self.query.context);
+        let seconds = match self.halted {
+            _ if best == Some(outlook.shortest) => 0.0,
+            Some(_) => f64::INFINITY,
+            None => pace.allowance(
+                outlook.level,
+                if self.query.any_solution { f64::INFINITY } else { outlook.total },
+                left,
+            ),
+        };
+        let had_turn = match guide.find(seconds, outlook, pace) {
+            Err(Stop::Limit(Limit::States)) => false,
+            other => other?,
+        };
+        if let Some(better) =
+            guide.finder.best().filter(|path| best.is_none_or(|old| path.len() < old))
+        {
+            ends.notes.best = Some(better.clone());
+            ends.revision += 1;
+            pace.record_success();
+        }
+        if had_turn {
+            self.report(ends);
+        }
+        Ok(had_turn)
+    }
+
+    fn deepen(&mut self, ends: &mut Ends<'a, K>) -> Result<(), Stop> {
+        if !ends.notes.deepens() {
+            self.pace.start_deepening();
+        }
+        self.prover.deepen(ends, &self.store, &self.query.context)
+    }
+
+    /// Does one level.
+    fn prove(&mut self, ends: &mut Ends<'a, K>) -> Result<(), Stop> {
+        let (began, effort, context) = (Instant::now(), ends.notes.effort, &self.query.context);
+        let longest = ends.notes.best.as_ref().map(|best| best.len() - u32::from(self.length_only));
+        let ceiling = longest.or(ends.notes.deepens().then_some(NEVER - 1));
+        let bounds = self.guide.as_ref().and_then(|guide| guide.bounds.as_deref());
+        match self.prover.step(ends, bounds.zip(ceiling)) {
+            Ok(successors) => {
+                let seconds = self.clock.since(began, successors);
+                self.branching = successors.div_ceil((ends.notes.effort - effort).max(1));
+                self.pace.record_level(seconds, successors, reach(ends));
+                self.guide.iter().for_each(|_| self.shared.0.charge(seconds));
+                self.report(ends);
+            }
+            Err(Stop::Limit(Limit::Memory)) if !self.retries && context.peers.is_none() => {
+                // With a work folder the levels are worth keeping, for a run with more memory.
+                ends.searches.retain(|_| context.storage.is_some());
+                ends.searches.iter_mut().for_each(Bfs::rest);
+                self.guide.iter_mut().for_each(Guide::unblock);
+                self.halted = Some(Limit::Memory);
+            }
+            Err(stop) => return Err(stop),
+        }
+        Ok(())
+    }
+
+    fn report(&self, ends: &Ends<K>) {
+        let found = self.guide.as_ref().map_or(0, |guide| guide.finder.effort);
+        self.query.context.report(Progress {
+            depth: Some(prover::depth(&ends.searches)),
+            done: ends.notes.effort + found,
+            no_solution_within: ends.notes.too_few,
+            best: ends.notes.best.as_ref().map(Path::len),
+            ..Progress::default()
+        });
+    }
 }
 
-fn retrace<K: Bits>(
-    puzzle: &Puzzle,
-    engine: &Engine<K>,
-    ends: &Ends<K>,
-    arrivals: Vec<K>,
-) -> Result<Outcome, Stop> {
-    if arrivals.is_empty() {
-        return Ok(Outcome::new(Status::Unsolvable));
-    }
-    let forward = &ends.searches[0];
-    let mut corridor = forward.corridor(arrivals.clone(), forward.depth())?;
-    if let Some(backward) = ends.searches.get(1) {
-        corridor = corridor.join(backward.corridor(arrivals, backward.depth())?);
-    }
-    Ok(Outcome::along(Route::through(puzzle, engine, &corridor)))
+/// How far the proof has come, by the measure that its cost grows with.
+fn reach<K: Bits>(ends: &Ends<K>) -> u32 {
+    if ends.notes.deepens() { ends.notes.shortest() } else { prover::depth(&ends.searches) }
 }

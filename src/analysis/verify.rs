@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use super::solution::Solution;
-use super::solve::solve;
+use super::solve::{Brief, solve};
 use crate::error::Error;
+use crate::guided::Path;
 use crate::progress::Usage;
 use crate::puzzle::{Metric, Move, Player, Puzzle};
 use crate::query::Query;
@@ -83,7 +84,11 @@ pub fn verify(puzzle: &Puzzle, solution: &[Move], query: &Query) -> Result<Verdi
         &solution[..illegal_move.as_ref().map_or(solution.len(), |illegal| illegal.number - 1)],
     );
     let reaches_goal = illegal_move.is_none() && player.is_solved();
-    let outcome = reaches_goal.then(|| solve(puzzle, query)).transpose()?;
+    let brief = || Brief {
+        known: Some(Path::of_moves(puzzle, solution, query.metric)),
+        ..Brief::default()
+    };
+    let outcome = reaches_goal.then(|| solve(puzzle, query, brief())).transpose()?;
     let search = outcome.map(|outcome| Solution::new(puzzle, outcome, query));
     let optimal = search.as_ref().and_then(Solution::optimal);
     Ok(Verdict {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::identity::Fingerprint;
 use super::row::{Finding, Row, RowStatus, StoredRow};
+use crate::bounds::Proof;
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
 use crate::puzzle::{Metric, NoteKind};
@@ -123,9 +124,17 @@ impl Audit {
             earlier(&mut self.identities, &identities, kept).map(|of| Finding::Duplicate { of });
         let relative =
             earlier(&mut self.components, &[component], 1).map(|of| Finding::SameComponent { of });
+        // Storing loses a null, and version 0.1.0 stored neither field.
+        match row.status {
+            RowStatus::Limit if row.counts.is_none() => _ = row.best.get_or_insert(None),
+            RowStatus::Unsolvable => _ = row.proof.get_or_insert(Proof::Exhaustion),
+            _ => {}
+        }
         let par = row.comparable_par();
-        // A search that stopped early may still have ruled the par out.
-        let ruled_out = par.is_some() && par <= row.no_solution_within;
+        // A search that stopped early may still have ruled the par out, from either side.
+        let is_beaten = |par| row.best().is_some_and(|best| best.len() < par as usize);
+        let ruled_out =
+            par.is_some_and(|par| Some(par) <= row.no_solution_within || is_beaten(par));
         let mistaken = par.zip(row.optimal).is_some_and(|(par, optimal)| par != optimal);
         let findings = [
             (mistaken || ruled_out).then_some(Finding::WrongPar),

@@ -12,6 +12,7 @@ use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::identity::Fingerprinter;
+use crate::bounds::SharedBounds;
 use crate::memory::Budget;
 use crate::puzzle::Family;
 use crate::query::Query;
@@ -55,6 +56,8 @@ pub struct FamilyCache {
     effort: AtomicU64,
     stage: Mutex<Stage>,
     table: OnceLock<DistanceTable>,
+    /// For a family that is too large for such a table.
+    pub bounds: SharedBounds,
 }
 
 /// The cache of each family that the batch has met.
@@ -76,7 +79,7 @@ impl Families {
         let cache = known.unwrap_or_else(|| {
             self.families
                 .entry(family.clone())
-                .or_insert_with(|| FamilyCache::new(family).into())
+                .or_insert_with(|| FamilyCache::new(family, &self.budget).into())
                 .clone()
         });
         if cache.table.get().is_none() {
@@ -97,7 +100,7 @@ impl Families {
 }
 
 impl FamilyCache {
-    pub fn new(family: &Family) -> Self {
+    pub fn new(family: &Family, budget: &Budget) -> Self {
         Self {
             hasher: Fingerprinter::new(family),
             seen: 0.into(),
@@ -105,12 +108,19 @@ impl FamilyCache {
             effort: 0.into(),
             stage: Mutex::new(Stage::Uncounted(WORTH_COUNTING)),
             table: OnceLock::new(),
+            bounds: SharedBounds::new(budget.clone()),
         }
     }
 
     pub fn record_search(&self, effort: u64) {
         self.searched.fetch_add(1, Relaxed);
         self.effort.fetch_add(effort + SET_UP, Relaxed);
+    }
+
+    /// How many puzzles have yet to be searched, for each that has been or is about to be.
+    pub fn waiting(&self) -> f64 {
+        let begun = self.searched.load(Relaxed) + rayon::current_num_threads() as u64;
+        self.seen.load(Relaxed).saturating_sub(begun) as f64 / begun as f64
     }
 
     fn stage(&self) -> MutexGuard<'_, Stage> {

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::identity::{Fingerprint, Fingerprinter};
-use crate::analysis::{ExitSummary, GraphCounts, PuzzleRecord, Status};
+use crate::analysis::{BestRecord, ExitSummary, GraphCounts, PuzzleRecord, Status, between};
+use crate::bounds::Proof;
 use crate::error::Limit;
 use crate::puzzle::{Draft, Metric, Move, Note, label};
 
@@ -25,15 +26,17 @@ pub enum RowStatus {
     Limit,
     /// It could not be read.
     Invalid,
+    /// It has a solution, and the batch was not to prove an optimum.
+    Found,
 }
 
 impl RowStatus {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Solved, Self::Unsolvable, Self::NoGoal, Self::Limit, Self::Invalid];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Solved, Self::Unsolvable, Self::NoGoal, Self::Limit, Self::Invalid, Self::Found];
 
     /// The name that JSON gives it.
     pub fn name(self) -> &'static str {
-        ["solved", "unsolvable", "no_goal", "limit", "invalid"][self as usize]
+        ["solved", "unsolvable", "no_goal", "limit", "invalid", "found"][self as usize]
     }
 }
 
@@ -44,6 +47,7 @@ impl From<Status> for RowStatus {
             Status::Unsolvable => Self::Unsolvable,
             Status::NoGoal => Self::NoGoal,
             Status::Limit => Self::Limit,
+            Status::Found => Self::Found,
         }
     }
 }
@@ -137,9 +141,15 @@ pub struct Row {
     /// What stopped its search.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub limit: Option<Limit>,
-    /// After a limit: a number of moves that is proved to be too few.
+    /// Where no optimum is proved: a number of moves that is proved to be too few.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub no_solution_within: Option<u32>,
+    /// How it is known that there is no solution.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
+    /// Absent unless the goal is in doubt, and then null if no solution is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) best: Option<Option<Box<BestRecord>>>,
     #[serde(flatten)]
     pub(crate) worked: Option<Box<SolutionRecord>>,
     #[serde(flatten)]
@@ -155,6 +165,11 @@ impl Row {
     /// An optimal solution, if there is one and the batch gives solutions.
     pub fn solution(&self) -> Option<&[Move]> {
         self.worked.as_ref()?.solution.as_deref()
+    }
+
+    /// The shortest solution known, if the status is `Limit` or `Found`.
+    pub fn best(&self) -> Option<&[Move]> {
+        Some(&self.best.as_ref()?.as_ref()?.solution)
     }
 
     /// The number of layouts that the start can reach, if the batch explores.
@@ -181,8 +196,13 @@ impl Row {
 
     /// Its findings, its error or its limit, in words.
     pub fn remarks(&self) -> String {
-        let bound =
-            self.no_solution_within.map(|n| format!("no solution within {n} {}", self.metric));
+        let too_few = self.no_solution_within;
+        let bound = match self.best() {
+            Some(best) => {
+                Some(format!("the optimum is {}", between(too_few, best.len() as u32, self.metric)))
+            }
+            None => too_few.map(|n| format!("no solution within {n} {}", self.metric)),
+        };
         let findings = self.findings.iter().filter(|&&finding| finding != Finding::Unsolvable);
         let all = self
             .error

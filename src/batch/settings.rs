@@ -76,7 +76,9 @@ impl Request {
         let Batch { solutions, explore, .. } = self.batch;
         let most = query.context.max_states.map_or("none".into(), |most| most.to_string());
         let command = Command::Batch { solutions, explore };
-        job([("command", &command), ("metric", &query.metric), (STATE_LIMIT, &most)])
+        let mut job = job([("command", &command), ("metric", &query.metric), (STATE_LIMIT, &most)]);
+        job.extend(query.any_solution.then(|| ("solutions wanted".into(), "any".into())));
+        job
     }
 }
 

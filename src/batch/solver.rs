@@ -10,8 +10,10 @@ use super::families::{Advice, Families, FamilyCache};
 use super::row::{Row, RowStatus, SolutionRecord, StoredRow};
 use super::settings::Request;
 use crate::analysis::{
-    self, ExitSummary, Exploration, GraphCounts, Outcome, PuzzleRecord, Scope, Status,
+    self, BestRecord, Brief, ExitSummary, Exploration, GraphCounts, Outcome, PuzzleRecord, Scope,
+    Status,
 };
+use crate::bounds::{Proof, refute};
 use crate::error::{Limit, Stop};
 use crate::formats::{InputError, Place};
 use crate::puzzle::Puzzle;
@@ -76,7 +78,7 @@ impl Solver<'_> {
             match self.search(
                 task,
                 puzzle,
-                &FamilyCache::new(&puzzle.family),
+                &FamilyCache::new(&puzzle.family, &self.families.budget),
                 context,
                 concurrency,
             )? {
@@ -103,7 +105,7 @@ impl Solver<'_> {
         let look_up = |index: usize, table: &DistanceTable| {
             let (task, Ok(puzzle)) = (&tasks[index], &tasks[index].puzzle) else { return Ok(()) };
             let outcome = match table.look_up(&puzzle.start) {
-                None => Outcome::new(Status::Unsolvable),
+                None => Outcome::unsolvable(refute(puzzle).unwrap_or(Proof::Exhaustion)),
                 Some(optimal) if !self.request.batch.solutions => Outcome::solved(optimal),
                 Some(optimal) => Outcome::along(table.route(puzzle, optimal)),
             };
@@ -112,7 +114,9 @@ impl Solver<'_> {
                 StoredRow { looked_up: true, ..self.entry(task, puzzle, cache, outcome) },
             )
         };
-        let advice = match self.request.batch.explore || !puzzle.family.has_goal() {
+        // A table would prove what a search only finds, and whether there is one depends on timing.
+        let needs_search = self.request.batch.explore || self.query.any_solution;
+        let advice = match needs_search || !puzzle.family.has_goal() {
             true => Advice::Search,
             false => cache.advise(&puzzle.family, index, self.query),
         };
@@ -169,7 +173,13 @@ impl Solver<'_> {
             let graph = self.explore(task.turn, puzzle, &query, concurrency)?;
             (graph.solution.outcome.clone(), Some(graph))
         } else if puzzle.family.has_goal() {
-            (analysis::solve(puzzle, &query)?, None)
+            let brief = Brief {
+                length_only: !self.request.batch.solutions,
+                shared: Some((&cache.bounds, cache.waiting())),
+                retries: concurrency == Concurrency::Shared,
+                known: None,
+            };
+            (analysis::solve(puzzle, &query, brief)?, None)
         } else {
             (Outcome::new(Status::NoGoal), None)
         };
@@ -222,6 +232,8 @@ impl Solver<'_> {
             error: task.puzzle.as_ref().err().map(InputError::to_string),
             limit: None,
             no_solution_within: None,
+            proof: None,
+            best: None,
             worked: None,
             counts: None,
             exits: None,
@@ -237,7 +249,10 @@ impl Solver<'_> {
         cache: &FamilyCache,
         solution: Outcome,
     ) -> StoredRow {
-        let Outcome { status, optimal, route, limit, no_solution_within, .. } = solution;
+        let best = BestRecord::field(&solution)
+            .filter(|_| !self.request.batch.explore)
+            .map(|best| best.map(Box::new));
+        let Outcome { status, optimal, route, limit, no_solution_within, proof, .. } = solution;
         let worked = self.request.batch.solutions || self.request.batch.explore;
         let worked = worked.then(|| {
             SolutionRecord {
@@ -257,6 +272,8 @@ impl Solver<'_> {
                 notes: puzzle.notes().into(),
                 limit,
                 no_solution_within,
+                proof,
+                best,
                 worked,
                 ..self.blank(task).row
             },

@@ -278,8 +278,8 @@ impl<B: Bits, K: Bits> Piece<'_, B, K> {
                 corners.fill(B::ZERO);
                 for entry in 0..self.count {
                     let shift = self.shift + entry * stride;
-                    for (corners, &key) in corners.iter_mut().zip(keys) {
-                        let number = (key >> shift).word(0) as usize & (places.len() - 1);
+                    for (corners, key) in corners.iter_mut().zip(keys) {
+                        let number = key.word_at(shift) as usize & (places.len() - 1);
                         *corners = *corners | places[number];
                     }
                 }

@@ -2,18 +2,23 @@
 
 use super::Engine;
 use super::block::{Block, Pieces};
+use super::choice::{Choose, Corners, Generate};
 use super::cpu::{Cpu, Isa, Portable};
 use super::fold::Fold;
-use super::mover::{Scratch, room};
+use super::mover::{Column, Scratch, room};
 use super::moves::{SLACK, Slide};
+use super::plan::{Form, KeyPlan};
 use crate::bits::Bits;
-use crate::puzzle::Metric;
-use crate::search::{Expand, Expansion};
+use crate::puzzle::{Cell, Metric};
+use crate::search::{BLOCK, Expand, Expansion};
+
+type Chooser<'a, 'b> = Option<&'a mut (dyn Choose + 'b)>;
 
 /// A move generator on boards of type `B`, for keys of type `K`.
 pub struct Expander<'a, B, K> {
     cpu: Cpu,
     metric: Metric,
+    plan: &'a KeyPlan,
     pieces: Pieces<'a, B, K>,
     /// The kinds in turn: first the `wanted` ones, which the goal places, and any filler last.
     order: Vec<usize>,
@@ -28,6 +33,8 @@ pub struct Expander<'a, B, K> {
     /// Where the successors of each turn start, and then where the last end.
     starts: Vec<usize>,
     fold: Option<Fold<B, K>>,
+    /// Empty until somebody asks for the [`Corners`].
+    corners: Vec<Column<Cell>>,
 }
 
 impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
@@ -38,6 +45,8 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         Self {
             cpu: engine.cpu,
             metric: engine.metric,
+            plan: engine.plan(),
+            corners: Vec::new(),
             pieces,
             order,
             wanted: kinds.iter().filter(|kind| !kind.wanted.is_empty()).count(),
@@ -63,7 +72,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
 
     /// Appends the successors of the kind whose `turn` it is.
     #[inline(always)]
-    fn generate(&mut self, isa: impl Isa, len: usize, turn: usize) {
+    fn generate(&mut self, isa: impl Isa, len: usize, turn: usize, chooser: Chooser) {
         let Self { metric, pieces, block, scratch, fold, .. } = self;
         let index = self.order[turn];
         let moves = pieces.kinds[index].mover.moves(
@@ -73,18 +82,26 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
             *metric,
             scratch,
         );
-        let (start, count) = (self.starts[turn], moves.count());
+        let (start, mut count) = (self.starts[turn], moves.count());
+        let sources = &mut room(&mut self.sources, start + count + SLACK, 0)[start..];
+        let slides = room(&mut self.slides, count + SLACK, Slide::default());
+        let is_flip = pieces.is_flip(index) && chooser.is_none();
+        if !is_flip {
+            moves.write_slides(slides, sources);
+        }
+        if let Some(chooser) = chooser {
+            count = chooser.choose(&self.corners, index, &mut slides[..count]);
+            let chosen = sources.iter_mut().zip(&slides[..count]);
+            chosen.for_each(|(source, slide)| *source = slide.parent() as u8);
+        }
         self.starts[turn + 1] = start + count;
         let end = start + count + SLACK;
         let successors = &mut room(&mut self.successors, end, K::ZERO)[start..];
-        let sources = &mut room(&mut self.sources, end, 0)[start..];
-        let slides = room(&mut self.slides, count + SLACK, Slide::default());
         let fold =
             fold.as_ref().map(|fold| (fold, &mut room(&mut self.folded, end, K::ZERO)[start..]));
 
         let kind = (&*pieces, index);
-        if !pieces.is_flip(index) {
-            moves.write_slides(slides, sources);
+        if !is_flip {
             pieces.play(isa, index, block, &slides[..count], successors);
             if let Some((fold, folded)) = fold {
                 fold.play(isa, kind, &mut slides[..count], successors, folded);
@@ -105,35 +122,64 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
     }
 
     /// Unpacks the keys and their mirror images, and makes the successors of so many `kinds`.
-    fn run_on(&mut self, isa: impl Isa, keys: &[K], kinds: usize) {
+    fn run_on(&mut self, isa: impl Isa, keys: &[K], kinds: usize, mut chooser: Chooser) {
         isa.run(
             #[inline(always)]
             || self.unpack(isa, keys),
         );
+        if let Some(chooser) = &mut chooser {
+            self.list_corners(keys);
+            chooser.begin(&self.corners, keys.len());
+        }
         for turn in 0..kinds {
             isa.run(
                 #[inline(always)]
-                || self.generate(isa, keys.len(), turn),
+                || self.generate(isa, keys.len(), turn, chooser.as_deref_mut()),
             );
         }
     }
 
-    fn run(&mut self, keys: &[K], kinds: usize) {
+    fn run(&mut self, keys: &[K], kinds: usize, chooser: Chooser) {
         match self.cpu {
             // The widest boards and keys gain little, and would double a lot of code.
             #[cfg(target_arch = "x86_64")]
             Cpu::Avx2(isa) if const { B::WORDS <= 2 && K::WORDS <= 2 } => {
-                self.run_on(isa, keys, kinds)
+                self.run_on(isa, keys, kinds, chooser)
             }
-            _ => self.run_on(Portable, keys, kinds),
+            _ => self.run_on(Portable, keys, kinds, chooser),
         }
     }
-}
 
-impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
-    fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
+    /// Reads a list's corners from the keys, and any others from the unpacked block.
+    #[inline(never)]
+    fn list_corners(&mut self, keys: &[K]) {
+        let KeyPlan { family, fields, .. } = self.plan;
+        self.corners.resize(family.kinds.iter().map(|kind| kind.count).sum(), [Cell(0); BLOCK]);
+        let mut columns = self.corners.iter_mut();
+        for ((kind, field), boards) in family.kinds.iter().zip(fields).zip(&self.block.corners) {
+            let columns = columns.by_ref().take(kind.count);
+            if let Form::List(width) = field.form {
+                for (entry, column) in (0..).zip(columns) {
+                    let shift = field.shift + entry * width;
+                    for (corner, key) in column.iter_mut().zip(keys) {
+                        *corner = field.places[(key.word_at(shift) & u64::below(width)) as usize];
+                    }
+                }
+                continue;
+            }
+            let left = &mut self.scratch.spare()[..keys.len()];
+            left.copy_from_slice(&boards[..keys.len()]);
+            for column in columns {
+                for (corner, left) in column.iter_mut().zip(&mut *left) {
+                    (*corner, *left) = (Cell(left.trailing_zeros() as u16), left.without_lowest());
+                }
+            }
+        }
+    }
+
+    fn expansion<'k>(&'k mut self, parents: &'k [K], chooser: Chooser) -> Expansion<'k, K> {
         let kinds = self.order.len();
-        self.run(parents, kinds);
+        self.run(parents, kinds, chooser);
         let total = self.starts[kinds];
         let (unfolded, fold) = (&self.successors[..total], self.fold.as_ref());
         let ends_with_filler = self.pieces.filler == Some(self.order[kinds - 1]);
@@ -147,10 +193,34 @@ impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
             weights: fold.map(|fold| &fold.weights),
         }
     }
+}
+
+impl<B: Bits, K: Bits> Expand<K> for Expander<'_, B, K> {
+    fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
+        self.expansion(parents, None)
+    }
 
     fn fold(&mut self, keys: &mut [K]) {
-        self.run(keys, 0);
+        self.run(keys, 0, None);
         let images = self.fold.iter().flat_map(|fold| fold.block.keys.iter());
         keys.iter_mut().zip(images).for_each(|(key, &image)| *key = image.min(*key));
+    }
+}
+
+impl<B: Bits, K: Bits> Generate<K> for Expander<'_, B, K> {
+    fn corners(&mut self, keys: &[K]) -> &Corners {
+        if self.plan.fields.iter().any(|field| !matches!(field.form, Form::List(_))) {
+            self.run(keys, 0, None);
+        }
+        self.list_corners(keys);
+        &self.corners
+    }
+
+    fn expand_chosen<'a>(
+        &'a mut self,
+        parents: &'a [K],
+        chooser: &mut dyn Choose,
+    ) -> Expansion<'a, K> {
+        self.expansion(parents, Some(chooser))
     }
 }

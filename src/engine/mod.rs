@@ -1,11 +1,13 @@
 //! A puzzle compiled for search: exact packed keys, and a bitboard move generator.
 
 mod block;
+mod choice;
 mod cpu;
 mod expander;
 mod fold;
 mod goal;
 mod lanes;
+mod lone;
 mod mover;
 mod moves;
 mod packing;
@@ -17,10 +19,13 @@ use crate::bits::{Bits, Words};
 use crate::puzzle::{Cell, Family, Layout, Metric, Transform};
 use crate::search::{BLOCK, Expand, Space};
 
+pub use choice::{Choose, Corners, Generate};
 pub use cpu::Cpu;
 use goal::Goal;
+pub use lone::{Cells, LonePiece};
+pub use moves::Slide;
 use packing::Packing;
-pub use plan::{KeyPlan, Style};
+pub use plan::{KeyPlan, Style, range};
 pub use route::Route;
 
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
@@ -144,6 +149,23 @@ impl<K: Bits> Engine<K> {
     pub fn may_hold_goal(&self, keys: &[K]) -> bool {
         self.goal.may_be_among(keys)
     }
+
+    /// A move generator with buffers of its own, for one thread.
+    pub fn generator(&self) -> Box<dyn Generate<K> + '_> {
+        use expander::Expander;
+        // Words keys are rare and slow anyway, so they make do with fewer board types. The conditions
+        // are `const` so that the others are not even compiled.
+        let cells = self.family().size.area();
+        if const { K::WORDS == 1 } && cells <= 32 {
+            Box::new(Expander::<u32, K>::new(self))
+        } else if const { K::WORDS <= 2 } && cells <= 64 {
+            Box::new(Expander::<u64, K>::new(self))
+        } else if const { K::WORDS <= 4 } && cells <= 128 {
+            Box::new(Expander::<u128, K>::new(self))
+        } else {
+            Box::new(Expander::<Words<8>, K>::new(self))
+        }
+    }
 }
 
 impl<K: Bits> Space<K> for Engine<K> {
@@ -167,18 +189,6 @@ impl<K: Bits> Space<K> for Engine<K> {
     }
 
     fn expander(&self) -> Box<dyn Expand<K> + '_> {
-        use expander::Expander;
-        // Words keys are rare and slow anyway, so they make do with fewer board types. The conditions
-        // are `const` so that the others are not even compiled.
-        let cells = self.family().size.area();
-        if const { K::WORDS == 1 } && cells <= 32 {
-            Box::new(Expander::<u32, K>::new(self))
-        } else if const { K::WORDS <= 2 } && cells <= 64 {
-            Box::new(Expander::<u64, K>::new(self))
-        } else if const { K::WORDS <= 4 } && cells <= 128 {
-            Box::new(Expander::<u128, K>::new(self))
-        } else {
-            Box::new(Expander::<Words<8>, K>::new(self))
-        }
+        self.generator()
     }
 }

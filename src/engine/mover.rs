@@ -51,6 +51,11 @@ impl<B: Bits> Scratch<B> {
         let (movable, able) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
         Self { movable, able, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new() }
     }
+
+    /// A column that holds nothing between one kind's moves and the next's.
+    pub fn spare(&mut self) -> &mut Column<B> {
+        &mut self.able
+    }
 }
 
 /// The first `len` entries of a list, grown if need be.

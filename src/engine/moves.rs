@@ -1,6 +1,7 @@
 //! The moves of one kind in a block of layouts, and how they are written out.
 
 use crate::bits::Bits;
+use crate::puzzle::{Cell, MAX_CELLS};
 use crate::search::BLOCK;
 
 /// Room that an output needs past its last entry.
@@ -114,5 +115,11 @@ impl Slide {
     #[inline(always)]
     pub fn to<B: Bits>(self) -> u32 {
         (self.0 >> 20) % B::BITS
+    }
+
+    /// The corners at which the piece starts and ends.
+    #[inline(always)]
+    pub fn ends(self) -> [Cell; 2] {
+        [8, 20].map(|shift| Cell((self.0 >> shift) as u16 % MAX_CELLS as u16))
     }
 }

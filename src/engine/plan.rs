@@ -134,7 +134,7 @@ fn is_rankable(family: &Family, kind: &Kind) -> bool {
 }
 
 /// Where pieces that start at `own` could slide to on the bare board.
-fn range(family: &Family, kind: &Kind, own: &[Cell]) -> Vec<Cell> {
+pub fn range(family: &Family, kind: &Kind, own: &[Cell]) -> Vec<Cell> {
     let mut seen = vec![false; family.size.area()];
     let mut waiting = own.to_vec();
     while let Some(corner) = waiting.pop() {

@@ -69,6 +69,12 @@ impl Family {
         self.kinds.iter().flat_map(|kind| std::iter::repeat_n(kind, kind.count))
     }
 
+    /// The same, by each kind's index.
+    pub fn kind_indices(&self) -> Vec<usize> {
+        let kinds = self.kinds.iter().enumerate();
+        kinds.flat_map(|(index, kind)| std::iter::repeat_n(index, kind.count)).collect()
+    }
+
     /// Each kind with its share of `corners`.
     pub fn by_kind<'a>(
         &'a self,

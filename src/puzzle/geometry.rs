@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 /// A cell's number in reading order, from 0 at the top left.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Cell(pub u16);
 
 impl Cell {

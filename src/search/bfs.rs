@@ -170,6 +170,11 @@ impl<'a, K: Bits> Bfs<'a, K> {
         self.info.depth
     }
 
+    /// The number of keys in the frontier.
+    pub fn width(&self) -> u64 {
+        self.info.width
+    }
+
     pub fn is_exhausted(&self) -> bool {
         self.info.width == 0
     }
@@ -200,6 +205,20 @@ impl<'a, K: Bits> Bfs<'a, K> {
     /// What `pick` picks from the frontier.
     pub fn pick(&self, pick: &(dyn Fn(&[K], &mut Vec<K>) + Sync)) -> Result<Vec<K>, Stop> {
         self.context.gather(self.frontier().pick(&self.store, pick)?)
+    }
+
+    /// Leaves in the frontier only what `keep` picks from it. Not for a cluster.
+    ///
+    /// The window stays sound if a key that is dropped would be dropped from every later level too.
+    /// Otherwise old keys can come back, which wastes time but shortens no path.
+    pub fn retain(&mut self, keep: &(dyn Fn(&[K], &mut Vec<K>) + Sync)) -> Result<(), Stop> {
+        // Both would go on holding the keys that are dropped.
+        self.shared = None;
+        self.narrow.forget();
+        let frontier = self.levels.last_mut().expect("there is always a frontier");
+        let result = frontier.retain(&self.store, keep);
+        self.info.width = frontier.len() as u64;
+        result
     }
 
     /// The keys in both frontiers.

@@ -65,11 +65,23 @@ pub struct Tuning {
     pub key_bits: u32,
     /// Whether keys are tight even without a work folder.
     pub tight: bool,
+    /// The seconds for which a proof runs alone, before its puzzle counts as large.
+    pub patience: f64,
+    /// The most entries in each of the first tables of bounds.
+    pub table_size: u64,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { grain: 2048, partition: 256 * KIB, wave: 256 * KIB * KIB, key_bits: 0, tight: false }
+        Self {
+            grain: 2048,
+            partition: 256 * KIB,
+            wave: 256 * KIB * KIB,
+            key_bits: 0,
+            tight: false,
+            patience: 1.0,
+            table_size: 1 << 20,
+        }
     }
 }
 

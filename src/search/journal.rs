@@ -17,6 +17,8 @@ struct Snapshot<N> {
     notes: N,
     /// Each with its number of levels.
     searches: Vec<(FrontierInfo, usize)>,
+    #[serde(default)]
+    revision: u64,
 }
 
 /// All that a job needs to go on.
@@ -26,6 +28,9 @@ pub struct State<'a, K, N> {
     pub findings: Vec<Level<K>>,
     /// The job's counts so far.
     pub notes: N,
+    /// The job raises this before it first prunes a level, when it starts its searches again, and
+    /// when its notes must be saved at once.
+    pub revision: u64,
 }
 
 /// A job's work folder, if it has one.
@@ -74,7 +79,7 @@ impl<'a> Journal<'a> {
         let Some((snapshot, blobs)) = saved else {
             let search = |seeds: &&[K]| Bfs::new(space, seeds, history, store, context);
             let searches = seeds.iter().map(search).collect::<Result<_, _>>()?;
-            return Ok(State { searches, findings: Vec::new(), notes: N::default() });
+            return Ok(State { searches, findings: Vec::new(), notes: N::default(), revision: 0 });
         };
         let mut levels = blobs.into_iter().map(|index| {
             context.check()?;
@@ -85,7 +90,12 @@ impl<'a> Journal<'a> {
             Bfs::resume(space, levels, info, history, store, context)
         };
         let searches = snapshot.searches.into_iter().map(search).collect::<Result<_, _>>()?;
-        Ok(State { searches, findings: levels.collect::<Result<_, _>>()?, notes: snapshot.notes })
+        Ok(State {
+            searches,
+            findings: levels.collect::<Result<_, _>>()?,
+            notes: snapshot.notes,
+            revision: snapshot.revision,
+        })
     }
 
     /// Calls `advance` until it returns a value, saving now and then, and also when a limit stops it.
@@ -96,13 +106,14 @@ impl<'a> Journal<'a> {
         mut advance: impl FnMut(&mut State<'a, K, N>) -> Result<Option<T>, Stop>,
     ) -> Result<T, Stop> {
         let stop = loop {
+            let revision = state.revision;
             match advance(state) {
                 Ok(Some(end)) => return Ok(end),
                 Ok(None) => {}
                 Err(stop) => break stop,
             }
             if let Some(folder) = &self.folder {
-                match self.context.sum([folder.is_due().into()]) {
+                match self.context.sum([(folder.is_due() || state.revision != revision).into()]) {
                     Ok([0]) => {}
                     Ok(_) => self.save(state)?,
                     Err(stop) => break stop,
@@ -122,16 +133,19 @@ impl<'a> Journal<'a> {
 
     fn save<K: Bits, N: Serialize>(&mut self, state: &mut State<K, N>) -> Result<(), Stop> {
         let Some(folder) = &mut self.folder else { return Ok(()) };
-        let State { searches, findings, notes } = state;
+        let State { searches, findings, notes, revision } = state;
         searches.iter_mut().try_for_each(|search| search.evict(search.levels.len()))?;
         self.store.evict(findings)?;
         let levels = searches.iter().flat_map(|search| &search.levels).chain(&*findings);
         let blobs = levels.map(|level| level.index().expect("it was evicted")).collect();
-        let generation = searches.iter().map(|search| search.depth() as u64).sum();
+        let depth: u64 = searches.iter().map(|search| search.depth() as u64).sum();
         let searches = searches.iter().map(|search| (search.info, search.levels.len())).collect();
+        if *revision > 0 {
+            folder.mark_pruned();
+        }
         folder.commit(
-            generation,
-            &Snapshot { notes: &*notes, searches },
+            *revision << 32 | depth,
+            &Snapshot { notes: &*notes, searches, revision: *revision },
             blobs,
             self.context.peers.is_some(),
         )?;

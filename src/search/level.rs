@@ -240,6 +240,25 @@ impl<K: Bits> Level<K> {
         })
     }
 
+    /// Replaces each part with what `keep` picks from it. After an error some are as they were.
+    pub(super) fn retain(
+        &mut self,
+        store: &Store,
+        keep: &(dyn Fn(&[K], &mut Vec<K>) + Sync),
+    ) -> Result<(), Stop> {
+        self.index = None;
+        let scratch = || (Reader::default(), Vec::new());
+        let thinned = parallel::map_with(self.parts.iter_mut(), scratch, |(reader, kept), part| {
+            kept.clear();
+            keep(store.read(part, reader)?, kept);
+            if kept.len() < part.len {
+                *part = store.keep(kept, Retention::Lasting)?;
+            }
+            Ok(())
+        });
+        thinned.into_iter().collect()
+    }
+
     pub fn to_vec(&self, store: &Store) -> Result<Vec<K>, Stop> {
         self.pick(store, &|keys, all| all.extend_from_slice(keys))
     }

@@ -26,6 +26,7 @@ pub use bfs::{Bfs, History};
 pub use context::Tuning;
 pub use context::{Context, Storage, Visited};
 pub use corridor::Corridor;
+pub use hash::slot as hash;
 pub use journal::{Journal, State};
 pub use level::{Level, Store};
 #[cfg(feature = "cluster")]

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::disk::Disk;
 use super::job::{Job, difference};
-use super::manifest::{Checkpoint, Manifest};
+use super::manifest::{Checkpoint, Manifest, Version};
 use super::segments::{Blob, SegmentStore, segment_number};
 use crate::error::Stop;
 
@@ -49,7 +49,8 @@ impl WorkFolder {
             let bytes = fs::read(&file).map_err(|error| Stop::from_io(&file, error))?;
             Manifest::from_bytes(&bytes).map_err(|cause| Stop::work_folder(file, cause))?
         } else {
-            let manifest = Manifest { job: job.clone(), checkpoints: Vec::new() };
+            let manifest =
+                Manifest { version: Version::First, job: job.clone(), checkpoints: Vec::new() };
             write_manifest(path, &disk, &manifest)?;
             manifest
         };
@@ -87,6 +88,11 @@ impl WorkFolder {
         let state = serde_json::from_str(checkpoint.state.get());
         let state = state.map_err(|error| Stop::work_folder(self.path.join(MANIFEST), error))?;
         Ok(Some((state, checkpoint.blobs.clone())))
+    }
+
+    /// Keeps releases that know nothing of pruning from resuming the next checkpoint.
+    pub fn mark_pruned(&mut self) {
+        self.manifest.version = Version::Pruned;
     }
 
     pub fn is_due(&self) -> bool {

@@ -8,7 +8,15 @@ use super::job::Job;
 use super::segments::Blob;
 
 const MAGIC: &str = "klotski-work";
-const VERSION: u32 = 1;
+
+/// The versions of the format. A manifest names the oldest that can hold what it has.
+#[derive(Clone, Copy, Default)]
+pub enum Version {
+    #[default]
+    First = 1,
+    /// A search's levels may be pruned, which a reader of the first would take for whole.
+    Pruned = 2,
+}
 
 /// A state from which the job can go on.
 #[derive(Serialize, Deserialize)]
@@ -21,19 +29,21 @@ pub struct Checkpoint {
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
+    #[serde(skip)]
+    pub version: Version,
     pub job: Job,
     /// Oldest first.
     pub checkpoints: Vec<Checkpoint>,
 }
 
-fn first_line(body: &[u8]) -> String {
-    format!("{MAGIC} {VERSION} {:016x}\n", xxh3_64(body))
+fn first_line(version: Version, body: &[u8]) -> String {
+    format!("{MAGIC} {} {:016x}\n", version as u32, xxh3_64(body))
 }
 
 impl Manifest {
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = serde_json::to_vec(self).expect("the keys are strings");
-        [first_line(&body).into_bytes(), body].concat()
+        [first_line(self.version, &body).into_bytes(), body].concat()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
@@ -41,20 +51,23 @@ impl Manifest {
         let (head, body) = (String::from_utf8_lossy(&bytes[..split]), &bytes[split..]);
         let version = head.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next());
         if let Some(version) = version.and_then(|text| text.parse::<u32>().ok())
-            && version > VERSION
+            && version > Version::Pruned as u32
         {
             return Err(format!("the work folder has format {version}, from a later klotski"));
         }
         let damaged = |cause| format!("the work folder is damaged: {cause}; use an empty folder");
-        if head != first_line(body) {
+        let mut versions = [Version::First, Version::Pruned].into_iter();
+        let Some(version) = versions.find(|&version| head == first_line(version, body)) else {
             return Err(damaged("the manifest's checksum fails".into()));
-        }
-        serde_json::from_slice(body).map_err(|error| damaged(error.to_string()))
+        };
+        let manifest = serde_json::from_slice(body).map_err(|error| damaged(error.to_string()))?;
+        Ok(Self { version, ..manifest })
     }
 
     /// The line with which the job's segments start.
     pub fn segment_header(&self) -> Vec<u8> {
-        first_line(&serde_json::to_vec(&self.job).expect("the keys are strings")).into_bytes()
+        first_line(Version::First, &serde_json::to_vec(&self.job).expect("the keys are strings"))
+            .into_bytes()
     }
 
     pub fn blobs(&self) -> Vec<Blob> {

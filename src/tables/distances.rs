@@ -1,7 +1,7 @@
 //! Distances from a set of seeds, in a space whose states have a dense index.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU16, AtomicU32};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32};
 
 use crate::bits::Bits;
 use crate::error::{Limit, Stop};
@@ -14,6 +14,7 @@ pub trait Distance: Copy + Eq + Into<u32> {
     type Atomic: Sync + From<Self>;
 
     fn store(slot: &Self::Atomic, distance: usize);
+    fn is_set(slot: &Self::Atomic) -> bool;
     fn settle(slot: Self::Atomic) -> Self;
 }
 
@@ -28,6 +29,11 @@ macro_rules! distance {
                 slot.store(distance as Self, Relaxed);
             }
 
+            #[inline(always)]
+            fn is_set(slot: &$atomic) -> bool {
+                slot.load(Relaxed) != Self::MAX
+            }
+
             fn settle(slot: $atomic) -> Self {
                 slot.into_inner()
             }
@@ -35,7 +41,7 @@ macro_rules! distance {
     )*};
 }
 
-distance!(u16: AtomicU16, u32: AtomicU32);
+distance!(u8: AtomicU8, u16: AtomicU16, u32: AtomicU32);
 
 /// Runs a search to its end, or until it has expanded the level `deepest`. `visit` sees each key
 /// once, with its distance, and `count` hears how many states each level had.
@@ -56,6 +62,9 @@ pub fn sweep<K: Bits>(
     Ok(())
 }
 
+/// Stores the distance of some keys in their slots.
+type Recorder<'a, D, K> = &'a (dyn Fn(&[<D as Distance>::Atomic], &[K], usize) + Sync);
+
 /// The distance of each state from the nearest seed, by its index. The caller leases the memory.
 #[derive(Clone, Debug, Default)]
 pub struct Distances<D>(Vec<D>);
@@ -68,15 +77,37 @@ impl<D: Distance> Distances<D> {
         index: impl Fn(K) -> usize + Sync,
         count: &mut dyn FnMut(usize, u64),
     ) -> Result<Self, Stop> {
+        Self::fill(search, len, count, &|slots, keys, distance| {
+            keys.iter().for_each(|&key| D::store(&slots[index(key)], distance));
+        })
+    }
+
+    /// The same where a key has several `indices` and may share them. Each gets its least distance.
+    pub fn record_nearest<K: Bits, I: Iterator<Item = usize>>(
+        search: &mut Bfs<K>,
+        len: usize,
+        indices: impl Fn(K) -> I + Sync,
+    ) -> Result<Self, Stop> {
+        Self::fill(search, len, &mut |_, _| {}, &|slots, keys, distance| {
+            let slots = keys.iter().flat_map(|&key| indices(key)).map(|index| &slots[index]);
+            // Workers that race for a slot are in one level, and store the same.
+            slots.filter(|slot| !D::is_set(slot)).for_each(|slot| D::store(slot, distance));
+        })
+    }
+
+    fn fill<K: Bits>(
+        search: &mut Bfs<K>,
+        len: usize,
+        count: &mut dyn FnMut(usize, u64),
+        store: Recorder<D, K>,
+    ) -> Result<Self, Stop> {
         let mut slots = Vec::with_capacity(len);
         // Touching gigabytes for the first time takes seconds.
         for chunk in parallel::chunks(0..len, 1 << 20) {
             search.context().check()?;
             slots.extend(chunk.map(|_| D::Atomic::from(D::NONE)));
         }
-        let store = |keys: &[K], distance| {
-            keys.iter().for_each(|&key| D::store(&slots[index(key)], distance));
-        };
+        let store = |keys: &[K], distance| store(&slots, keys, distance);
         sweep(search, D::NONE.into() as usize - 1, &store, count)?;
         if !search.is_exhausted() {
             return Err(Limit::States.into());

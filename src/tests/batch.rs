@@ -66,8 +66,10 @@ fn tables_threads_and_memory_change_no_row() {
     ] {
         with_query(Metric::Moves, threads, |mut query| {
             query.context.max_states = max_states;
-            let alone: Vec<_> =
-                puzzles.iter().map(|puzzle| solve(puzzle, &query).unwrap()).collect();
+            let alone: Vec<_> = puzzles
+                .iter()
+                .map(|puzzle| solve(puzzle, &query, Default::default()).unwrap())
+                .collect();
             query.context.budget = Budget::new(kilobytes << 10);
             let (rows, summary) = rows(&text, &query).unwrap();
             assert_eq!(

@@ -3,7 +3,9 @@
 
 mod audit;
 mod batch;
+mod bounds;
 mod census;
+mod guided;
 pub mod random;
 mod search;
 mod slow;
@@ -16,7 +18,15 @@ use crate::query::Query;
 use crate::search::Tuning;
 
 /// Every level goes down the wide path, in many partitions and several rounds.
-const TINY: Tuning = Tuning { grain: 1, partition: 128, wave: 1, key_bits: 0, tight: false };
+const TINY: Tuning = Tuning {
+    grain: 1,
+    partition: 128,
+    wave: 1,
+    key_bits: 0,
+    tight: false,
+    patience: f64::INFINITY,
+    table_size: 1 << 20,
+};
 
 fn options(metric: Metric, threads: usize) -> Options {
     Options::new().metric(metric).threads(threads).memory(1 << 30)

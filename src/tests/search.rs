@@ -86,7 +86,7 @@ fn agrees_with_the_slow_search(metric: Metric) {
                     found.layers()
                 );
                 let expected = &found.solution.outcome;
-                match solve(&puzzle, &query) {
+                match solve(&puzzle, &query, Default::default()) {
                     Ok(solved) => {
                         assert_eq!(
                             (solved.status, &solved.route),
@@ -179,8 +179,9 @@ fn the_largest_puzzle_is_searched() {
         goal: Some((crate::puzzle::Aim::Goal, rows(511))),
         ..Default::default()
     };
-    let solution =
-        with_query(Metric::Steps, 2, |query| solve(&draft.check().unwrap(), &query).unwrap());
+    let solution = with_query(Metric::Steps, 2, |query| {
+        solve(&draft.check().unwrap(), &query, Default::default()).unwrap()
+    });
     assert_eq!(solution.optimal, Some(31));
 }
 

@@ -32,8 +32,20 @@ fn explored(text: &str, scope: Scope, query: &Query) -> Result<Option<String>, E
 const SMALL: &str = "BAAC/DAAE/....";
 const EXPLORE: Job = |query| explored(SMALL, Scope::Everything, query);
 const COUNT: Job = |query| explored(SMALL, Scope::Counts, query);
-const FROM_BOTH_ENDS: Job =
-    |query| Ok(shown(&solve(&"412\n.53\ngoal:\n123\n45.".parse().unwrap(), query)?, ()));
+const FROM_BOTH_ENDS: Job = |query| {
+    Ok(shown(&solve(&"412\n.53\ngoal:\n123\n45.".parse().unwrap(), query, Default::default())?, ()))
+};
+const GUIDED: Job = |query| {
+    let query = super::guided::forced(query.clone(), Default::default(), 100);
+    Ok(shown(
+        &solve(
+            &"ABC\nD.H\nEGF\ngoal:\nABC\nDEF\nGH.".parse().unwrap(),
+            &query,
+            Default::default(),
+        )?,
+        (),
+    ))
+};
 const BATCH: Job = |query| {
     let (rows, summary) = super::batch::rows("BAAC/DAAE/....\n.AA./.AA./B...\nAB/C\n", query)?;
     Ok(summary.stopped.is_none().then(|| format!("{rows:?}")))
@@ -71,7 +83,7 @@ fn sound(job: Job, folder: Option<&Path>) -> Result<Option<String>, Error> {
 
 #[test]
 fn a_run_resumes_whichever_write_failed() {
-    for job in [EXPLORE, COUNT, FROM_BOTH_ENDS, BATCH, CENSUS] {
+    for job in [EXPLORE, COUNT, FROM_BOTH_ENDS, GUIDED, BATCH, CENSUS] {
         let expected = sound(job, None).unwrap();
         for allowed in 0.. {
             let (folder, writes) = (tempdir().unwrap(), Arc::new(AtomicI64::new(allowed)));

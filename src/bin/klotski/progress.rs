@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{
@@ -61,18 +61,24 @@ fn fitted(parts: &[String]) -> String {
     lines.find(|line| line.len() <= room).unwrap_or_default()
 }
 
-/// Runs one search, with a spinner. A level only stores three numbers, and the spinner's own thread
+/// Runs one search, with a spinner. A level only stores its numbers, and the spinner's own thread
 /// draws them.
 pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
-    let latest = Arc::new([0, 0, 0].map(AtomicU64::new));
+    let latest = Arc::new(Mutex::new(Progress::default()));
     let shown = latest.clone();
     let draw = move |state: &ProgressState, out: &mut dyn Write| {
-        let [depth, states, memory] = shown.each_ref().map(|number| number.load(Relaxed));
-        let rate = HumanCount((states as f64 / state.elapsed().as_secs_f64().max(0.001)) as u64);
+        let Progress { depth, done, memory, no_solution_within, best, .. } =
+            *shown.lock().expect("no panic");
+        let rate = HumanCount((done as f64 / state.elapsed().as_secs_f64().max(0.001)) as u64);
+        let shortest = no_solution_within.map(|too_few| too_few + 1);
         let parts = [
-            format!("level {depth}"),
-            format!("{} layouts", HumanCount(states)),
-            HumanBytes(memory).to_string(),
+            match (shortest, best) {
+                (Some(shortest), Some(best)) => format!("optimum {shortest} to {best}"),
+                (Some(shortest), None) => format!("optimum {shortest} or more"),
+                _ => format!("level {}", depth.unwrap_or(0)),
+            },
+            format!("{} layouts", HumanCount(done)),
+            HumanBytes(memory as u64).to_string(),
             format!("{rate}/s"),
         ];
         out.write_str(&fitted(&parts)).ok();
@@ -81,10 +87,7 @@ pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
     if spinner.is_hidden() {
         return search(&options);
     }
-    search(&options.progress(move |Progress { depth, done, memory, .. }| {
-        let numbers = [depth.unwrap_or(0).into(), done, memory as u64];
-        latest.iter().zip(numbers).for_each(|(to, number)| to.store(number, Relaxed));
-    }))
+    search(&options.progress(move |progress| *latest.lock().expect("no panic") = progress))
 }
 
 /// How much of a collection has been read. The reader's thread counts.

@@ -30,6 +30,9 @@ pub struct Batch {
     /// Explore each puzzle's whole graph, and find those that lie in one component
     #[arg(long)]
     explore: bool,
+    /// Stop at each puzzle's first solution, without proving it optimal
+    #[arg(long, conflicts_with = "explore")]
+    any: bool,
     /// Exit with status 1 if the audit finds anything
     #[arg(long, conflicts_with = "shard")]
     strict: bool,
@@ -54,7 +57,7 @@ impl Batch {
             .solutions(self.solutions)
             .explore(self.explore)
             .boards(results.report.is_some());
-        let options = self.search.start()?;
+        let options = self.search.start()?.any_solution(self.any);
 
         let mut rows = match self.shard {
             Some(_) => RowOutput::for_shard(&results),

@@ -18,11 +18,15 @@ Examples:
   klotski solve classic --show
   klotski solve 1A9BF0C --metric steps --json
   klotski solve levels/12.txt -o solution.txt
+  klotski solve hard.txt --timeout 1m
   klotski solve big.txt --memory 8G --work-dir /scratch/big")]
 pub struct Solve {
     /// Draw the board after each move
     #[arg(long)]
     show: bool,
+    /// Stop at the first solution, without proving it optimal
+    #[arg(long)]
+    any: bool,
     #[command(flatten)]
     args: PuzzleArgs,
     #[command(flatten)]
@@ -35,7 +39,7 @@ impl Solve {
         let files =
             &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.hosts()));
         let printer = self.cluster.speaks().then(|| self.args.printer(files)).transpose()?;
-        let options = self.cluster.join(self.args.search.start()?)?;
+        let options = self.cluster.join(self.args.search.start()?.any_solution(self.any))?;
         let solution = &progress::levels(options, |options| klotski::solve(puzzle, options))?;
         if let Some(printer) = printer {
             printer.print(puzzle, (solution, solution.usage()), |text, out| {

@@ -59,18 +59,22 @@ impl<'a> PuzzleText<'a> {
             Some((par, optimal)) if par != optimal => format!(" (the par is {par})"),
             _ => String::new(),
         };
-        out.fact("optimum", format_args!("{BOLD}{}{BOLD:#}{par}", solution.summary()))
+        out.fact("optimum", format_args!("{BOLD}{}{BOLD:#}{par}", solution.summary()))?;
+        solution.proof().map_or(Ok(()), |proof| out.fact("proof", proof.meaning()))
     }
 
     /// With `show`, the board is drawn after each move.
     pub fn solution(&self, out: &mut Screen, solution: &Solution, show: bool) -> io::Result<()> {
         self.opening(out)?;
         self.optimum(out, solution)?;
-        if solution.limit().is_some() {
+        if let Some(best) = solution.best() {
+            out.fact("best found", self.length(best.len() as u64))?;
+        } else if solution.limit().is_some() {
             layers(out, solution.layers())?;
         }
         let mut position = Position::new(self.puzzle.clone());
-        for (index, turn) in solution.moves().into_iter().flatten().enumerate() {
+        for (index, turn) in solution.moves().or(solution.best()).into_iter().flatten().enumerate()
+        {
             let gap = if show || index == 0 { "\n" } else { "" };
             writeln!(out, "{gap}{:>5}. {}", index + 1, self.spelt(turn))?;
             if show {
@@ -84,6 +88,9 @@ impl<'a> PuzzleText<'a> {
     pub fn hint(&self, out: &mut Screen, hint: &Hint) -> io::Result<()> {
         self.opening(out)?;
         out.fact("left", hint.solution().summary())?;
+        if let Some(turn) = hint.solution().best().and_then(<[_]>::first) {
+            out.fact("best known next", self.spelt(turn))?;
+        }
         let labels = std::iter::once("optimal next").chain(std::iter::repeat(""));
         labels.zip(hint.next()).try_for_each(|(label, turn)| out.fact(label, self.spelt(turn)))
     }
@@ -111,7 +118,14 @@ impl<'a> PuzzleText<'a> {
         match verdict.excess {
             Some(0) => out.fact("excess", "none: it is optimal"),
             Some(excess) => out.fact("excess", self.length(excess as u64)),
-            None => Ok(()),
+            None => {
+                let best = verdict.search.as_ref().and_then(Solution::best).map(<[_]>::len);
+                let excess = best.map(|best| verdict.length.get(self.metric) - best);
+                let at_least = |excess| format!("at least {}", self.length(excess as u64));
+                excess
+                    .filter(|&excess| excess > 0)
+                    .map_or(Ok(()), |excess| out.fact("excess", at_least(excess)))
+            }
         }
     }
 

@@ -1,0 +1,141 @@
+//! The work beside the proof of a large puzzle: building tables, and looking for solutions.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::pace::{Clock, Pace};
+use crate::bounds::{Bounds, SharedBounds};
+use crate::error::{Limit, Stop};
+use crate::guided::{Finder, Knowledge, Path};
+use crate::puzzle::Puzzle;
+use crate::query::Query;
+use crate::search::Context;
+
+/// Each set of tables has this many times the entries of the last, up to the most.
+const TABLE_GROWTH: u64 = 16;
+const MOST_ENTRIES: u64 = 1 << 28;
+/// Their cost grows less, since more of their entries have pieces that overlap.
+const COST_GROWTH: f64 = 10.0;
+/// Larger tables may cost this share of what the proofs that they serve are expected to.
+const TABLE_SHARE: f64 = 0.25;
+/// For a clock that only counts: an entry of a table is as much work as this many successors.
+const ENTRY_WORK: u64 = 4;
+
+/// How the proof stands.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    /// The seconds that its next level will take, and that all of it will have.
+    pub level: f64,
+    pub total: f64,
+    /// The successors of a layout.
+    pub branching: u64,
+    /// The length that no solution is shorter than.
+    pub shortest: u32,
+}
+
+pub struct Guide<'a> {
+    puzzle: &'a Puzzle,
+    query: Query,
+    clock: Clock,
+    shared: &'a SharedBounds,
+    /// How many puzzles of the family have yet to be searched, for each that has been.
+    waiting: f64,
+    pub bounds: Option<Arc<Bounds>>,
+    /// Whether even the first tables did not fit.
+    lacks_room: bool,
+    pub finder: Finder<'a>,
+    /// The seconds that the finder's last turn took for each layout that it was allowed.
+    rate: f64,
+}
+
+impl<'a> Guide<'a> {
+    pub fn new(
+        puzzle: &'a Puzzle,
+        query: &Query,
+        clock: Clock,
+        (shared, waiting): (&'a SharedBounds, f64),
+        known: Option<Path>,
+    ) -> Self {
+        let Context { deadline, max_states, .. } = query.context;
+        let query = query.with(Context { deadline, max_states, ..query.context.aside() });
+        let finder = Finder::new(puzzle, query.clone(), known);
+        Self {
+            puzzle,
+            query,
+            clock,
+            shared,
+            waiting,
+            bounds: None,
+            lacks_room: false,
+            finder,
+            rate: 0.0,
+        }
+    }
+
+    /// To be called when memory has been freed.
+    pub fn unblock(&mut self) {
+        self.lacks_room = false;
+        self.finder.unblock();
+    }
+
+    /// Takes up larger tables if another search has built them, or else builds them if they are
+    /// likely to pay. Returns whether there are new ones.
+    pub fn improve_tables(&mut self, outlook: Outlook, pace: &mut Pace) -> Result<bool, Stop> {
+        let (Query { metric, context, .. }, clock) = (&self.query, self.clock);
+        let own = self.bounds.as_ref().map_or(0, |bounds| bounds.table_size);
+        self.shared.help(context)?;
+        if let Some(larger) = self.shared.get_larger(own, self.puzzle) {
+            self.bounds = Some(larger);
+            return Ok(true);
+        }
+        let size = (own * TABLE_GROWTH).max(context.tuning.table_size);
+        let left = clock.seconds_left(context).unwrap_or(f64::INFINITY);
+        let pays = |last: f64, spent: f64| {
+            let (cost, ahead) = (last * COST_GROWTH, (outlook.total - pace.proving).min(left));
+            let pays_here =
+                cost <= spent + outlook.level.min(spent) && cost <= TABLE_SHARE * (spent + ahead);
+            (pays_here || cost <= TABLE_SHARE * spent * self.waiting) && cost < left / 2.0
+        };
+        let is_due = match own {
+            0 => !self.lacks_room,
+            _ => size <= MOST_ENTRIES && self.shared.is_worth_growing(pays),
+        };
+        if !is_due || context.max_states.is_some_and(|most| most < size) {
+            return Ok(false);
+        }
+        // Other searches of the family will lend their threads.
+        let (context, began) =
+            (&Context { spare_threads: None, ..context.clone() }, Instant::now());
+        let cost = || clock.since(began, ENTRY_WORK * size);
+        let built = self.shared.build(|| {
+            match Bounds::new(self.puzzle, *metric, size, &self.shared.budget, context) {
+                Err(Stop::Limit(Limit::Memory)) => Ok(None),
+                other => other.map(|bounds| Some((bounds, cost()))),
+            }
+        })?;
+        pace.guiding += cost();
+        self.lacks_room = built.is_none();
+        self.bounds = built.or(self.bounds.take());
+        Ok(!self.lacks_room)
+    }
+
+    /// Gives the finder a turn if that fits in about so many `seconds`. Returns whether it had one.
+    pub fn find(&mut self, seconds: f64, outlook: Outlook, pace: &mut Pace) -> Result<bool, Stop> {
+        let known = Knowledge { bounds: self.bounds.as_deref(), shortest: outlook.shortest };
+        let Some(size) = self.finder.next_size(known) else { return Ok(false) };
+        // A turn that the deadline cuts short is lost whole.
+        let fitting = self
+            .clock
+            .seconds_left(&self.query.context)
+            .map(|left| (0.7 * left / self.rate) as u64);
+        let size = size.min(fitting.unwrap_or(u64::MAX).max(size / 64)).max(1);
+        if self.rate * size as f64 >= seconds {
+            return Ok(false);
+        }
+        let (began, before) = (Instant::now(), self.finder.effort);
+        let result = self.finder.take_turn(known, size);
+        let cost = self.clock.since(began, (self.finder.effort - before) * 2 * outlook.branching);
+        (pace.guiding, self.rate) = (pace.guiding + cost, cost / size as f64);
+        result.map(|()| true)
+    }
+}

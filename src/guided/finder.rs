@@ -1,0 +1,201 @@
+//! Looks for ever better solutions, by methods that take turns and grow.
+//!
+//! No method is best for every puzzle. Each is tried small, and each time that it runs it doubles
+//! its size. The next to run is the one that would cost least, where a method whose last result was
+//! poor counts as dearer. Nothing here reads a clock, so the same calls find the same solutions.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::beam::Beam;
+use super::path::Path;
+use super::reroute::Rerouter;
+use super::scores::Scoring;
+use super::stages::Stages;
+use super::trial::Trial;
+use super::{greedy, tube};
+use crate::bits::Bits;
+use crate::bounds::Bounds;
+use crate::engine::{Engine, KeyPlan, Style, with_key};
+use crate::error::{Limit, Stop};
+use crate::puzzle::Puzzle;
+use crate::query::Query;
+
+/// They differ widely, since chance has as large a part as any weight in what a narrow beam finds.
+const SCORINGS: [Scoring; 4] = [
+    Scoring { haste: 0.6, fatigue: 0.5, obstruction: 6.0, decay: 0.8, pull: 0.3, bulk: 1.0 },
+    Scoring { haste: 0.3, fatigue: 1.0, obstruction: 3.0, decay: 0.8, pull: 0.0, bulk: 0.0 },
+    Scoring { haste: 0.1, fatigue: 1.5, obstruction: 1.5, decay: 0.9, pull: 0.25, bulk: 0.25 },
+    Scoring { haste: 0.6, fatigue: 0.5, obstruction: 2.0, decay: 0.9, pull: 1.0, bulk: 0.0 },
+];
+/// The layouts that a method may expand in its first turn.
+const FIRST_SIZE: u64 = 1 << 15;
+/// The solutions that are kept for the tube to cross between.
+const KEPT: usize = 4;
+/// A method counts as twice as dear for each such share by which its last solution was longer...
+const TOLERANCE: f64 = 0.04;
+/// ...up to this factor, which is also that of a method that found none.
+const MOST_HANDICAP: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug)]
+enum Method {
+    Beam(Scoring),
+    Greedy,
+    Tube,
+}
+
+struct Candidate {
+    method: Method,
+    /// The layouts that its next turn may expand.
+    size: u64,
+    /// The length of what its last turn found.
+    found: Option<u32>,
+    /// Whether its size has outgrown the memory.
+    is_blocked: bool,
+}
+
+/// What a method has to go by.
+#[derive(Clone, Copy)]
+pub struct Knowledge<'a> {
+    /// The tables, once they are built.
+    pub bounds: Option<&'a Bounds>,
+    /// The length that no solution can be shorter than.
+    pub shortest: u32,
+}
+
+pub struct Finder<'a> {
+    puzzle: &'a Puzzle,
+    query: Query,
+    plan: KeyPlan,
+    stages: Stages,
+    rerouter: Rerouter<'a>,
+    candidates: Vec<Candidate>,
+    /// Shortest first.
+    paths: Vec<Path>,
+    /// Whether the tube has yet to see one of them.
+    has_news: bool,
+    /// The layouts expanded.
+    pub effort: u64,
+}
+
+impl<'a> Finder<'a> {
+    /// `query` gives the limits, which hold for all of the finder's turns together.
+    pub fn new(puzzle: &'a Puzzle, query: Query, known: Option<Path>) -> Self {
+        let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Fast);
+        let methods = [Method::Tube, Method::Greedy].into_iter().chain(SCORINGS.map(Method::Beam));
+        let size = query.context.max_states.map_or(FIRST_SIZE, |most| FIRST_SIZE.min(most / 4));
+        let candidate = |method| Candidate { method, size, found: None, is_blocked: size == 0 };
+        Self {
+            puzzle,
+            stages: Stages::new(&plan),
+            rerouter: Rerouter::new(puzzle, query.metric),
+            candidates: methods.map(candidate).collect(),
+            has_news: known.is_some(),
+            paths: known.into_iter().collect(),
+            effort: 0,
+            plan,
+            query,
+        }
+    }
+
+    pub fn best(&self) -> Option<&Path> {
+        self.paths.first()
+    }
+
+    /// To be called when memory has been freed.
+    pub fn unblock(&mut self) {
+        self.candidates.iter_mut().for_each(|candidate| candidate.is_blocked = candidate.size == 0);
+    }
+
+    /// The layouts that the next turn may expand, or nothing if no method can run.
+    pub fn next_size(&self, known: Knowledge) -> Option<u64> {
+        self.next(known).map(|index| self.candidates[index].size)
+    }
+
+    fn next(&self, known: Knowledge) -> Option<usize> {
+        let can_run = |candidate: &Candidate| match candidate.method {
+            _ if candidate.is_blocked => false,
+            Method::Beam(_) => true,
+            Method::Greedy => known.bounds.is_some(),
+            Method::Tube => !self.paths.is_empty(),
+        };
+        let leader = self.candidates.iter().filter_map(|candidate| candidate.found).min();
+        let price = |candidate: &Candidate| {
+            let handicap = match (candidate.method, candidate.found, leader) {
+                (Method::Tube, ..) if self.has_news => 0.5,
+                (Method::Tube, ..) => 2.0,
+                (Method::Greedy, ..) if candidate.size <= FIRST_SIZE => 0.0,
+                (_, Some(own), Some(least)) => {
+                    ((f64::from(own) / f64::from(least) - 1.0) / TOLERANCE).exp2()
+                }
+                (_, _, Some(_)) => MOST_HANDICAP,
+                (_, _, None) => 1.0,
+            };
+            candidate.size as f64 * handicap.min(MOST_HANDICAP)
+        };
+        let able = self.candidates.iter().enumerate().filter(|(_, candidate)| can_run(candidate));
+        able.min_by(|a, b| price(a.1).total_cmp(&price(b.1))).map(|(index, _)| index)
+    }
+
+    /// Gives the next method its turn, cut down to `most` layouts if need be.
+    pub fn take_turn(&mut self, known: Knowledge, most: u64) -> Result<(), Stop> {
+        let Some(index) = self.next(known) else { return Ok(()) };
+        let Candidate { method, size, .. } = self.candidates[index];
+        let before = self.best().map(Path::len);
+        let found = with_key!(self.plan, K => self.search::<K>(method, size.min(most), known));
+        let found = match found {
+            Err(Stop::Limit(Limit::Memory)) => {
+                self.candidates[index].is_blocked = true;
+                return Ok(());
+            }
+            other => other?.map(|path| self.rerouter.shorten(path, &self.query.context)),
+        };
+        let candidate = &mut self.candidates[index];
+        if let Method::Tube = method {
+            // A tube round a better solution is another tube, and need not be wider.
+            self.has_news = found.as_ref().map(Path::len) < before;
+            candidate.size *= if self.has_news { 1 } else { 2 };
+        } else {
+            (candidate.found, candidate.size) = (found.as_ref().map(Path::len), 2 * size);
+        }
+        if let Some(path) = found.filter(|path| !self.paths.contains(path)) {
+            let is_tube = matches!(method, Method::Tube);
+            let rank = self.paths.partition_point(|other| other.len() < path.len());
+            // The tube's result stands for the solution that it came from.
+            self.paths.splice(rank..rank + usize::from(is_tube && rank == 0), [path]);
+            self.paths.truncate(KEPT);
+            self.has_news |= !is_tube && rank < KEPT;
+        }
+        Ok(())
+    }
+
+    fn search<K: Bits>(
+        &mut self,
+        method: Method,
+        size: u64,
+        known: Knowledge,
+    ) -> Result<Option<Path>, Stop> {
+        let Query { metric, cpu, context, .. } = &self.query;
+        let engine = &Engine::<K>::new(self.plan.clone(), *metric, None, *cpu);
+        let trial = Trial { puzzle: self.puzzle, engine, context, effort: self.effort.into() };
+        let best = self.best().map(Path::len);
+        // With nothing found yet, beams grow in depth as well as in width.
+        let guess = (2 * size.isqrt() as u32).max(2 * known.shortest).max(1);
+        let width = |depth: u32| (size / u64::from(depth.max(1))).max(1);
+        let found = match (method, known.bounds) {
+            (Method::Beam(scoring), _) => {
+                // A longer solution than the best may still become the shorter.
+                let depth = best.map_or(guess, |best| 2 * best);
+                Beam { scoring, width: width(best.unwrap_or(depth)), depth }
+                    .search(&trial, &self.stages)
+            }
+            (Method::Greedy, Some(bounds)) => {
+                let longest = best.map_or(guess, |best| best + best / 8);
+                greedy::search(&trial, bounds, width(longest), longest)
+            }
+            (Method::Greedy, None) => Ok(None),
+            (Method::Tube, _) => tube::search(&trial, &self.paths, size / 2).map(Some),
+        };
+        self.effort = trial.effort.load(Relaxed);
+        found
+    }
+}

@@ -1,0 +1,114 @@
+//! What a beam prefers within one stage: layouts that are unlike those it has kept, and that leave
+//! the goal piece's way clear. A lower score is better.
+
+use std::sync::OnceLock;
+
+use super::stages::{Feature, Stage, Stages};
+
+/// Scores are integers, in these parts of 1, so that no sum depends on its order.
+const UNIT: f32 = 256.0;
+
+/// One way to weigh layouts. None is best for every puzzle. The unit of cost is that of *rarity*: a
+/// piece costs its area, times the logarithm of how often its kind has been seen at its corner.
+#[derive(Clone, Copy, Debug)]
+pub struct Scoring {
+    /// A stage gets `e` to this power times the share of a stage with one more step left.
+    pub haste: f64,
+    /// Its share falls by this power of the levels' worth that it has had.
+    pub fatigue: f64,
+    /// What a covered cell costs if the goal piece's next step would enter it.
+    pub obstruction: f32,
+    /// The factor by which that falls for each further step.
+    pub decay: f32,
+    /// The share of it that any cell costs for each step nearer those cells, which draws the empty
+    /// cells towards them.
+    pub pull: f32,
+    /// All that is multiplied by this power of the area of the piece that covers the cell.
+    pub bulk: f32,
+}
+
+/// For each feature, within one stage.
+struct Row {
+    weights: Vec<i32>,
+    obstruction: Vec<f32>,
+    seen: Vec<u32>,
+}
+
+/// What a row takes for each feature.
+pub const ROW_BYTES: usize = 12;
+
+/// The weight of each feature in each stage.
+pub struct Scores<'a> {
+    stages: &'a Stages,
+    scoring: Scoring,
+    /// For each kind.
+    areas: Vec<f32>,
+    /// Most stages are never reached.
+    rows: Vec<OnceLock<Row>>,
+}
+
+/// How often one worker saw each feature in each stage, since it was last asked.
+#[derive(Default)]
+pub struct Sightings {
+    rows: Vec<Vec<u32>>,
+    /// The counts that are not zero.
+    touched: Vec<(u16, Feature)>,
+}
+
+impl Sightings {
+    #[inline]
+    pub fn add(&mut self, stages: &Stages, stage: Stage, features: impl Iterator<Item = Feature>) {
+        if self.rows.len() <= stage {
+            self.rows.resize(stage + 1, Vec::new());
+        }
+        let row = &mut self.rows[stage];
+        if row.is_empty() {
+            row.resize(stages.terms.len(), 0);
+        }
+        for feature in features {
+            let count = &mut row[usize::from(feature)];
+            if *count == 0 {
+                self.touched.push((stage as u16, feature));
+            }
+            *count += 1;
+        }
+    }
+}
+
+impl<'a> Scores<'a> {
+    pub fn new(stages: &'a Stages, areas: impl Iterator<Item = usize>, scoring: Scoring) -> Self {
+        let areas = areas.map(|area| area as f32).collect();
+        Self { stages, scoring, areas, rows: stages.left.iter().map(|_| OnceLock::new()).collect() }
+    }
+
+    #[inline]
+    pub fn weights(&self, stage: Stage) -> &[i32] {
+        &self.rows[stage].get_or_init(|| self.unseen_row(stage)).weights
+    }
+
+    fn unseen_row(&self, stage: Stage) -> Row {
+        let way = self.stages.way_ahead(stage, self.scoring.decay, self.scoring.pull);
+        let obstruction = self.stages.pieces.iter().map(|&(kind, corner)| {
+            let cells = self.stages.kinds[kind].cells(corner).iter();
+            self.areas[kind].powf(self.scoring.bulk)
+                * self.scoring.obstruction
+                * cells.map(|cell| way[cell.index()]).sum::<f32>()
+        });
+        let obstruction: Vec<f32> = obstruction.collect();
+        let weights = obstruction.iter().map(|cost| (cost * UNIT) as i32).collect();
+        Row { weights, seen: vec![0; obstruction.len()], obstruction }
+    }
+
+    /// Makes what a worker saw less attractive, and leaves it with no sightings.
+    pub fn learn(&mut self, sightings: &mut Sightings) {
+        for (stage, feature) in sightings.touched.drain(..) {
+            let (stage, feature) = (usize::from(stage), usize::from(feature));
+            let row = self.rows[stage].get_mut().expect("the layout was scored");
+            let count = std::mem::take(&mut sightings.rows[stage][feature]);
+            row.seen[feature] = row.seen[feature].saturating_add(count);
+            let area = self.areas[self.stages.pieces[feature].0];
+            let cost = row.obstruction[feature] + area * (row.seen[feature] as f32).ln_1p();
+            row.weights[feature] = (cost * UNIT) as i32;
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The guided search, forced on for puzzles that are small enough to check.
+
+use super::slow::Slow;
+use super::{TINY, random, with_query};
+use crate::analysis::{Brief, Outcome, Status, solve};
+use crate::error::Limit;
+use crate::guided::{Finder, Knowledge};
+use crate::memory::Budget;
+use crate::puzzle::{Metric, Move, Player, Puzzle};
+use crate::query::Query;
+use crate::search::Tuning;
+
+/// Every puzzle counts as large, and the clock only counts.
+pub fn forced(mut query: Query, tuning: Tuning, table_size: u64) -> Query {
+    query.context.tuning = Tuning { patience: 0.0, table_size, ..tuning };
+    query.context.max_states.get_or_insert(u64::MAX);
+    query
+}
+
+fn assert_solves(puzzle: &Puzzle, moves: &[Move]) {
+    let mut player = Player::start(puzzle);
+    moves.iter().for_each(|turn| player.play(turn).unwrap());
+    assert!(player.is_solved());
+}
+
+#[test]
+fn guidance_changes_no_answer() {
+    let (mut pruned, mut found) = (0, 0);
+    let puzzles = random::puzzles(11).filter(|(_, puzzle)| puzzle.family.has_goal());
+    for (number, (draft, puzzle)) in puzzles.take(240).enumerate() {
+        let (metric, table_size) = (Metric::ALL[number % 3], [1, 200, 5000, 50_000][number % 4]);
+        let slow = Slow::new(&draft, metric);
+        let Some(graph) = slow.graph(vec![slow.start()], 1500) else { continue };
+        println!("{metric} {table_size}\n{}", crate::formats::to_text(&puzzle));
+        let goal = graph.states.iter().position(|state| slow.is_goal(state));
+        let optimal = goal.map(|node| graph.distances[node] as u32);
+        let run = |threads, tuning, any_solution, length_only| {
+            with_query(metric, threads, |query| {
+                let query = Query { any_solution, ..forced(query, tuning, table_size) };
+                solve(&puzzle, &query, Brief { length_only, ..Brief::default() }).unwrap()
+            })
+        };
+
+        let plain =
+            with_query(metric, 1, |query| solve(&puzzle, &query, Brief::default()).unwrap());
+        let guided = run(2, TINY, false, false);
+        assert_eq!((guided.status, guided.optimal), (plain.status, optimal));
+        assert_eq!(guided.route, plain.route);
+        assert!(plain.layers.starts_with(&guided.layers));
+        pruned += usize::from(guided.layers.len() < plain.layers.len());
+        assert_eq!(run(1, Tuning::default(), false, true).optimal, optimal);
+
+        let any = run(1, Tuning::default(), true, false);
+        assert_eq!(run(8, TINY, true, false), any);
+        if let Some(best) = &any.best {
+            assert!(any.status == Status::Found && slow.is_goal(&slow.replay(best)));
+            assert!(any.no_solution_within < optimal && optimal <= Some(best.len() as u32));
+            found += 1;
+        } else {
+            assert_eq!(any.optimal, optimal);
+        }
+    }
+    assert!(pruned > 20 && found > 20, "{pruned} pruned, {found} found");
+}
+
+#[test]
+fn narrow_beams_find_true_solutions_that_only_get_shorter() {
+    for (name, metric) in
+        [("classic", Metric::Moves), ("pennant", Metric::Slides), ("classic", Metric::Steps)]
+    {
+        let puzzle = Puzzle::bundled(name).unwrap();
+        let run = |threads, tuning| {
+            with_query(metric, threads, |mut query| {
+                query.context.tuning = tuning;
+                let (mut finder, mut lengths) = (Finder::new(&puzzle, query, None), Vec::new());
+                for _ in 0..12 {
+                    finder.take_turn(Knowledge { bounds: None, shortest: 200 }, 8000).unwrap();
+                    lengths.extend(finder.best().map(|path| path.len()));
+                }
+                assert!(lengths.is_sorted_by(|earlier, later| earlier >= later));
+                finder.best().unwrap().moves(&puzzle)
+            })
+        };
+        let best = run(1, Tuning::default());
+        assert_solves(&puzzle, &best);
+        assert_eq!(run(3, Tuning { grain: 8, ..Tuning::default() }), best);
+    }
+}
+
+const FIFTEEN: &str = "FKBC\nA.EJ\nIHOD\nMNLG\ngoal:\nABCD\nEFGH\nIJKL\nMNO.";
+/// Far beyond any proof in a test's time.
+const TWENTY_FOUR: &str =
+    "SIVTO\nMPLXH\nBKFCN\n.DJQW\nGEAUR\ngoal:\nABCDE\nFGHIJ\nKLMNO\nPQRST\nUVWX.";
+
+#[test]
+fn deepening_gives_the_plain_route() {
+    let puzzle: Puzzle = FIFTEEN.parse().unwrap();
+    let plain =
+        with_query(Metric::Moves, 2, |query| solve(&puzzle, &query, Brief::default()).unwrap());
+    let guided = with_query(Metric::Moves, 2, |query| {
+        solve(&puzzle, &forced(query, Tuning::default(), 4096), Brief::default()).unwrap()
+    });
+    assert!(plain.route.is_some() && guided.route == plain.route);
+}
+
+#[test]
+fn a_limit_leaves_the_best_solution() {
+    let puzzle = Puzzle::bundled("classic").unwrap();
+    let stopped = |threads| -> Outcome {
+        with_query(Metric::Moves, threads, |mut query| {
+            query.context.max_states = Some(11_000);
+            solve(&puzzle, &query, Brief::default()).unwrap()
+        })
+    };
+    assert_eq!(stopped(1), stopped(4));
+    assert_eq!(stopped(1).limit, Some(Limit::States));
+
+    let puzzle: Puzzle = TWENTY_FOUR.parse().unwrap();
+    let outcome = with_query(Metric::Moves, 2, |mut query| {
+        (query.context.budget, query.context.tuning.table_size) = (Budget::new(3 << 20), 1000);
+        solve(&puzzle, &query, Brief::default()).unwrap()
+    });
+    assert_eq!(outcome.limit, Some(Limit::Memory));
+    assert_solves(&puzzle, outcome.best.as_ref().unwrap());
+}
