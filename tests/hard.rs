@@ -2,10 +2,10 @@
 
 mod common;
 
-const TILES: &str = "SIVTO\nMPLXH\nBKFCN\n.DJQW\nGEAUR\ngoal:\nABCDE\nFGHIJ\nKLMNO\nPQRST\nUVWX.";
-
 use common::{Shell, finish, signal};
 use serde_json::Value;
+
+const TILES: &str = include_str!("../data/twenty-four.txt");
 
 fn shell() -> Shell {
     let shell = Shell::new();
@@ -44,7 +44,8 @@ fn any_solution_is_the_same_on_any_number_of_threads() {
 fn a_par_outside_the_bounds_is_wrong() {
     let shell = shell();
     let best = shell.json("solve tiles.txt --any")["best"]["length"].as_u64().unwrap();
-    let pack = [5, best, best + 2].map(|par| format!("par: {par}\n{TILES}\n\n"));
+    let pack = [5, best, best + 2]
+        .map(|par| format!("par: {par}\n{}\n", TILES.split_once("\n\n").unwrap().1));
     shell.write("pack.txt", pack.concat());
     let rows = shell.json("batch pack.txt --any");
     let is_wrong = |row: usize| rows[row]["findings"][0]["kind"] == "wrong_par";
@@ -58,7 +59,7 @@ fn each_unsolvable_puzzle_names_its_proof() {
     for (text, proof) in [
         ("1234\n5678\n9ABC\nDFE.\ngoal:\n1234\n5678\n9ABC\nDEF.", "parity"),
         ("A.#.\n..#.\ngoal:\n....\n...A", "relaxation"),
-        ("AB.\ngoal:\n..A", "exhaustion"),
+        ("AB..\ngoal:\n...A", "exhaustion"),
     ] {
         let ran = shell.pipe(text, "solve - --json");
         assert_eq!((ran.status, &ran.json()["proof"]), (Some(1), &proof.into()));
@@ -79,4 +80,9 @@ fn the_best_solution_and_the_bound_survive_a_kill() {
     assert_eq!(ran.status, Some(3));
     check_best(&shell, &ran.json());
     assert!(ran.json()["no_solution_within"].as_u64() > Some(10));
+    // Nor are they lost if the time is up before the levels have been read.
+    check_best(
+        &shell,
+        &shell.run("solve tiles.txt --work-dir work --timeout 0.000001 --json").json(),
+    );
 }

@@ -54,7 +54,8 @@ fn an_interrupt_keeps_what_is_known_and_the_folder_has_one_user() {
 #[test]
 fn a_search_that_does_not_fit_says_what_would_let_it_go_on() {
     let shell = Shell::new();
-    shell.write("far.txt", "12345\n6789.\ngoal:\n21345\n6789.");
+    // The walled-in domino keeps the rule of parity from applying.
+    shell.write("far.txt", "12345#Z\n6789.#Z\ngoal:\n21345#Z\n6789.#Z");
     let ran = shell.run("solve far.txt --memory 12M -f json");
     ran.refuses(3, "--work-dir");
     assert!(

@@ -83,7 +83,7 @@ impl<'a> Guide<'a> {
     pub fn improve_tables(&mut self, outlook: Outlook, pace: &mut Pace) -> Result<bool, Stop> {
         let (Query { metric, context, .. }, clock) = (&self.query, self.clock);
         let own = self.bounds.as_ref().map_or(0, |bounds| bounds.table_size);
-        self.shared.help(context)?;
+        self.shared.help(self.puzzle, context)?;
         if let Some(larger) = self.shared.get_larger(own, self.puzzle) {
             self.bounds = Some(larger);
             return Ok(true);
@@ -107,7 +107,7 @@ impl<'a> Guide<'a> {
         let (context, began) =
             (&Context { spare_threads: None, ..context.clone() }, Instant::now());
         let cost = || clock.since(began, ENTRY_WORK * size);
-        let built = self.shared.build(|| {
+        let built = self.shared.build(self.puzzle, || {
             match Bounds::new(self.puzzle, *metric, size, &self.shared.budget, context) {
                 Err(Stop::Limit(Limit::Memory)) => Ok(None),
                 other => other.map(|bounds| Some((bounds, cost()))),

@@ -10,12 +10,13 @@ use crate::search::Context;
 
 /// The rest may take this share of what the proof is expected to...
 const SHARE: f64 = 0.25;
-/// ...but no more than a multiple of what the proof has had, which rises so fast and so far.
+/// ...but no more than a multiple of what the proof has had. That multiple starts at 1, and rises by
+/// the first of these for each second of the proof, up to the second.
 const RATIO_A_SECOND: f64 = 3.0;
 const MOST_RATIO: f64 = 8.0;
 /// Beyond its share of that, it may take this many times what it took to find its best solution.
 const CREDIT: f64 = 6.0;
-/// No forecast looks further than this many times the reach, for the best solution may be poor.
+/// No forecast looks further than this many times the extent, for the best solution may be poor.
 const HORIZON: f64 = 1.5;
 /// What it takes to make and look up one successor, for a clock that only counts.
 const SECONDS_A_SUCCESSOR: f64 = 15e-9;
@@ -50,14 +51,14 @@ struct Growth(Vec<(u32, f64)>);
 
 impl Growth {
     /// The seconds that it will have taken to come as far as `end`. They are taken to grow as a
-    /// power of the reach. That is modest, but growth that starts faster seldom lasts.
+    /// power of the extent. That is modest, but growth that starts faster seldom lasts.
     fn extrapolate(&self, end: f64) -> f64 {
-        let Some(&(reach, seconds)) = self.0.last() else { return 0.0 };
+        let Some(&(extent, seconds)) = self.0.last() else { return 0.0 };
         let earlier = self.0.iter().rfind(|&&(from, before)| from > 0 && 3.0 * before < seconds);
         let power = earlier.map_or(1.0, |&(from, before)| {
-            (seconds / before).ln() / (f64::from(reach) / f64::from(from)).ln()
+            (seconds / before).ln() / (f64::from(extent) / f64::from(from)).ln()
         });
-        seconds * (end / f64::from(reach.max(1))).min(HORIZON).powf(power)
+        seconds * (end / f64::from(extent.max(1))).min(HORIZON).powf(power)
     }
 }
 
@@ -78,13 +79,13 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// Notes a level of so many successors, which brought the proof as far as `reach`.
-    pub fn record_level(&mut self, seconds: f64, successors: u64, reach: u32) {
+    /// Notes a level of so many successors, which brought the proof as far as `extent`.
+    pub fn record_level(&mut self, seconds: f64, successors: u64, extent: u32) {
         self.proving += seconds;
         self.rate = seconds / successors.max(1) as f64;
         let Growth(points) = self.deepening.as_mut().unwrap_or(&mut self.plain);
-        if points.last().is_none_or(|&(before, _)| before < reach) {
-            points.push((reach, self.proving - self.sunk));
+        if points.last().is_none_or(|&(before, _)| before < extent) {
+            points.push((extent, self.proving - self.sunk));
         }
     }
 

@@ -83,10 +83,13 @@ pub enum Sight<K> {
     NotYet,
 }
 
+const KEPT: usize = false as usize;
+const DROPPED: usize = true as usize;
+
 /// What pruning learnt of one level.
 #[derive(Clone, Copy)]
 struct Pruned {
-    /// The least depth plus bound among the layouts that were kept, and among the others.
+    /// The least depth plus bound of a layout, at index [`KEPT`] and at index [`DROPPED`].
     least: [u32; 2],
     /// The sum of the bounds of those that were kept.
     total: u64,
@@ -198,7 +201,7 @@ impl<'a, K: Bits> Prover<'a, K> {
             kept.truncate(count);
             let all = &mut *pruned.lock().expect("no panic");
             *all = Pruned {
-                least: [0, 1].map(|at| all.least[at].min(own.least[at])),
+                least: [KEPT, DROPPED].map(|at| all.least[at].min(own.least[at])),
                 total: all.total + own.total,
             };
         });

@@ -135,7 +135,7 @@ impl Solution {
 
     /// The shortest solution known, if the status is [`Status::Limit`] or [`Status::Found`]. With
     /// [`any_solution`](crate::Options::any_solution) or [`max_states`](crate::Options::max_states)
-    /// it is the same at any number of threads. Otherwise it depends on how far the search got.
+    /// it is the same at any number of threads, unless memory runs short. Otherwise it depends on how far the search got.
     pub fn best(&self) -> Option<&[Move]> {
         self.outcome.best.as_deref()
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::guide::{Guide, Outlook};
 use super::pace::{Clock, Pace};
-use super::prover::{self, Ends, Prover, Sight};
+use super::prover::{self, Ends, Notes, Prover, Sight};
 use super::solution::{Outcome, Status};
 use crate::bits::Bits;
 use crate::bounds::{NEVER, Proof, SharedBounds, refute};
@@ -74,7 +74,15 @@ fn solve_with<K: Bits>(
         Journal::open(|| query.job(Command::Solve, puzzle), engine, History::Keep, context)?;
     let prover = Prover::new(puzzle, engine);
     let seeds = prover.seeds();
-    let mut ends: Ends<K> = journal.begin(engine, &seeds.chunks(1).collect::<Vec<_>>())?;
+    let mut ends: Ends<K> = match journal.begin(engine, &seeds.chunks(1).collect::<Vec<_>>()) {
+        Ok(ends) => ends,
+        Err(stop) => {
+            let limit = context.give_up(stop)?;
+            let Notes { too_few, best, .. } = journal.saved_notes().unwrap_or_default();
+            let best = best.map(|path| path.moves(puzzle));
+            return Ok(Outcome { best, ..Outcome::stopped(limit, too_few) });
+        }
+    };
     ends.notes.best = brief.known.into_iter().chain(ends.notes.best).min_by_key(Path::len);
 
     let is_repeatable = query.any_solution || context.max_states.is_some();
@@ -152,7 +160,10 @@ impl<'a, K: Bits> Search<'a, K> {
             _ if self.length_only && best == Some(shortest) => {
                 return Ok(Some(End::Optimum(shortest)));
             }
-            _ if self.query.any_solution && best.is_some() => return Ok(Some(End::Found)),
+            // If the bounds have met, one more level or pass makes it `solved`.
+            _ if self.query.any_solution && best.is_some_and(|best| best > shortest) => {
+                return Ok(Some(End::Found));
+            }
             Sight::RanDry => self.deepen(ends)?,
             Sight::NotYet => {}
         }
@@ -169,21 +180,21 @@ impl<'a, K: Bits> Search<'a, K> {
                     self.take_up_tables(ends, bound);
                     return Ok(None);
                 }
+                // What did not fit in memory whole may fit when it is pruned.
+                None if ends.searches.is_empty()
+                    && self.start_bound > 0
+                    && !ends.notes.deepens() =>
+                {
+                    self.halted = None;
+                    return self.deepen(ends).map(|()| None);
+                }
                 None if self.find(ends, outlook)? => return Ok(None),
                 None => {}
             }
         }
-        let has_tables = self.guide.as_ref().is_some_and(|guide| guide.bounds.is_some());
         match self.halted {
             None if self.should_deepen(ends) => self.deepen(ends)?,
             None => self.prove(ends)?,
-            // What did not fit whole may fit when it is pruned.
-            Some(Limit::Memory)
-                if has_tables && ends.searches.is_empty() && !ends.notes.is_pruned() =>
-            {
-                self.halted = None;
-                self.deepen(ends)?;
-            }
             Some(limit) => return Err(limit.into()),
         }
         Ok(None)
@@ -206,11 +217,11 @@ impl<'a, K: Bits> Search<'a, K> {
     }
 
     fn outlook(&self, ends: &Ends<K>) -> Outlook {
-        let (notes, reach) = (&ends.notes, f64::from(reach(ends)));
-        let likely = |best: &Path| reach + LIKELY_SHARE * (f64::from(best.len()) - reach);
+        let (notes, extent) = (&ends.notes, f64::from(extent(ends)));
+        let likely = |best: &Path| extent + LIKELY_SHARE * (f64::from(best.len()) - extent);
         let (end, spared) = match &notes.best {
             Some(best) => (likely(best), self.prover.mean_bound),
-            None => (reach + (reach / 5.0).max(2.0), 0.0),
+            None => (extent + (extent / 5.0).max(2.0), 0.0),
         };
         Outlook {
             level: self.pace.level_cost(prover::forecast(&ends.searches)),
@@ -240,13 +251,14 @@ impl<'a, K: Bits> Search<'a, K> {
     /// Whether the tables would save much, and yet the best solution is too long for them to prune
     /// the present search soon.
     fn should_deepen(&self, ends: &Ends<K>) -> bool {
-        let (reach, bound) = (f64::from(reach(ends)), f64::from(self.start_bound));
-        let best = ends.notes.best.as_ref().map_or(f64::INFINITY, |best| best.len().into());
+        let (extent, bound) = (f64::from(extent(ends)), f64::from(self.start_bound));
+        // With no solution in sight there may be none, and then every pass would be wasted.
+        let best = ends.notes.best.as_ref().map_or(0.0, |best| best.len().into());
         let is_dear =
             |end: f64| self.pace.forecast(end, 0.0) >= WORTH_DEEPENING * self.pace.proving;
         bound > 0.0
             && !ends.notes.deepens()
-            && (bound >= reach || is_dear(reach + bound) && is_dear(best - bound))
+            && (bound >= extent || is_dear(extent + bound) && is_dear((best - bound).max(0.0)))
     }
 
     /// Gives the finder a turn if it is due one, and returns whether it was.
@@ -297,7 +309,7 @@ impl<'a, K: Bits> Search<'a, K> {
             Ok(successors) => {
                 let seconds = self.clock.since(began, successors);
                 self.branching = successors.div_ceil((ends.notes.effort - effort).max(1));
-                self.pace.record_level(seconds, successors, reach(ends));
+                self.pace.record_level(seconds, successors, extent(ends));
                 self.guide.iter().for_each(|_| self.shared.0.charge(seconds));
                 self.report(ends);
             }
@@ -326,6 +338,6 @@ impl<'a, K: Bits> Search<'a, K> {
 }
 
 /// How far the proof has come, by the measure that its cost grows with.
-fn reach<K: Bits>(ends: &Ends<K>) -> u32 {
+fn extent<K: Bits>(ends: &Ends<K>) -> u32 {
     if ends.notes.deepens() { ends.notes.shortest() } else { prover::depth(&ends.searches) }
 }

@@ -3,7 +3,7 @@
 use super::flaws::Flaws;
 use super::groups::{Cut, Group, Grouping};
 use super::table::Table;
-use super::unit::{Grid, Range, Unit, ranges};
+use super::unit::{Grid, PieceRange, Unit, ranges};
 use crate::bits::Bits;
 use crate::engine::{Cells, Corners, Engine, Generate};
 use crate::error::{Limit, Stop};
@@ -23,7 +23,7 @@ struct Scattered {
 
 /// The tables for every puzzle of one family whose pieces have the same ranges.
 pub struct Bounds {
-    ranges: Vec<Range>,
+    ranges: Vec<PieceRange>,
     scattered: Vec<Scattered>,
     sums: Vec<Vec<Table>>,
     /// The most entries that one table was allowed.
@@ -42,7 +42,7 @@ impl Bounds {
         context: &Context,
     ) -> Result<Self, Stop> {
         let (family, ranges) = (&puzzle.family, ranges(puzzle));
-        let (units, hole) = (&Unit::each(puzzle, &ranges, metric), Grid::of_hole(puzzle));
+        let (units, hole) = (&Unit::each(puzzle, &ranges, metric, context)?, Grid::of_hole(puzzle));
         let goal = family
             .kinds
             .iter()

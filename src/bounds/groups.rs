@@ -73,14 +73,19 @@ pub struct Grouping<'a> {
 impl<'a> Grouping<'a> {
     /// The groups of one sum: first those with pieces of the goal, and then some of the others.
     pub fn groups(&self, cut: Cut) -> Result<Vec<Group<'a>>, Stop> {
-        let is_usable = |unit: &&Unit| unit.grid.is_some() && unit.arrangements() <= self.most;
+        let is_usable = |unit: &&Unit| {
+            unit.grid.is_some()
+                && unit.range.count <= MOST_PIECES
+                && unit.arrangements() <= self.most
+        };
         let mut left: Vec<_> = self.units.iter().filter(is_usable).collect();
         left.sort_by_key(|unit| {
             self.goal_of(unit).map(|(row, column)| {
                 if let Cut::ByRows = cut { (row, column) } else { (column, row) }
             })
         });
-        // The small last group does least harm beside the cells that the goal leaves empty.
+        // Groups are begun from the end of the list, and the last is the smallest. That one should
+        // lie by the cell that the goal leaves empty, so start from a corner that the goal fills.
         if left.iter().any(|unit| unit.wanted.has(0)) {
             left.reverse();
         }

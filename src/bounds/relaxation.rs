@@ -8,12 +8,12 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::groups::{Group, MOST_PIECES, Tracker};
-use super::unit::{Grid, Place, Places, Unit};
+use super::unit::{Footprint, Grid, Places, Unit};
 use crate::bits::Bits;
 use crate::engine::Cells;
 use crate::error::Limit;
 use crate::memory::{Budget, Lease};
-use crate::search::{Expand, Expansion, SharedVisited, Space};
+use crate::search::{Context, Expand, Expansion, SharedVisited, Space};
 use crate::tables::binomial;
 
 /// So many high bits of a key share the keys among the workers, and no more than so many are left.
@@ -57,7 +57,7 @@ struct Member<'a> {
 impl<'a> Member<'a> {
     fn new(unit: &'a Unit, stride: u32, group: &Group, tracker: &Grid) -> Self {
         let grid = grid_of(unit);
-        let spot = |(place, &reach): (&Place, &Cells)| {
+        let spot = |(place, &reach): (&Footprint, &Cells)| {
             let mut clear = [0; MOST_PIECES];
             for (clear, other) in clear.iter_mut().zip(&group.counted) {
                 *clear = grid_of(other).clear_of(place.cells);
@@ -108,7 +108,7 @@ fn grid_of(unit: &Unit) -> &Grid {
 
 /// A counted piece in one arrangement.
 #[derive(Clone, Copy, Default)]
-struct Piece {
+struct Standing {
     member: u32,
     place: u32,
     /// The places of all its unit's pieces.
@@ -184,7 +184,7 @@ impl<'a> Relaxation<'a> {
     }
 
     pub fn region(&self, key: u64) -> Places {
-        let mut pieces = [Piece::default(); MOST_PIECES];
+        let mut pieces = [Standing::default(); MOST_PIECES];
         self.region_among(self.unpack(self.arrangement(key), &mut pieces), key)
     }
 
@@ -193,19 +193,19 @@ impl<'a> Relaxation<'a> {
     }
 
     #[inline(always)]
-    fn region_among(&self, pieces: &[Piece], key: u64) -> Places {
+    fn region_among(&self, pieces: &[Standing], key: u64) -> Places {
         self.tracker
             .flood(self.place(key), self.clear(pieces, pieces.len(), |spot| spot.tracker_clear))
     }
 
     #[inline(always)]
-    fn unpack<'p>(&self, mut arrangement: u32, pieces: &'p mut [Piece]) -> &'p [Piece] {
+    fn unpack<'p>(&self, mut arrangement: u32, pieces: &'p mut [Standing]) -> &'p [Standing] {
         let mut count = 0;
         for (member, Member { digits, .. }) in self.members.iter().enumerate() {
             let unit = digits[(arrangement % digits.len() as u32) as usize];
             arrangement /= digits.len() as u32;
             for place in unit.indices() {
-                pieces[count] = Piece { member: member as u32, place, unit };
+                pieces[count] = Standing { member: member as u32, place, unit };
                 count += 1;
             }
         }
@@ -214,7 +214,7 @@ impl<'a> Relaxation<'a> {
 
     /// The places that every piece but the one at index `except` leaves clear.
     #[inline(always)]
-    fn clear(&self, pieces: &[Piece], except: usize, clear: impl Fn(&Spot) -> Places) -> Places {
+    fn clear(&self, pieces: &[Standing], except: usize, clear: impl Fn(&Spot) -> Places) -> Places {
         let others = pieces.iter().enumerate().filter(|&(index, _)| index != except);
         others.fold(!0, |all, (_, piece)| {
             all & clear(&self.members[piece.member as usize].spots[piece.place as usize])
@@ -250,10 +250,18 @@ impl<'a> Relaxation<'a> {
     }
 
     /// Claims every state that meets the goal.
-    pub fn goals(&self) -> Vec<u64> {
-        let (mut goals, start) = (Vec::new(), Arrival { arrangement: 0, at: 0, clear: !0 });
-        self.place_from(0, start, [!0; MOST_PIECES], &mut goals);
-        goals
+    pub fn goals(&self, context: &Context) -> Result<(Vec<u64>, Lease), Limit> {
+        let (mut goals, mut lease, mut tried) = (Vec::new(), context.budget.empty_lease(), 0);
+        let start = Arrival { arrangement: 0, at: 0, clear: !0 };
+        self.place_from(0, start, [!0; MOST_PIECES], &mut |arrival| {
+            tried += 1;
+            context.check_at(tried)?;
+            // The list may double before the next look.
+            lease.cover(2 * goals.capacity() * size_of::<u64>())?;
+            self.claim(Arrival { at: arrival.clear & self.tracker_wanted, ..arrival }, &mut goals);
+            Ok(())
+        })?;
+        Ok((goals, lease))
     }
 
     /// Tries each way to add the members from `index` on, each on the places that are `clear` for it.
@@ -262,11 +270,9 @@ impl<'a> Relaxation<'a> {
         index: usize,
         so_far: Arrival,
         clear: [Places; MOST_PIECES],
-        goals: &mut Vec<u64>,
-    ) {
-        let Some(member) = self.members.get(index) else {
-            return self.claim(Arrival { at: so_far.clear & self.tracker_wanted, ..so_far }, goals);
-        };
+        visit: &mut dyn FnMut(Arrival) -> Result<(), Limit>,
+    ) -> Result<(), Limit> {
+        let Some(member) = self.members.get(index) else { return visit(so_far) };
         'digits: for &places in member.digits.iter().filter(|&&own| member.wanted & !own == 0) {
             let (mut next, mut clear) = (so_far, clear);
             for place in places.indices() {
@@ -278,19 +284,20 @@ impl<'a> Relaxation<'a> {
                 clear.iter_mut().zip(spot.clear).for_each(|(all, own)| *all &= own);
             }
             next.arrangement += member.term(places);
-            self.place_from(index + 1, next, clear, goals);
+            self.place_from(index + 1, next, clear, visit)?;
         }
+        Ok(())
     }
 
     /// Lists where each step of a state leads, if the tracker is the hole, and returns their number.
     /// An entry is always written, and kept by counting it.
     #[inline(always)]
     fn swaps(&self, key: u64, arrivals: &mut [Arrival]) -> usize {
-        let (arrangement, mut pieces) = (self.arrangement(key), [Piece::default(); MOST_PIECES]);
+        let (arrangement, mut pieces) = (self.arrangement(key), [Standing::default(); MOST_PIECES]);
         let pieces = self.unpack(arrangement, &mut pieces);
         let clear = self.clear(pieces, pieces.len(), |spot| spot.tracker_clear);
         let (region, mut count) = (self.tracker.flood(self.place(key), clear), 0);
-        for &Piece { member, place, unit } in pieces {
+        for &Standing { member, place, unit } in pieces {
             let member = &self.members[member as usize];
             let (lifted, others) = (arrangement - member.term(unit), unit ^ 1 << place);
             let swaps = &member.spots[place as usize].swaps;
@@ -312,10 +319,10 @@ impl<'a> Relaxation<'a> {
 
     /// Lists where each move of a state leads, if the tracker is anything else.
     fn moves(&self, key: u64, arrivals: &mut [Arrival]) -> usize {
-        let (arrangement, mut pieces) = (self.arrangement(key), [Piece::default(); MOST_PIECES]);
+        let (arrangement, mut pieces) = (self.arrangement(key), [Standing::default(); MOST_PIECES]);
         let pieces = self.unpack(arrangement, &mut pieces);
         let (region, mut count) = (self.region_among(pieces, key), 0);
-        for (index, &Piece { member: number, place, unit }) in pieces.iter().enumerate() {
+        for (index, &Standing { member: number, place, unit }) in pieces.iter().enumerate() {
             let (member, from) = (&self.members[number as usize], place as usize);
             let (lifted, others) = (arrangement - member.term(unit), unit ^ 1 << from);
             let fits = self.clear(pieces, index, |spot| spot.clear[number as usize]);

@@ -1,18 +1,26 @@
 //! The tables of one family, which grow with the time that its searches take.
 
+use std::cell::LazyCell;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
 use super::estimator::Bounds;
+use super::unit::{PieceRange, ranges};
 use crate::error::Limit;
 use crate::memory::Budget;
 use crate::puzzle::Puzzle;
 use crate::search::Context;
 
-/// A thread helps with another's tables for no longer than this. It may have been given its puzzle
-/// while it waited for a part of those very tables, which then cannot be finished.
+/// Tables get help only for so long. While a thread waits for a part of them, rayon may hand it a
+/// whole puzzle, and then they cannot be finished before that puzzle is.
 const MOST_HELP: Duration = Duration::from_secs(10);
+
+struct Builder {
+    thread: ThreadId,
+    began: Instant,
+    ranges: Vec<PieceRange>,
+}
 
 #[derive(Default)]
 struct Latest {
@@ -20,8 +28,8 @@ struct Latest {
     /// The seconds that those took to build, and that have gone into proofs.
     cost: f64,
     spent: f64,
-    /// The thread that is building larger ones.
-    builder: Option<ThreadId>,
+    /// The larger ones that are being built.
+    builder: Option<Builder>,
     /// Whether larger ones did not fit.
     is_full: bool,
 }
@@ -54,12 +62,13 @@ impl SharedBounds {
         self.latest().spent += seconds;
     }
 
-    /// Lends this thread to any tables that another is building, until they are done.
-    pub fn help(&self, context: &Context) -> Result<(), Limit> {
-        let (began, own) = (Instant::now(), thread::current().id());
-        while self.latest().builder.is_some_and(|builder| builder != own)
-            && began.elapsed() < MOST_HELP
-        {
+    /// Lends this thread to any tables that another is building for puzzles like this one.
+    pub fn help(&self, puzzle: &Puzzle, context: &Context) -> Result<(), Limit> {
+        let own = LazyCell::new(|| ranges(puzzle));
+        let needs_help = |Builder { thread, began, ranges }: &Builder| {
+            *thread != thread::current().id() && began.elapsed() < MOST_HELP && *ranges == *own
+        };
+        while self.latest().builder.as_ref().is_some_and(needs_help) {
             context.check()?;
             if rayon::yield_now() != Some(rayon::Yield::Executed) {
                 thread::sleep(Duration::from_micros(50));
@@ -78,9 +87,11 @@ impl SharedBounds {
     /// Runs `build`, which returns any tables that it made and the seconds that they took.
     pub fn build<E>(
         &self,
+        puzzle: &Puzzle,
         build: impl FnOnce() -> Result<Option<(Bounds, f64)>, E>,
     ) -> Result<Option<Arc<Bounds>>, E> {
-        self.latest().builder = Some(thread::current().id());
+        let (thread, began) = (thread::current().id(), Instant::now());
+        self.latest().builder = Some(Builder { thread, began, ranges: ranges(puzzle) });
         let built = build();
         let latest = &mut *self.latest();
         latest.builder = None;

@@ -7,9 +7,6 @@ use crate::bits::Bits;
 use crate::engine::{Cells, LonePiece};
 use crate::puzzle::{Cell, Family, MAX_CELLS, Metric};
 
-/// A piece that has more ways to go than this is taken to be free to go anywhere.
-const MOST_WAYS: usize = 1024;
-
 /// The room that the other pieces leave to one piece.
 pub struct Room {
     /// The cells that are counted. Those that only the goal's pieces can enter are not, since they
@@ -34,8 +31,9 @@ impl Room {
         Self { crowded, spare: crowded.count_ones() - others().map(least).sum::<u32>() }
     }
 
-    /// Every corner that one move could lead to or through, and perhaps more.
-    pub fn reach(&self, piece: &LonePiece, from: Cell, metric: Metric) -> Cells {
+    /// Every corner that one move could lead to or through, and perhaps more. After trying
+    /// `most_ways`, it gives all that the bare board allows.
+    pub fn reach(&self, piece: &LonePiece, from: Cell, metric: Metric, most_ways: usize) -> Cells {
         let bare = piece.reach(Cells::of(from), Cells::ONES, metric);
         let swept = |corner| piece.cells(corner) & self.crowded;
         // For each corner, the sets of cells that were swept to get there.
@@ -43,7 +41,7 @@ impl Room {
         ways[from.index()].push(swept(from));
         let (mut queue, mut next) = (vec![(from, swept(from))], 0);
         while let Some(&(corner, before)) = queue.get(next) {
-            if queue.len() > MOST_WAYS {
+            if queue.len() > most_ways {
                 return bare;
             }
             for to in (piece.steps(Cells::of(corner)) & bare).iter() {

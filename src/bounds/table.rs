@@ -61,7 +61,10 @@ impl Table {
             let (first, stride) = (space.arrangement(key), space.arrangements);
             places.indices().map(move |place| (first + place * stride) as usize)
         };
-        let mut search = Bfs::dense(&space, space.goals(), &space, context)?;
+        let mut search = {
+            let (goals, _lease) = space.goals(context)?;
+            Bfs::dense(&space, goals, &space, context)?
+        };
         let distances = Distances::record_nearest(&mut search, group.size() as usize, indices)?;
         let greatest = search.depth().saturating_sub(1) as u32;
         Ok(Self { terms, distances: Arc::new((distances, lease)), greatest })

@@ -3,9 +3,16 @@
 use super::sweep::Room;
 use crate::bits::Bits;
 use crate::engine::{Cells, LonePiece, range};
+use crate::error::Limit;
 use crate::parallel;
 use crate::puzzle::{Cell, Floor, Metric, Puzzle};
+use crate::search::Context;
 use crate::tables::binomial;
+
+/// A piece is taken to be free to go anywhere if it has more ways to go from one corner than the
+/// first of these, or than its share of the second.
+const MOST_WAYS: usize = 1 << 10;
+const WAYS_IN_ALL: usize = 1 << 20;
 
 /// A set of a unit's places, each by its number.
 pub type Places = u64;
@@ -13,7 +20,7 @@ pub type Places = u64;
 /// Which pieces can take one another's places: those of one kind that share a range on the bare
 /// board. In Rush Hour a range is a lane.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Range {
+pub struct PieceRange {
     pub kind: usize,
     pub count: usize,
     /// Ascending.
@@ -21,14 +28,15 @@ pub struct Range {
 }
 
 /// The ranges of each kind in turn.
-pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<Range> {
-    let mut ranges = Vec::<Range>::new();
+pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<PieceRange> {
+    let mut ranges = Vec::<PieceRange>::new();
     for (index, (kind, own)) in family.by_kind(&start.0).enumerate() {
         for corner in own {
-            let holds = |range: &&mut Range| range.kind == index && range.corners.contains(corner);
+            let holds =
+                |range: &&mut PieceRange| range.kind == index && range.corners.contains(corner);
             match ranges.iter_mut().find(holds) {
                 Some(range) => range.count += 1,
-                None => ranges.push(Range {
+                None => ranges.push(PieceRange {
                     kind: index,
                     count: 1,
                     corners: range(family, kind, &[*corner]),
@@ -41,7 +49,7 @@ pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<Range> {
 }
 
 /// One place of a unit.
-pub struct Place {
+pub struct Footprint {
     pub cells: Cells,
     /// The places that are one step away.
     pub steps: Places,
@@ -49,7 +57,7 @@ pub struct Place {
 
 /// Some places and the steps between them: at most 64.
 pub struct Grid {
-    pub places: Vec<Place>,
+    pub places: Vec<Footprint>,
     /// Each difference between the numbers of neighbours, with the places that have such a
     /// neighbour above them. A rectangle has two, and a flood takes a few shifts for each.
     strides: Vec<(u32, Places)>,
@@ -61,8 +69,10 @@ impl Grid {
         cells: impl Fn(Cell) -> Cells,
         steps: impl Fn(Cell) -> Cells,
     ) -> Option<Self> {
-        let place =
-            |&corner: &Cell| Place { cells: cells(corner), steps: among(corners, steps(corner)) };
+        let place = |&corner: &Cell| Footprint {
+            cells: cells(corner),
+            steps: among(corners, steps(corner)),
+        };
         let places: Vec<_> = (corners.len() <= Places::BITS as usize)
             .then(|| corners.iter().map(place).collect())?;
         let stride = |by: u32| {
@@ -76,7 +86,7 @@ impl Grid {
 
     /// One place that is in nobody's way.
     pub fn nowhere() -> Self {
-        Self { places: vec![Place { cells: Cells::ZERO, steps: 0 }], strides: Vec::new() }
+        Self { places: vec![Footprint { cells: Cells::ZERO, steps: 0 }], strides: Vec::new() }
     }
 
     /// The cells of the board, as the places of its one empty cell.
@@ -124,7 +134,7 @@ fn among(corners: &[Cell], some: Cells) -> Places {
 
 /// The pieces of one range, with all that a table needs to know of them.
 pub struct Unit {
-    pub range: Range,
+    pub range: PieceRange,
     /// The first of its columns, once a layout's pieces are in the order of their ranges.
     pub column: usize,
     /// For each of its corners, those that one move may lead to or through.
@@ -138,12 +148,20 @@ pub struct Unit {
 }
 
 impl Unit {
-    pub fn each(puzzle: &Puzzle, ranges: &[Range], metric: Metric) -> Vec<Self> {
+    pub fn each(
+        puzzle: &Puzzle,
+        ranges: &[PieceRange],
+        metric: Metric,
+        context: &Context,
+    ) -> Result<Vec<Self>, Limit> {
         let (family, pieces) = (&puzzle.family, LonePiece::each(&puzzle.family));
-        let corners = |range: &Range| Cells::all(range.corners.iter().copied());
+        let corners = |range: &PieceRange| Cells::all(range.corners.iter().copied());
         let mut by_kind = vec![Cells::ZERO; pieces.len()];
         ranges.iter().for_each(|range| by_kind[range.kind] = by_kind[range.kind] | corners(range));
-        parallel::map(ranges.iter().enumerate(), |(index, range)| {
+        let corners_in_all: usize = ranges.iter().map(|range| range.corners.len()).sum();
+        let most_ways = (WAYS_IN_ALL / corners_in_all.max(1)).min(MOST_WAYS);
+        let units = parallel::map(ranges.iter().enumerate(), |(index, range)| {
+            context.check()?;
             let (piece, room) =
                 (&pieces[range.kind], Room::new(family, &pieces, &by_kind, range.kind));
             let wanted =
@@ -152,15 +170,16 @@ impl Unit {
             let grid = Grid::new(&range.corners, |corner| piece.cells(corner), steps);
             let is_useful = grid.is_some() || wanted != Cells::ZERO;
             let reach = range.corners.iter().filter(|_| is_useful);
-            Self {
+            Ok(Self {
                 range: range.clone(),
                 column: ranges[..index].iter().map(|range| range.count).sum(),
-                reach: reach.map(|&corner| room.reach(piece, corner, metric)).collect(),
+                reach: reach.map(|&corner| room.reach(piece, corner, metric, most_ways)).collect(),
                 area: piece.cells(Cell(0)).count_ones(),
                 wanted,
                 grid,
-            }
-        })
+            })
+        });
+        units.into_iter().collect()
     }
 
     pub fn is_wanted(&self) -> bool {

@@ -8,7 +8,7 @@
 use std::sync::{Arc, Mutex, RwLock};
 
 use super::bloom::BloomFilter;
-use super::judge::{Judge, Notes, Policy, Purpose, Scratch};
+use super::judge::{Judge, Log, Policy, Purpose, Scratch};
 use super::path::Path;
 use super::quotas::Quotas;
 use super::scores::{ROW_BYTES, Scores, Scoring};
@@ -43,7 +43,7 @@ struct Narrowed<'a, K> {
     stages: &'a Stages,
     policy: RwLock<Policy<'a>>,
     /// Those of every worker.
-    notes: Mutex<Vec<Arc<Mutex<Notes>>>>,
+    logs: Mutex<Vec<Arc<Mutex<Log>>>>,
 }
 
 struct Worker<'a, 'b, K> {
@@ -51,14 +51,14 @@ struct Worker<'a, 'b, K> {
     purpose: Purpose,
     generator: Box<dyn Generate<K> + 'a>,
     scratch: Scratch,
-    notes: Arc<Mutex<Notes>>,
+    log: Arc<Mutex<Log>>,
 }
 
 impl<'b, K: Bits> Narrowed<'b, K> {
     fn worker(&self, purpose: Purpose) -> Worker<'_, 'b, K> {
-        let (generator, notes) = (self.engine.generator(), Arc::default());
-        self.notes.lock().expect("no panic").push(Arc::clone(&notes));
-        Worker { space: self, purpose, generator, scratch: Scratch::default(), notes }
+        let (generator, log) = (self.engine.generator(), Arc::default());
+        self.logs.lock().expect("no panic").push(Arc::clone(&log));
+        Worker { space: self, purpose, generator, scratch: Scratch::default(), log }
     }
 }
 
@@ -80,9 +80,8 @@ impl<K: Bits> Space<K> for Narrowed<'_, K> {
 impl<K: Bits> Expand<K> for Worker<'_, '_, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
         let (Narrowed { stages, policy, .. }, purpose) = (self.space, self.purpose);
-        let (scratch, notes) = (&mut self.scratch, &mut *self.notes.lock().expect("no panic"));
-        self.generator
-            .expand_chosen(parents, &mut Judge { stages, policy, purpose, scratch, notes })
+        let (scratch, log) = (&mut self.scratch, &mut *self.log.lock().expect("no panic"));
+        self.generator.expand_chosen(parents, &mut Judge { stages, policy, purpose, scratch, log })
     }
 }
 
@@ -98,8 +97,8 @@ impl Beam {
         };
         // Each worker has a third of a row for its sightings, and a hash for each layout that passes.
         let row = stages.terms.len() * ROW_BYTES * (3 + rayon::current_num_threads()) / 3;
-        let _notes = budget.lease(stages.left.len() * row + self.width as usize * PASSED_BYTES)?;
-        let space = Narrowed { engine, stages, policy: policy.into(), notes: Mutex::default() };
+        let _lease = budget.lease(stages.left.len() * row + self.width as usize * PASSED_BYTES)?;
+        let space = Narrowed { engine, stages, policy: policy.into(), logs: Mutex::default() };
         let samplers = Pool::new(|| space.worker(Purpose::Sample));
         let mut search = trial.search(&space, &[trial.start()], History::Keep)?;
         let mut quotas = Quotas::new(&stages.left, self.scoring);
@@ -111,13 +110,13 @@ impl Beam {
             parallel::map(drawn.chunks(space.block_len()), |block| {
                 samplers.with(|own| _ = own.expand(block))
             });
-            for notes in &*space.notes.lock().expect("no panic") {
-                quotas.add(notes.lock().expect("no panic").sample.drain(..));
+            for log in &*space.logs.lock().expect("no panic") {
+                quotas.add(log.lock().expect("no panic").sample.drain(..));
             }
             let cuts = quotas.cuts(self.width as f64 * repeats * rate);
             space.policy.write().expect("no panic").cuts = cuts;
             trial.step(&mut search)?;
-            let passed = learn(&space.policy, &space.notes);
+            let passed = learn(&space.policy, &space.logs);
             repeats = passed as f64 / search.width().max(1) as f64;
             if let Some(path) = trial.arrival(&search)? {
                 return Ok(Some(path));
@@ -128,15 +127,15 @@ impl Beam {
 }
 
 /// Takes in what the workers noted during a level, and returns how many successors passed.
-fn learn(policy: &RwLock<Policy>, notes: &Mutex<Vec<Arc<Mutex<Notes>>>>) -> usize {
-    let (policy, all) = (&mut *policy.write().expect("no panic"), notes.lock().expect("no panic"));
-    let mut all: Vec<_> = all.iter().map(|notes| notes.lock().expect("no panic")).collect();
-    all.iter_mut().for_each(|notes| policy.scores.learn(&mut notes.sightings));
-    let passed: Vec<_> = all.iter().flat_map(|notes| notes.passed.chunks(1 << 13)).collect();
+fn learn(policy: &RwLock<Policy>, logs: &Mutex<Vec<Arc<Mutex<Log>>>>) -> usize {
+    let (policy, all) = (&mut *policy.write().expect("no panic"), logs.lock().expect("no panic"));
+    let mut all: Vec<_> = all.iter().map(|log| log.lock().expect("no panic")).collect();
+    all.iter_mut().for_each(|log| policy.scores.learn(&mut log.sightings));
+    let passed: Vec<_> = all.iter().flat_map(|log| log.passed.chunks(1 << 13)).collect();
     let count = passed.iter().map(|hashes| hashes.len()).sum();
     parallel::map(passed.into_iter(), |hashes| {
         hashes.iter().for_each(|&hash| policy.kept.insert(hash));
     });
-    all.iter_mut().for_each(|notes| notes.passed.clear());
+    all.iter_mut().for_each(|log| log.passed.clear());
     count
 }

@@ -22,7 +22,7 @@ pub struct Policy<'a> {
 
 /// What one worker has to tell the beam after a level.
 #[derive(Default)]
-pub struct Notes {
+pub struct Log {
     pub sightings: Sightings,
     /// The hash of each successor that passed.
     pub passed: Vec<u64>,
@@ -79,7 +79,7 @@ pub struct Judge<'a, 'b> {
     pub policy: &'a RwLock<Policy<'b>>,
     pub purpose: Purpose,
     pub scratch: &'a mut Scratch,
-    pub notes: &'a mut Notes,
+    pub log: &'a mut Log,
 }
 
 #[inline(always)]
@@ -108,7 +108,7 @@ impl Choose for Judge<'_, '_> {
         for (sums, own) in parents.iter_mut().zip(features.chunks_exact(pieces)) {
             sums.score = score(policy.scores.weights(sums.stage as Stage), own);
             if self.purpose == Purpose::Advance {
-                self.notes.sightings.add(stages, sums.stage as Stage, own.iter().copied());
+                self.log.sightings.add(stages, sums.stage as Stage, own.iter().copied());
             }
         }
     }
@@ -145,10 +145,10 @@ impl Choose for Judge<'_, '_> {
         }
         let fresh = &successors[..fresh];
         if self.purpose == Purpose::Sample {
-            self.notes.sample.extend(fresh.iter().map(|sums| (sums.stage as Stage, sums.rank())));
+            self.log.sample.extend(fresh.iter().map(|sums| (sums.stage as Stage, sums.rank())));
             return 0;
         }
-        self.notes.passed.extend(fresh.iter().map(|sums| sums.hash));
+        self.log.passed.extend(fresh.iter().map(|sums| sums.hash));
         fresh.len()
     }
 }

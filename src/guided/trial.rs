@@ -41,8 +41,9 @@ impl<K: Bits> Trial<'_, K> {
     }
 
     pub fn step(&self, search: &mut Bfs<K>) -> Result<(), Stop> {
-        let states = search.step(&|_, _| {})?.states;
-        Ok(self.context.check_states(self.effort.fetch_add(states, Relaxed) + states)?)
+        self.context.check_states(self.effort.load(Relaxed))?;
+        self.effort.fetch_add(search.step(&|_, _| {})?.states, Relaxed);
+        Ok(())
     }
 
     /// About `wanted` keys of the frontier, drawn by their hash, and what share of it they are.

@@ -98,6 +98,13 @@ impl<'a> Journal<'a> {
         })
     }
 
+    /// The notes of the last checkpoint, for a job that was stopped before it had taken that up.
+    pub fn saved_notes<N: DeserializeOwned>(&mut self) -> Option<N> {
+        let folder = self.folder.as_mut()?;
+        let last = folder.generations().pop();
+        Some(folder.resume::<Snapshot<N>>(last).ok()??.0.notes)
+    }
+
     /// Calls `advance` until it returns a value, saving now and then, and also when a limit stops it.
     /// On an error, `advance` must leave the state as it was or a whole level further.
     pub fn drive<K: Bits, N: Serialize, T>(
@@ -143,6 +150,7 @@ impl<'a> Journal<'a> {
         if *revision > 0 {
             folder.mark_pruned();
         }
+        // A search that starts again loses depth, yet its generation must grow.
         folder.commit(
             *revision << 32 | depth,
             &Snapshot { notes: &*notes, searches, revision: *revision },

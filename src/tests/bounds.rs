@@ -104,6 +104,13 @@ fn a_move_sweeps_no_more_cells_than_are_empty() {
 }
 
 #[test]
+fn more_alike_pieces_than_a_table_holds_still_have_a_bound() {
+    let text = "abcd\nefgh\nijkl\nm...\ntarget:\n...a\nbcde\nfghi\njklm";
+    let puzzle: Puzzle = text.parse().unwrap();
+    assert_eq!(bounds_of(&puzzle, Metric::Steps, 1 << 20, &[&puzzle.start]), [3]);
+}
+
+#[test]
 fn parity_settles_half_of_all_tile_boards() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     for (number, left_out) in (0..60).zip(["", "5", "45"].into_iter().cycle()) {
