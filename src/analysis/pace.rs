@@ -14,8 +14,10 @@ const SHARE: f64 = 0.25;
 /// the first of these for each second of the proof, up to the second.
 const RATIO_A_SECOND: f64 = 3.0;
 const MOST_RATIO: f64 = 8.0;
-/// Beyond its share of that, it may take this many times what it took to find its best solution.
-const CREDIT: f64 = 6.0;
+/// Once better solutions stop coming, it may take only this share of what the proof has had, and
+/// this many times what it took to find its best.
+const IDLE_SHARE: f64 = 0.1;
+const CREDIT: f64 = 3.0;
 /// No forecast looks further than this many times the extent, for the best solution may be poor.
 const HORIZON: f64 = 1.5;
 /// What it takes to make and look up one successor, for a clock that only counts.
@@ -121,7 +123,7 @@ impl Pace {
             return f64::INFINITY;
         }
         let total = forecast.max(proved);
-        let earned = self.fruitful.map_or(f64::INFINITY, |at| SHARE * proved + CREDIT * at);
+        let earned = self.fruitful.map_or(f64::INFINITY, |at| IDLE_SHARE * proved + CREDIT * at);
         // The further the proof lies beyond the deadline, the more it is only a solution that counts.
         let overrun = (total - self.proving) / left - 1.0;
         // A forecast from a few short levels may be wild, so the proof gets time to mend it.

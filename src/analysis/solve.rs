@@ -169,7 +169,8 @@ impl<'a, K: Bits> Search<'a, K> {
         }
         self.halted = self.halted.or(self.query.context.check_states(ends.notes.effort).err());
         if self.guide.is_none() && self.is_large(ends) {
-            let known = ends.notes.best.clone();
+            self.shared.0.charge(self.pace.proving);
+let known = ends.notes.best.clone();
             self.guide = Some(Guide::new(self.puzzle, self.query, self.clock, self.shared, known));
         }
         if self.guide.is_some() {
