@@ -216,6 +216,14 @@ impl<'a, K: Bits> Prover<'a, K> {
         Ok(())
     }
 
+    /// Makes the present search the first pass of a deepening one. Under a ceiling of `free`, the
+    /// levels that it has would have been all that a pass costs.
+    pub fn set_ceiling(&self, ends: &mut Ends<'a, K>, free: u32, ceiling: u32) {
+        let previous = Some((free + 1, ends.notes.effort.max(1)));
+        ends.notes.pass = Some(Pass { ceiling, began_at: 0, previous });
+        ends.revision += 1;
+    }
+
     /// Starts the next pass of a deepening search, or the first.
     pub fn deepen(
         &self,

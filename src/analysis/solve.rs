@@ -170,7 +170,7 @@ impl<'a, K: Bits> Search<'a, K> {
         self.halted = self.halted.or(self.query.context.check_states(ends.notes.effort).err());
         if self.guide.is_none() && self.is_large(ends) {
             self.shared.0.charge(self.pace.proving);
-let known = ends.notes.best.clone();
+            let known = ends.notes.best.clone();
             self.guide = Some(Guide::new(self.puzzle, self.query, self.clock, self.shared, known));
         }
         if self.guide.is_some() {
@@ -194,7 +194,7 @@ let known = ends.notes.best.clone();
             }
         }
         match self.halted {
-            None if self.should_deepen(ends) => self.deepen(ends)?,
+            None if self.should_deepen(ends) => self.start_deepening(ends)?,
             None => self.prove(ends)?,
             Some(limit) => return Err(limit.into()),
         }
@@ -293,6 +293,22 @@ let known = ends.notes.best.clone();
         Ok(had_turn)
     }
 
+    /// Keeps the levels so far, unless the tables know so much that few of their layouts matter.
+    fn start_deepening(&mut self, ends: &mut Ends<'a, K>) -> Result<(), Stop> {
+        let (depth, bound) = (extent(ends), self.start_bound);
+        if ends.searches.len() > 1 || 2 * bound > 3 * depth {
+            return self.deepen(ends);
+        }
+        let doubles = |stride: &u32| {
+            self.pace.forecast((depth + stride).into(), 0.0) >= 2.0 * self.pace.proving
+        };
+        let stride = (1..depth / 2).find(doubles).unwrap_or(depth / 2);
+        self.prover.set_ceiling(ends, depth + bound, depth + bound + stride);
+        self.pace.start_deepening();
+        Ok(())
+    }
+
+    /// Begins again with the next pass.
     fn deepen(&mut self, ends: &mut Ends<'a, K>) -> Result<(), Stop> {
         if !ends.notes.deepens() {
             self.pace.start_deepening();

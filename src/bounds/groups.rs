@@ -112,14 +112,20 @@ impl<'a> Grouping<'a> {
             let fitting: Vec<_> =
                 (0..left.len()).filter(|&at| group.has_room(left[at], self.most)).collect();
             let tracked = if let Tracker::Piece(unit) = group.tracker { Some(unit) } else { None };
-            let has_choice = fitting.len() > 1 && fitting.iter().all(|&at| !left[at].is_wanted());
+            let has_choice = fitting.len() > 1
+                && fitting.iter().all(|&at| !left[at].is_wanted())
+                && fitting.iter().any(|&at| left[at].is_confined);
             let flaws =
                 (has_choice && tracked.is_none()).then(|| (self.flaws)(&group)).transpose()?;
             let worth = |unit: &Unit| {
                 let number = self.units.partition_point(|other| other.column < unit.column);
                 let ties =
                     group.counted.iter().copied().chain(tracked).map(|own| self.tie(unit, own));
-                let flaw = flaws.as_ref().map_or(0.0, |flaws| f64::from(flaws[number]));
+                // Where a piece starts says little of where it will be, if it can roam the board.
+                let flaw = flaws
+                    .as_ref()
+                    .filter(|_| unit.is_confined)
+                    .map_or(0.0, |flaws| f64::from(flaws[number]));
                 // A small piece is soon out of the way, wherever it is.
                 f64::from(unit.area) * (flaw + ties.sum::<f64>())
                     / (1.0 + unit.arrangements() as f64).ln()

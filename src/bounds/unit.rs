@@ -139,6 +139,8 @@ pub struct Unit {
     pub column: usize,
     /// For each of its corners, those that one move may lead to or through.
     pub reach: Vec<Cells>,
+    /// Whether its range is at most half of the places that its shape fits, as a lane is.
+    pub is_confined: bool,
     /// The cells of one piece.
     pub area: u32,
     /// The corners that the goal wants filled.
@@ -174,6 +176,8 @@ impl Unit {
                 range: range.clone(),
                 column: ranges[..index].iter().map(|range| range.count).sum(),
                 reach: reach.map(|&corner| room.reach(piece, corner, metric, most_ways)).collect(),
+                is_confined: 2 * range.corners.len()
+                    <= family.places(&family.kinds[range.kind]).count(),
                 area: piece.cells(Cell(0)).count_ones(),
                 wanted,
                 grid,
