@@ -11,6 +11,9 @@ pub const MOST_PIECES: usize = 12;
 /// The most tables in a sum that have no piece of the goal. Later ones add little but look-ups.
 const MOST_BYSTANDERS: usize = 4;
 
+/// A cell that is seen to be in the way counts for more than an overlap that is only likely.
+const FLAW_WEIGHT: f64 = 3.0;
+
 /// Something that a table follows without counting its moves, so that the counted pieces must make
 /// way for it.
 #[derive(Clone, Copy)]
@@ -127,7 +130,8 @@ impl<'a> Grouping<'a> {
                     .filter(|_| unit.is_confined)
                     .map_or(0.0, |flaws| f64::from(flaws[number]));
                 // A small piece is soon out of the way, wherever it is.
-                f64::from(unit.area) * (flaw + ties.sum::<f64>())
+                let area = f64::from(unit.area);
+                area * (FLAW_WEIGHT * flaw + area * ties.sum::<f64>())
                     / (1.0 + unit.arrangements() as f64).ln()
             };
             let best = fitting
