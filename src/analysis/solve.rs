@@ -24,6 +24,8 @@ use crate::store::Command;
 const HASTY_PATIENCE: f64 = 0.05;
 /// The proof starts again and deepens if its tables look like making it so many times cheaper.
 const WORTH_DEEPENING: f64 = 5.0;
+/// The first ceiling is set where pruning will begin once the proof has cost so many times as much.
+const FIRST_PASS_GROWTH: f64 = 1.3;
 /// The optimum is taken to lie this share of the way up to the best solution known.
 const LIKELY_SHARE: f64 = 0.7;
 
@@ -299,10 +301,11 @@ impl<'a, K: Bits> Search<'a, K> {
         if ends.searches.len() > 1 || 2 * bound > 3 * depth {
             return self.deepen(ends);
         }
-        let doubles = |stride: &u32| {
-            self.pace.forecast((depth + stride).into(), 0.0) >= 2.0 * self.pace.proving
+        let is_enough = |stride: &u32| {
+            self.pace.forecast((depth + stride).into(), 0.0)
+                >= FIRST_PASS_GROWTH * self.pace.proving
         };
-        let stride = (1..depth / 2).find(doubles).unwrap_or(depth / 2);
+        let stride = (1..depth / 2).find(is_enough).unwrap_or(depth / 2);
         self.prover.set_ceiling(ends, depth + bound, depth + bound + stride);
         self.pace.start_deepening();
         Ok(())

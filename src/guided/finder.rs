@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::beam::Beam;
+use super::beam::{Beam, Ending, Headway};
 use super::path::Path;
 use super::reroute::Rerouter;
 use super::scores::Scoring;
@@ -19,6 +19,7 @@ use crate::engine::{Engine, KeyPlan, Style, with_key};
 use crate::error::{Limit, Stop};
 use crate::puzzle::Puzzle;
 use crate::query::Query;
+use crate::search::{BLOCK, Context, Space, Tuning};
 
 /// They differ widely, since chance has as large a part as any weight in what a narrow beam finds.
 const SCORINGS: [Scoring; 4] = [
@@ -29,6 +30,8 @@ const SCORINGS: [Scoring; 4] = [
 ];
 /// The layouts that a method may expand in its first turn.
 const FIRST_SIZE: u64 = 1 << 15;
+/// The fewest successors that are worth waking a worker for, however dear each is.
+const LEAST_GRAIN: usize = 64;
 /// The solutions that are kept for the tube to cross between.
 const KEPT: usize = 4;
 /// A method counts as twice as dear for each such share by which its last solution was longer...
@@ -71,6 +74,8 @@ pub struct Finder<'a> {
     candidates: Vec<Candidate>,
     /// Shortest first.
     paths: Vec<Path>,
+    /// Until there is one: the nearest that a beam has come, from where the next goes on.
+    headway: Option<Headway>,
     /// Whether the tube has yet to see one of them.
     has_news: bool,
     /// The layouts expanded.
@@ -89,6 +94,7 @@ impl<'a> Finder<'a> {
             stages: Stages::new(&plan),
             rerouter: Rerouter::new(puzzle, query.metric),
             candidates: methods.map(candidate).collect(),
+            headway: None,
             has_news: known.is_some(),
             paths: known.into_iter().collect(),
             effort: 0,
@@ -99,6 +105,10 @@ impl<'a> Finder<'a> {
 
     pub fn best(&self) -> Option<&Path> {
         self.paths.first()
+    }
+
+    fn left(&self) -> Option<u32> {
+        self.headway.as_ref().map(|headway| headway.left)
     }
 
     /// To be called when memory has been freed.
@@ -115,7 +125,8 @@ impl<'a> Finder<'a> {
         let can_run = |candidate: &Candidate| match candidate.method {
             _ if candidate.is_blocked => false,
             Method::Beam(_) => true,
-            Method::Greedy => known.bounds.is_some(),
+            // Tables know too little of a lone goal piece to be worth a look-up for every successor.
+            Method::Greedy => known.bounds.is_some() && !self.stages.has_lead(),
             Method::Tube => !self.paths.is_empty(),
         };
         let leader = self.candidates.iter().filter_map(|candidate| candidate.found).min();
@@ -140,7 +151,7 @@ impl<'a> Finder<'a> {
     pub fn take_turn(&mut self, known: Knowledge, most: u64) -> Result<(), Stop> {
         let Some(index) = self.next(known) else { return Ok(()) };
         let Candidate { method, size, .. } = self.candidates[index];
-        let before = self.best().map(Path::len);
+        let (before, left) = (self.best().map(Path::len), self.left());
         let found = with_key!(self.plan, K => self.search::<K>(method, size.min(most), known));
         let found = match found {
             Err(Stop::Limit(Limit::Memory)) => {
@@ -149,12 +160,13 @@ impl<'a> Finder<'a> {
             }
             other => other?.map(|path| self.rerouter.shorten(path, &self.query.context)),
         };
+        let came_nearer = self.left() != left;
         let candidate = &mut self.candidates[index];
         if let Method::Tube = method {
             // A tube round a better solution is another tube, and need not be wider.
             self.has_news = found.as_ref().map(Path::len) < before;
             candidate.size *= if self.has_news { 1 } else { 2 };
-        } else {
+        } else if !came_nearer {
             (candidate.found, candidate.size) = (found.as_ref().map(Path::len), 2 * size);
         }
         if let Some(path) = found.filter(|path| !self.paths.contains(path)) {
@@ -176,6 +188,11 @@ impl<'a> Finder<'a> {
     ) -> Result<Option<Path>, Stop> {
         let Query { metric, cpu, context, .. } = &self.query;
         let engine = &Engine::<K>::new(self.plan.clone(), *metric, None, *cpu);
+        // A layout that is dear to expand makes a narrow level worth sharing out.
+        let grain = (context.tuning.grain * engine.block_len() / BLOCK)
+            .max(LEAST_GRAIN)
+            .min(context.tuning.grain);
+        let context = &Context { tuning: Tuning { grain, ..context.tuning }, ..context.clone() };
         let trial = Trial { puzzle: self.puzzle, engine, context, effort: self.effort.into() };
         let best = self.best().map(Path::len);
         // With nothing found yet, beams grow in depth as well as in width.
@@ -185,8 +202,19 @@ impl<'a> Finder<'a> {
             (Method::Beam(scoring), _) => {
                 // A longer solution than the best may still become the shorter.
                 let depth = best.map_or(guess, |best| 2 * best);
-                Beam { scoring, width: width(best.unwrap_or(depth)), depth }
-                    .search(&trial, &self.stages)
+                let beam = Beam { scoring, width: width(best.unwrap_or(depth)), depth };
+                let ending = beam.search(
+                    &trial,
+                    &self.stages,
+                    self.headway.as_ref().filter(|_| best.is_none()),
+                );
+                ending.map(|ending| match ending {
+                    Ending::Solution(path) => Some(path),
+                    Ending::Short(headway) => {
+                        self.headway = headway.filter(|_| best.is_none()).or(self.headway.take());
+                        None
+                    }
+                })
             }
             (Method::Greedy, Some(bounds)) => {
                 let longest = best.map_or(guess, |best| best + best / 8);

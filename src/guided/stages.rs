@@ -95,6 +95,11 @@ impl Stages {
         }
     }
 
+    /// Whether the goal has just one piece.
+    pub fn has_lead(&self) -> bool {
+        self.lead.is_some()
+    }
+
     #[inline(always)]
     pub fn features(&self, kind: usize) -> &[Feature; MAX_CELLS] {
         &self.features[kind]

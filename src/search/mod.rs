@@ -22,9 +22,7 @@ mod wide;
 mod worker;
 
 pub use bfs::{Bfs, History};
-#[cfg(test)]
-pub use context::Tuning;
-pub use context::{Context, Storage, Visited};
+pub use context::{Context, Storage, Tuning, Visited};
 pub use corridor::Corridor;
 pub use hash::slot as hash;
 pub use journal::{Journal, State};
