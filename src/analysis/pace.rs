@@ -115,6 +115,11 @@ impl Pace {
         self.fruitful = Some(self.guiding);
     }
 
+    /// The same as [`allowance`](Self::allowance), if only a solution is wanted.
+    pub fn utmost(&self, level: f64) -> f64 {
+        MOST_RATIO * (self.proving + level) - self.guiding
+    }
+
     /// The seconds that the rest may still take before a level that costs `level`, in a proof that
     /// is expected to take `forecast`, and with so many seconds `left`.
     pub fn allowance(&self, level: f64, forecast: f64, left: Option<f64>) -> f64 {

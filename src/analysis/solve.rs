@@ -272,11 +272,8 @@ impl<'a, K: Bits> Search<'a, K> {
         let seconds = match self.halted {
             _ if best == Some(outlook.shortest) => 0.0,
             Some(_) => f64::INFINITY,
-            None => pace.allowance(
-                outlook.level,
-                if self.query.any_solution { f64::INFINITY } else { outlook.total },
-                left,
-            ),
+            None if self.query.any_solution => pace.utmost(outlook.level),
+            None => pace.allowance(outlook.level, outlook.total, left),
         };
         let had_turn = match guide.find(seconds, outlook, pace) {
             Err(Stop::Limit(Limit::States)) => false,

@@ -141,9 +141,9 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
 
     fn run(&mut self, keys: &[K], kinds: usize, chooser: Chooser) {
         match self.cpu {
-            // The widest boards and keys gain little, and would double a lot of code.
+            // The sizes between are rare, and would double a lot of code.
             #[cfg(target_arch = "x86_64")]
-            Cpu::Avx2(isa) if const { B::WORDS <= 2 && K::WORDS <= 2 } => {
+            Cpu::Avx2(isa) if const { B::WORDS <= 2 && K::WORDS <= 2 || K::WORDS > 4 } => {
                 self.run_on(isa, keys, kinds, chooser)
             }
             _ => self.run_on(Portable, keys, kinds, chooser),

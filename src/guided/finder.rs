@@ -32,6 +32,8 @@ const SCORINGS: [Scoring; 4] = [
 const FIRST_SIZE: u64 = 1 << 15;
 /// The fewest successors that are worth waking a worker for, however dear each is.
 const LEAST_GRAIN: usize = 64;
+/// The width of a beam that looks for a first solution, while it grows only in depth.
+const DEEP_WIDTH: u64 = 128;
 /// The solutions that are kept for the tube to cross between.
 const KEPT: usize = 4;
 /// A method counts as twice as dear for each such share by which its last solution was longer...
@@ -166,7 +168,13 @@ impl<'a> Finder<'a> {
             // A tube round a better solution is another tube, and need not be wider.
             self.has_news = found.as_ref().map(Path::len) < before;
             candidate.size *= if self.has_news { 1 } else { 2 };
-        } else if !came_nearer {
+        } else if before.is_none() && found.is_none() && matches!(method, Method::Beam(_)) {
+            // With no results to compare, the next scoring goes on at the next size.
+            let beams =
+                self.candidates.iter_mut().filter(|other| matches!(other.method, Method::Beam(_)));
+            beams.for_each(|other| other.size = if came_nearer { size } else { 2 * size });
+            self.candidates[index..].rotate_left(1);
+        } else {
             (candidate.found, candidate.size) = (found.as_ref().map(Path::len), 2 * size);
         }
         if let Some(path) = found.filter(|path| !self.paths.contains(path)) {
@@ -195,8 +203,10 @@ impl<'a> Finder<'a> {
         let context = &Context { tuning: Tuning { grain, ..context.tuning }, ..context.clone() };
         let trial = Trial { puzzle: self.puzzle, engine, context, effort: self.effort.into() };
         let best = self.best().map(Path::len);
-        // With nothing found yet, beams grow in depth as well as in width.
-        let guess = (2 * size.isqrt() as u32).max(2 * known.shortest).max(1);
+        // With nothing found yet, beams are deep, for rarity takes many levels to wear out the idle
+        // moves. They grow in depth alone at first, and then in width too.
+        let guess = (size / DEEP_WIDTH).clamp(2 * size.isqrt(), 8 * size.isqrt()) as u32;
+        let guess = guess.max(2 * known.shortest).max(1);
         let width = |depth: u32| (size / u64::from(depth.max(1))).max(1);
         let found = match (method, known.bounds) {
             (Method::Beam(scoring), _) => {
