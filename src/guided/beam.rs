@@ -5,8 +5,6 @@
 //! [`Scores`] are kept. A sample of each level shows where to cut, and the cut is made in the move
 //! generator, so that most successors never get a key.
 
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, RwLock};
 
 use super::bloom::BloomFilter;
@@ -20,7 +18,7 @@ use crate::bits::Bits;
 use crate::engine::{Engine, Generate};
 use crate::error::Stop;
 use crate::parallel::{self, Pool};
-use crate::search::{BLOCK, Bfs, Expand, Expansion, History, Space};
+use crate::search::{BLOCK, Expand, Expansion, History, Space};
 
 /// One layout in so many is expanded twice, as a sample...
 const SAMPLED: u64 = 8;
@@ -39,20 +37,6 @@ pub struct Beam {
     pub depth: u32,
 }
 
-/// Moves from the start that bring the goal's pieces nearer.
-pub struct Headway {
-    pub path: Path,
-    /// The steps that they have left after it.
-    pub left: u32,
-}
-
-/// How a beam ends.
-pub enum Ending {
-    Solution(Path),
-    /// It died out or came to its depth, perhaps nearer the goal than it began.
-    Short(Option<Headway>),
-}
-
 /// The engine's layouts, with only the moves that pass the policy.
 struct Narrowed<'a, K> {
     engine: &'a Engine<K>,
@@ -60,9 +44,6 @@ struct Narrowed<'a, K> {
     policy: RwLock<Policy<'a>>,
     /// Those of every worker.
     logs: Mutex<Vec<Arc<Mutex<Log>>>>,
-    /// The fewest steps left in any earlier level, and the least key with fewer in this one.
-    nearest: AtomicU32,
-    nearer: Mutex<Option<(u32, K)>>,
 }
 
 struct Worker<'a, 'b, K> {
@@ -100,27 +81,13 @@ impl<K: Bits> Expand<K> for Worker<'_, '_, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
         let (Narrowed { stages, policy, .. }, purpose) = (self.space, self.purpose);
         let (scratch, log) = (&mut self.scratch, &mut *self.log.lock().expect("no panic"));
-        let judge = &mut Judge { stages, policy, purpose, scratch, log };
-        let expansion = self.generator.expand_chosen(parents, judge);
-        let left =
-            self.scratch.stages().map(|stage| stages.left[stage]).zip(parents.iter().copied());
-        let nearest = self.space.nearest.load(Relaxed);
-        if let Some(own) = left.filter(|&(left, _)| left < nearest).min() {
-            let nearer = &mut *self.space.nearer.lock().expect("no panic");
-            *nearer = Some(nearer.map_or(own, |other| other.min(own)));
-        }
-        expansion
+        self.generator.expand_chosen(parents, &mut Judge { stages, policy, purpose, scratch, log })
     }
 }
 
 impl Beam {
-    /// Searches from the start, or from the end of some `headway`.
-    pub fn search<K: Bits>(
-        self,
-        trial: &Trial<K>,
-        stages: &Stages,
-        headway: Option<&Headway>,
-    ) -> Result<Ending, Stop> {
+    /// A solution, unless the beam dies out or comes to its depth first.
+    pub fn search<K: Bits>(self, trial: &Trial<K>, stages: &Stages) -> Result<Option<Path>, Stop> {
         let (engine, budget) = (trial.engine, &trial.context.budget);
         let areas = engine.family().kinds.iter().map(|kind| kind.shape.offsets.len());
         let policy = Policy {
@@ -131,21 +98,9 @@ impl Beam {
         // Each worker has a third of a row for its sightings, and a hash for each layout that passes.
         let row = stages.terms.len() * ROW_BYTES * (3 + rayon::current_num_threads()) / 3;
         let _lease = budget.lease(stages.left.len() * row + self.width as usize * PASSED_BYTES)?;
-        let (logs, nearer) = Default::default();
-        let nearest = headway.map_or(u32::MAX, |headway| headway.left).into();
-        let space = Narrowed { engine, stages, policy: policy.into(), logs, nearest, nearer };
+        let space = Narrowed { engine, stages, policy: policy.into(), logs: Mutex::default() };
         let samplers = Pool::new(|| space.worker(Purpose::Sample));
-        let before = || headway.into_iter().flat_map(|headway| headway.path.layouts(trial.puzzle));
-        let seed = before().last().map_or(trial.start(), |layout| engine.key(&layout.0));
-        let mut search = trial.search(&space, &[seed], History::Keep)?;
-        let path_to = |search: &Bfs<K>, key, depth| {
-            let after = search.trace(engine, key, depth)?.into_iter().skip(1);
-            Ok::<_, Stop>(Path::through(
-                trial.puzzle,
-                before().chain(after.map(|key| engine.layout(key))),
-            ))
-        };
-        let mut furthest = None;
+        let mut search = trial.search(&space, &[trial.start()], History::Keep)?;
         let mut quotas = Quotas::new(&stages.left, self.scoring);
         // How many successors pass for each that proves distinct.
         let mut repeats = 1.0;
@@ -163,18 +118,11 @@ impl Beam {
             trial.step(&mut search)?;
             let passed = learn(&space.policy, &space.logs);
             repeats = passed as f64 / search.width().max(1) as f64;
-            if let Some(goal) = trial.goal(&search)? {
-                return path_to(&search, goal, search.depth()).map(Ending::Solution);
-            }
-            if let Some((left, key)) = space.nearer.lock().expect("no panic").take() {
-                space.nearest.store(left, Relaxed);
-                furthest = Some((left, key, search.depth() - 1)).filter(|&(.., depth)| depth > 0);
+            if let Some(path) = trial.arrival(&search)? {
+                return Ok(Some(path));
             }
         }
-        let headway = |(left, key, depth)| {
-            Ok::<_, Stop>(Headway { path: path_to(&search, key, depth)?, left })
-        };
-        Ok(Ending::Short(furthest.map(headway).transpose()?))
+        Ok(None)
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::beam::{Beam, Ending, Headway};
+use super::beam::Beam;
 use super::path::Path;
 use super::reroute::Rerouter;
 use super::scores::Scoring;
@@ -76,8 +76,6 @@ pub struct Finder<'a> {
     candidates: Vec<Candidate>,
     /// Shortest first.
     paths: Vec<Path>,
-    /// Until there is one: the nearest that a beam has come, from where the next goes on.
-    headway: Option<Headway>,
     /// Whether the tube has yet to see one of them.
     has_news: bool,
     /// The layouts expanded.
@@ -96,7 +94,6 @@ impl<'a> Finder<'a> {
             stages: Stages::new(&plan),
             rerouter: Rerouter::new(puzzle, query.metric),
             candidates: methods.map(candidate).collect(),
-            headway: None,
             has_news: known.is_some(),
             paths: known.into_iter().collect(),
             effort: 0,
@@ -107,10 +104,6 @@ impl<'a> Finder<'a> {
 
     pub fn best(&self) -> Option<&Path> {
         self.paths.first()
-    }
-
-    fn left(&self) -> Option<u32> {
-        self.headway.as_ref().map(|headway| headway.left)
     }
 
     /// To be called when memory has been freed.
@@ -153,7 +146,7 @@ impl<'a> Finder<'a> {
     pub fn take_turn(&mut self, known: Knowledge, most: u64) -> Result<(), Stop> {
         let Some(index) = self.next(known) else { return Ok(()) };
         let Candidate { method, size, .. } = self.candidates[index];
-        let (before, left) = (self.best().map(Path::len), self.left());
+        let before = self.best().map(Path::len);
         let found = with_key!(self.plan, K => self.search::<K>(method, size.min(most), known));
         let found = match found {
             Err(Stop::Limit(Limit::Memory)) => {
@@ -162,7 +155,6 @@ impl<'a> Finder<'a> {
             }
             other => other?.map(|path| self.rerouter.shorten(path, &self.query.context)),
         };
-        let came_nearer = self.left() != left;
         let candidate = &mut self.candidates[index];
         if let Method::Tube = method {
             // A tube round a better solution is another tube, and need not be wider.
@@ -172,7 +164,7 @@ impl<'a> Finder<'a> {
             // With no results to compare, the next scoring goes on at the next size.
             let beams =
                 self.candidates.iter_mut().filter(|other| matches!(other.method, Method::Beam(_)));
-            beams.for_each(|other| other.size = if came_nearer { size } else { 2 * size });
+            beams.for_each(|other| other.size = 2 * size);
             self.candidates[index..].rotate_left(1);
         } else {
             (candidate.found, candidate.size) = (found.as_ref().map(Path::len), 2 * size);
@@ -213,18 +205,7 @@ impl<'a> Finder<'a> {
                 // A longer solution than the best may still become the shorter.
                 let depth = best.map_or(guess, |best| 2 * best);
                 let beam = Beam { scoring, width: width(best.unwrap_or(depth)), depth };
-                let ending = beam.search(
-                    &trial,
-                    &self.stages,
-                    self.headway.as_ref().filter(|_| best.is_none()),
-                );
-                ending.map(|ending| match ending {
-                    Ending::Solution(path) => Some(path),
-                    Ending::Short(headway) => {
-                        self.headway = headway.filter(|_| best.is_none()).or(self.headway.take());
-                        None
-                    }
-                })
+                beam.search(&trial, &self.stages)
             }
             (Method::Greedy, Some(bounds)) => {
                 let longest = best.map_or(guess, |best| best + best / 8);

@@ -62,13 +62,6 @@ pub struct Scratch {
     are_new: Vec<bool>,
 }
 
-impl Scratch {
-    /// The stage of each parent of the last block, and then stale ones.
-    pub fn stages(&self) -> impl Iterator<Item = Stage> {
-        self.parents.iter().map(|sums| sums.stage as Stage)
-    }
-}
-
 impl Default for Scratch {
     fn default() -> Self {
         Self {

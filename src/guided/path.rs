@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::bits::Bits;
+use crate::engine::Engine;
 use crate::puzzle::{Cell, Direction, Layout, Metric, Move, Player, Puzzle};
 
 /// One move, without the way that it takes.
@@ -12,7 +14,7 @@ pub struct Hop {
     pub to: Cell,
 }
 
-/// Moves from a puzzle's start, as a rule to its goal. It depends on no key, so work folders can store it.
+/// The moves from a puzzle's start to its goal. It depends on no key, so work folders can store it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Path(pub Vec<Hop>);
 
@@ -26,6 +28,11 @@ impl Path {
             Hop { piece, to }
         };
         Self(layouts.map(hop).collect())
+    }
+
+    /// The same for keys that are not folded, the first of which is the start's.
+    pub fn of_keys<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, keys: &[K]) -> Self {
+        Self::through(puzzle, keys[1..].iter().map(|&key| engine.layout(key)))
     }
 
     /// The path that legal moves take, cut into the moves of a metric and ended at the first goal.

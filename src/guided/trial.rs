@@ -55,15 +55,10 @@ impl<K: Bits> Trial<'_, K> {
         Ok((drawn, share))
     }
 
-    /// The least goal layout in the frontier.
-    pub fn goal(&self, search: &Bfs<K>) -> Result<Option<K>, Stop> {
-        Ok(search.pick(&|keys, goals| self.engine.goals(keys, goals))?.into_iter().min())
-    }
-
     /// A path from the start, if the frontier has a goal layout.
     pub fn arrival(&self, search: &Bfs<K>) -> Result<Option<Path>, Stop> {
-        let Some(goal) = self.goal(search)? else { return Ok(None) };
-        let keys = search.trace(self.engine, goal, search.depth())?.into_iter().skip(1);
-        Ok(Some(Path::through(self.puzzle, keys.map(|key| self.engine.layout(key)))))
+        let goals = search.pick(&|keys, goals| self.engine.goals(keys, goals))?;
+        let Some(goal) = goals.into_iter().min() else { return Ok(None) };
+        Ok(Some(Path::of_keys(self.puzzle, self.engine, &search.trace(self.engine, goal)?)))
     }
 }

@@ -52,11 +52,11 @@ impl<K: Bits> Bfs<'_, K> {
         Ok(Corridor { levels, _leases: vec![lease] })
     }
 
-    /// One path from a seed to `end`, which lies at `depth`. `whole` has every move, where the
+    /// One path from a seed to `end`, which lies in the frontier. `whole` has every move, where the
     /// search's own space may leave some out.
-    pub fn trace(&self, whole: &dyn Space<K>, end: K, depth: usize) -> Result<Vec<K>, Stop> {
+    pub fn trace(&self, whole: &dyn Space<K>, end: K) -> Result<Vec<K>, Stop> {
         let (mut expander, mut path) = (whole.expander(), vec![end]);
-        for level in self.levels[..depth].iter().rev() {
+        for level in self.levels[..self.depth()].iter().rev() {
             let later = &path[path.len() - 1..];
             let earlier = level.find(expander.expand(later).successors, &self.store)?;
             path.push(earlier.into_iter().min().expect("every key has a parent"));
