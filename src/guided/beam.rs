@@ -23,7 +23,7 @@ use crate::search::{BLOCK, Expand, Expansion, History, Space};
 /// One layout in so many is expanded twice, as a sample...
 const SAMPLED: u64 = 8;
 /// ...but no fewer layouts than the first of these, nor more than the second.
-const SAMPLE: (u64, u64) = (64, 8192);
+const SAMPLE: (u64, u64) = (256, 8192);
 
 /// For each layout of the width: a few hashes, in lists that may be half empty.
 const PASSED_BYTES: usize = 48;

@@ -32,7 +32,8 @@ const SCORINGS: [Scoring; 4] = [
 const FIRST_SIZE: u64 = 1 << 15;
 /// The fewest successors that are worth waking a worker for, however dear each is.
 const LEAST_GRAIN: usize = 64;
-/// The width of a beam that looks for a first solution, while it grows only in depth.
+/// From this size on, a beam that has no solution to beat goes deep, at about the width below.
+const DEEP_SIZE: u64 = 1 << 18;
 const DEEP_WIDTH: u64 = 128;
 /// The solutions that are kept for the tube to cross between.
 const KEPT: usize = 4;
@@ -160,7 +161,11 @@ impl<'a> Finder<'a> {
             // A tube round a better solution is another tube, and need not be wider.
             self.has_news = found.as_ref().map(Path::len) < before;
             candidate.size *= if self.has_news { 1 } else { 2 };
-        } else if before.is_none() && found.is_none() && matches!(method, Method::Beam(_)) {
+        } else if before.is_none()
+            && found.is_none()
+            && size >= DEEP_SIZE
+            && matches!(method, Method::Beam(_))
+        {
             // With no results to compare, the next scoring goes on at the next size.
             let beams =
                 self.candidates.iter_mut().filter(|other| matches!(other.method, Method::Beam(_)));
@@ -195,9 +200,10 @@ impl<'a> Finder<'a> {
         let context = &Context { tuning: Tuning { grain, ..context.tuning }, ..context.clone() };
         let trial = Trial { puzzle: self.puzzle, engine, context, effort: self.effort.into() };
         let best = self.best().map(Path::len);
-        // With nothing found yet, beams are deep, for rarity takes many levels to wear out the idle
-        // moves. They grow in depth alone at first, and then in width too.
-        let guess = (size / DEEP_WIDTH).clamp(2 * size.isqrt(), 8 * size.isqrt()) as u32;
+        // If small beams find nothing, the next are deep, for rarity takes many levels to wear out
+        // the idle moves.
+        let deep = if size >= DEEP_SIZE { size / DEEP_WIDTH } else { 0 };
+        let guess = deep.clamp(2 * size.isqrt(), 8 * size.isqrt()) as u32;
         let guess = guess.max(2 * known.shortest).max(1);
         let width = |depth: u32| (size / u64::from(depth.max(1))).max(1);
         let found = match (method, known.bounds) {
