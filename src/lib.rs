@@ -19,8 +19,8 @@
 //! |---|---|
 //! | Read puzzles | [`str::parse`], [`Puzzle::bundled`] or [`formats`] |
 //! | Play moves | [`Position`] |
-//! | Solve a puzzle | [`solve`], [`hint`] and [`verify`] |
-//! | Visit its whole graph | [`explore`], [`count`] and [`Graph`] |
+//! | Solve a puzzle | [`solve()`], [`hint`] and [`verify`] |
+//! | Visit its whole graph | [`explore()`], [`count`] and [`Graph`] |
 //! | Answer any layout of its pieces | [`DistanceTable`] |
 //! | Get boards as arrays of numbers | [`Puzzle::to_array`], [`Graph::boards`] and [`DistanceTable::sample`] |
 //! | Solve and audit a collection | [`batch`] |
@@ -37,63 +37,95 @@
 #[cfg(not(target_pointer_width = "64"))]
 compile_error!("klotski needs a 64-bit target: it indexes billions of layouts with `usize`");
 
-mod analysis;
-pub mod batch;
-mod bits;
-mod bounds;
-mod bundled;
-mod ceiling;
-pub mod census;
-#[cfg(feature = "cluster")]
-mod cluster;
-mod engine;
-mod error;
-pub mod formats;
-mod guided;
-mod heap;
-mod histogram;
-mod maze;
-mod memory;
-mod merge;
-mod options;
-mod parallel;
-mod progress;
+// Each folder imports only from those before it in this list.
+mod common;
+
 mod puzzle;
-mod query;
-pub mod report;
-mod schedule;
-mod search;
-mod shard;
+
+mod run;
+
 mod store;
-mod system;
+
+mod search;
+
+mod engine;
+
 mod tables;
+
+mod solve;
+
+mod explore;
+
+mod piece_sets;
+
+mod games;
+
+mod packs;
+
+pub mod formats;
+
+pub mod batch;
+
+pub mod report;
+
 #[cfg(test)]
 mod tests;
+
+pub mod census {
+    //! Every arrangement of a set of pieces: how many, how connected, and how far from the goal.
+    //!
+    //! One search from all the goal layouts at once gives every distance, with a bit for each layout as
+    //! its visited set. The components need no search at all. [`PieceSets`] covers given pieces in this
+    //! way, and a [`Game`] covers every set of polyominoes or of cars. Both can make a [`Pack`].
+    //!
+    //! ```
+    //! use klotski::Options;
+    //! use klotski::census::{CensusOptions, Draw, Filter, PieceSets};
+    //!
+    //! let mut filter = Filter::default();
+    //! filter.empty = Some(2.into());
+    //! let sets = PieceSets::standard(4, 4, None, filter)?;
+    //!
+    //! let census = sets.census(CensusOptions::new(), &Options::new())?;
+    //! assert!(census.sets.iter().all(|set| set.pieces.empty == 2));
+    //!
+    //! let levels = sets.pack(&Draw::new(3, 20..=25).seed(7), &Options::new())?.levels;
+    //! assert_eq!(klotski::solve(&levels[0], &Options::new())?.optimal(), levels[0].par());
+    //! # Ok::<(), klotski::census::CensusError>(())
+    //! ```
+
+    pub use crate::games::{Game, GameCensus, Hardest};
+    pub use crate::packs::{Draw, Pack, Scarcity, Shortfall};
+    pub use crate::piece_sets::{
+        Census, CensusError, CensusOptions, Component, Counts, Filter, PieceCounts, PieceSets,
+        SetResult, Totals,
+    };
+}
+
+pub use batch::merge::{Merged, MergedBatch, merge};
+pub use common::error::{Error, Limit};
+pub use common::histogram::Histogram;
 // The command shares this with the reports. It is no part of the library's interface.
 #[doc(hidden)]
-pub mod text;
-
-pub use analysis::{
-    Bottlenecks, Choice, Diameter, Embedding, Exit, Exits, Exploration, Graph, Hint, IllegalMove,
-    Length, NodeId, RatedBoard, Solution, Statistics, Status, Verdict,
+pub use common::text;
+use explore::Scope;
+pub use explore::{
+    Bottlenecks, Choice, Diameter, Exit, Exits, Exploration, Flood, Graph, NodeId, RatedBoard,
+    Statistics, Trail,
 };
-pub use bounds::Proof;
-#[cfg(feature = "cluster")]
-pub use cluster::Cluster;
-pub use error::{Error, Limit};
 pub use formats::InputError;
-pub use histogram::Histogram;
-pub use maze::{Flood, Maze, Trail};
-pub use merge::{Merged, MergedBatch, merge};
-pub use options::Options;
-pub use progress::{Progress, Usage};
-pub use puzzle::{Direction, Metric, Move, MoveError, Note, NoteKind, Position, Puzzle};
-pub use search::Visited;
-pub use shard::Shard;
-pub use tables::{DistanceTable, Sampling};
-
-use analysis::{Brief, Scope};
+pub use puzzle::{Direction, Maze, Metric, Move, MoveError, Note, NoteKind, Position, Puzzle};
+pub use report::embedding::Embedding;
+#[cfg(feature = "cluster")]
+pub use run::cluster::Cluster;
+pub use run::options::{Options, Visited};
+pub use run::progress::{Progress, Usage};
+use solve::Brief;
+pub use solve::bounds::Proof;
+pub use solve::{Hint, IllegalMove, Length, Solution, Status, Verdict};
 use store::Command;
+pub use store::Shard;
+pub use tables::{DistanceTable, Sampling};
 
 /// Finds an optimal solution, searching no further than its length.
 ///
@@ -113,7 +145,7 @@ use store::Command;
 /// [`Solution::limit`].
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
     options.search(Command::Solve, puzzle, |query| {
-        Ok(Solution::new(puzzle, analysis::solve(puzzle, query, Brief::default())?, query))
+        Ok(Solution::new(puzzle, solve::solve(puzzle, query, Brief::default())?, query))
     })
 }
 
@@ -128,7 +160,7 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
 ///
 /// # Errors
 ///
-/// As for [`solve`].
+/// As for [`solve()`].
 pub fn hint(puzzle: &Puzzle, options: &Options) -> Result<Hint, Error> {
     solve(puzzle, options).map(Hint)
 }
@@ -148,9 +180,9 @@ pub fn hint(puzzle: &Puzzle, options: &Options) -> Result<Hint, Error> {
 ///
 /// # Errors
 ///
-/// As for [`solve`].
+/// As for [`solve()`].
 pub fn verify(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verdict, Error> {
-    options.run(|query| analysis::verify(puzzle, moves, &query))?
+    options.run(|query| solve::verify(puzzle, moves, &query))?
 }
 
 /// Visits every layout that can be reached from the start.
@@ -162,7 +194,7 @@ pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error>
     explore_to(Scope::Everything, puzzle, options)
 }
 
-/// As [`explore`], but keeps only three levels at a time. It gives the counts and the optimum, and
+/// As [`explore()`], but keeps only three levels at a time. It gives the counts and the optimum, and
 /// neither moves nor exits.
 ///
 /// ```
@@ -180,7 +212,7 @@ pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
 }
 
 fn explore_to(scope: Scope, puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    options.search(scope.command(), puzzle, |query| analysis::explore(puzzle, scope, query))
+    options.search(scope.command(), puzzle, |query| explore::explore(puzzle, scope, query))
 }
 
 /// Counts the steps from one cell of a maze to every other. It uses no work folder, and has no

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 use super::first_rows::FirstRows;
 use super::row::{Finding, FindingKind, Row, RowStatus, StoredRow};
 use super::spacing::{Spaced, Spacing};
-use crate::analysis::Fingerprint;
-use crate::bounds::Proof;
-use crate::error::Limit;
-use crate::memory::Budget;
-use crate::puzzle::{Metric, NoteKind};
+use crate::common::error::Limit;
+use crate::puzzle::{Fingerprint, Metric, NoteKind};
+use crate::run::memory::Budget;
+use crate::solve::bounds::Proof;
 
 /// The counts over a whole batch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -9,8 +9,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Condvar, Mutex, MutexGuard};
 
-use crate::analysis::{Exit, Exits};
-use crate::memory::{Budget, Lease};
+use crate::explore::{Exit, Exits};
+use crate::run::memory::{Budget, Lease};
 
 /// The allocator's header and rounding, for one small block.
 const BLOCK_WASTE: usize = 24;

@@ -15,13 +15,12 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 use dashmap::DashMap;
 use rustc_hash::FxBuildHasher;
 
-use crate::analysis::Fingerprinter;
-use crate::bounds::SharedBounds;
-use crate::error::Limit;
-use crate::memory::Budget;
-use crate::puzzle::Family;
-use crate::query::Query;
+use crate::common::error::Limit;
+use crate::engine::Query;
+use crate::puzzle::{Family, Fingerprinter};
+use crate::run::memory::Budget;
 use crate::search::Context;
+use crate::solve::bounds::SharedBounds;
 use crate::tables::{Table, TablePlan};
 
 /// Setting up any search costs about as much as expanding this many layouts.

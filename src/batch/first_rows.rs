@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Fingerprint;
-use crate::memory::{Budget, Lease};
+use crate::puzzle::Fingerprint;
+use crate::run::memory::{Budget, Lease};
 
 /// A fingerprint, its row's number and a control byte, with a little to spare.
 const SLOT_BYTES: usize = 20;

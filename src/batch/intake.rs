@@ -9,11 +9,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::inbox::Inbox;
 use super::shard_filter::ShardFilter;
-use crate::error::Limit;
-use crate::formats::{self, InputError, Place, Record};
+use crate::common::error::Limit;
+use crate::formats;
+use crate::formats::{InputError, Place, Record};
 use crate::puzzle::Puzzle;
 use crate::search::Context;
-use crate::shard::Shard;
+use crate::store::Shard;
 
 /// How long to wait for more records before solving those at hand.
 pub const LINGER: Duration = Duration::from_millis(3);

@@ -15,14 +15,13 @@ use super::rounds::{Finished, Rounds};
 use super::row::StoredRow;
 use super::settings::Request;
 use super::solver::Solver;
-use crate::error::{Error, Limit, Stop};
+use crate::common::error::{Error, Limit, Stop};
+use crate::engine::Query;
 use crate::formats::Record;
-use crate::memory::KIB;
-use crate::parallel;
-use crate::query::Query;
+use crate::run::memory::KIB;
+use crate::run::parallel;
 use crate::search::{Context, Storage};
-use crate::shard::Shard;
-use crate::store::{Ledger, STATE_LIMIT};
+use crate::store::{Ledger, STATE_LIMIT, Shard};
 
 /// The records that a thread reads past at a time.
 const SKIPPED_AT_ONCE: usize = 16;

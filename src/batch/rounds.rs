@@ -11,10 +11,10 @@ use super::families::FamilyCache;
 use super::intake::{InputPrefix, Intake, Task};
 use super::row::StoredRow;
 use super::solver::{Attempted, Solver};
-use crate::error::Stop;
-use crate::parallel;
-use crate::schedule::{Attempt, Concurrency, run_all, run_lanes};
+use crate::common::error::Stop;
+use crate::run::parallel;
 use crate::search::Context;
+use crate::search::schedule::{Attempt, Concurrency, run_all, run_lanes};
 
 /// The most records that a thread takes at a time.
 const SLICE: usize = 128;

@@ -5,14 +5,12 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::{
-    BestRecord, ExitSummary, Fingerprint, Fingerprinter, GraphCounts, PuzzleRecord, Statistics,
-    Status, between,
-};
-use crate::bounds::Proof;
-use crate::error::Limit;
-use crate::puzzle::{Draft, Metric, Move, Note, Setup, label};
-use crate::text::counted;
+use crate::common::error::Limit;
+use crate::common::text::counted;
+use crate::explore::{ExitSummary, GraphCounts, Statistics};
+use crate::puzzle::{Draft, Fingerprint, Fingerprinter, Metric, Move, Note, Setup, label};
+use crate::solve::bounds::Proof;
+use crate::solve::{BestRecord, PuzzleRecord, Status, between};
 
 /// What became of one puzzle of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,17 +4,18 @@ use std::io::{self, Write};
 
 use super::audit::{Audit, Summary};
 use super::backlog::Backlog;
-use super::pipeline::{self, Outlet};
+use super::pipeline;
+use super::pipeline::Outlet;
 use super::row::{Row, StoredRow};
 use super::settings::{Batch, BatchPart, Request};
 use super::spacing::Spacing;
-use crate::error::{Error, Stop};
+use crate::common::error::{Error, Stop};
+use crate::engine::Query;
 use crate::formats::Record;
-use crate::options::Options;
-use crate::progress::Progress;
-use crate::query::Query;
+use crate::run::options::Options;
+use crate::run::progress::Progress;
 use crate::search::Context;
-use crate::shard::{Shard, ShardWriter};
+use crate::store::{Shard, ShardWriter};
 
 /// Takes the rows of a batch in input order, on one thread.
 pub trait RowSink: Send {

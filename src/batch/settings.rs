@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Limit;
+use crate::common::error::Limit;
+use crate::engine::Query;
 use crate::puzzle::Metric;
-use crate::query::Query;
-use crate::shard::Shard;
-use crate::store::{Command, Job, STATE_LIMIT, job, stored_limits};
+use crate::store::{Command, Job, STATE_LIMIT, Shard, job, stored_limits};
 
 /// What to work out for each puzzle of a collection, beside its optimum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::puzzle::Puzzle;
-use crate::shard::Shard;
+use crate::store::Shard;
 
 /// The cost of a search cannot be told beforehand to within a factor of ten, but puzzles with as
 /// many cells, pieces, kinds and holes cost much the same. Each such class is dealt round in turn,

@@ -8,18 +8,17 @@ use super::families::{Advice, Families, FamilyCache};
 use super::intake::Task;
 use super::row::{Row, RowStatus, SolutionRecord, StoredRow};
 use super::settings::Request;
-use crate::analysis::{
-    self, BestRecord, Brief, ExitSummary, Exploration, GraphCounts, Outcome, PuzzleRecord, Scope,
-    Sharing, Status,
-};
-use crate::bounds::{Proof, refute};
-use crate::error::{Limit, Stop};
+use crate::common::error::{Limit, Stop};
+use crate::engine::Query;
+use crate::explore::{ExitSummary, Exploration, GraphCounts, Scope};
 use crate::formats::{InputError, Place};
 use crate::puzzle::{Puzzle, Setup};
-use crate::query::Query;
-use crate::schedule::Concurrency;
+use crate::search::schedule::Concurrency;
 use crate::search::{Context, Storage};
+use crate::solve::bounds::{Proof, refute};
+use crate::solve::{BestRecord, Brief, Outcome, PuzzleRecord, Sharing, Status};
 use crate::tables::Table;
+use crate::{explore, solve};
 
 pub struct Solver<'a> {
     pub request: Request,
@@ -143,7 +142,7 @@ impl Solver<'_> {
                 retries: concurrency == Concurrency::Shared,
                 known: None,
             };
-            (analysis::solve(puzzle, &query, brief)?, None)
+            (solve::solve(puzzle, &query, brief)?, None)
         } else {
             (Outcome::new(Status::NoGoal), None)
         };
@@ -167,9 +166,9 @@ impl Solver<'_> {
         query: &Query,
         concurrency: Concurrency,
     ) -> Result<Exploration, Stop> {
-        let mut graph = analysis::explore(puzzle, Scope::WithRepresentative, query)?;
+        let mut graph = explore::explore(puzzle, Scope::WithRepresentative, query)?;
         if self.request.batch.statistics {
-            analysis::add_statistics(&mut graph, query)?;
+            explore::add_statistics(&mut graph, query)?;
         }
         if concurrency == Concurrency::Alone {
             self.backlog.wait_for(turn);

@@ -5,11 +5,10 @@ use std::time::{Duration, Instant};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::first_rows::FirstRows;
-use crate::analysis::Surroundings;
-use crate::engine::Cpu;
-use crate::error::Error;
+use crate::common::error::Error;
+use crate::engine::{Cpu, Query};
+use crate::explore::Surroundings;
 use crate::puzzle::{Metric, Puzzle};
-use crate::query::Query;
 use crate::search::Context;
 
 /// Sees the puzzles in order.

@@ -8,7 +8,7 @@ use super::packing::Packing;
 use super::plan::Form;
 use super::roamer::Roamer;
 use super::shift::Shift;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Floor};
 
 /// One kind, with its field of the key in the forms that the hot loops want.

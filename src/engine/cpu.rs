@@ -3,7 +3,7 @@
 //! `docs/benchmarks.md` has what the `unsafe` here gains.
 #![allow(unsafe_code)]
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// The instructions that differ between processors.
 pub trait Isa: Copy {

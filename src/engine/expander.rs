@@ -9,7 +9,7 @@ use super::mover::{Column, Scratch, room};
 use super::moves::{SLACK, Slide};
 use super::plan::{Form, KeyPlan};
 use super::roamer::Roamer;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Metric};
 use crate::search::{BLOCK, Expand, Expansion, Tally};
 

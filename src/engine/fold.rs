@@ -10,7 +10,7 @@ use super::mover::Column;
 use super::moves::{Moves, Slide, lowest};
 use super::packing::Packing;
 use super::shift::Shift;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::Transform;
 
 /// What a [`Transform`] does to one kind.

@@ -2,7 +2,7 @@
 
 use super::packing::Packing;
 use super::plan::Form;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// A goal layout's key has `value` under `mask`.
 pub struct Goal<K> {

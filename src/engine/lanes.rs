@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Shl, Shr};
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// The lanes for boards of one word, and the most for any.
 pub const LANES: usize = 16;

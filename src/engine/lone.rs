@@ -1,7 +1,7 @@
 //! The moves of a single piece, on bitboards that hold any board. This is for work that is done
 //! once for a puzzle or a solution, where the block generator would be no help.
 
-use crate::bits::{Bits, Words};
+use crate::common::bits::{Bits, Words};
 use crate::puzzle::{Cell, Direction, Family, Kind, MAX_CELLS, Metric, Shape, Size};
 
 /// A set of cells, or of a piece's corners.

@@ -13,14 +13,11 @@ mod mover;
 mod moves;
 mod packing;
 mod plan;
+mod query;
 mod roamer;
 mod route;
 mod shift;
 mod tiles;
-
-use crate::bits::{Bits, Words};
-use crate::puzzle::{Cell, Family, Layout, MAX_PIECES, Metric, Transform};
-use crate::search::{BLOCK, Expand, Space};
 
 pub use choice::{Choose, Corners, Generate};
 pub use cpu::{Cpu, Isa, Portable};
@@ -30,9 +27,14 @@ pub use lone::{Cells, LonePiece};
 pub use moves::Slide;
 use packing::Packing;
 pub use plan::{KeyPlan, Style, range};
+pub use query::Query;
 pub use route::Route;
 use tiles::TileExpander;
 pub use tiles::Tiles;
+
+use crate::common::bits::{Bits, Words};
+use crate::puzzle::{Cell, Family, Layout, MAX_PIECES, Metric, Transform};
+use crate::search::{BLOCK, Expand, Space};
 
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
 pub type WidestKey = Words<19>;
@@ -50,7 +52,7 @@ macro_rules! with_key {
                 $body
             }
             256 => {
-                type $K = $crate::bits::Words<4>;
+                type $K = $crate::common::bits::Words<4>;
                 $body
             }
             _ => {

@@ -11,7 +11,7 @@
 use super::lanes::{LANES, Lanes, groups, groups_mut};
 use super::moves::Moves;
 use super::shift::Shift;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Direction, Family, Kind, Metric};
 use crate::search::BLOCK;
 

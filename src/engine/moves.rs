@@ -1,6 +1,6 @@
 //! The moves of one kind in a block of layouts, and how they are written out.
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, MAX_CELLS};
 use crate::search::BLOCK;
 

@@ -1,7 +1,7 @@
 //! One layout to its key and back. The hot loops do the same a block at a time.
 
 use super::plan::{Field, Form, KeyPlan};
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, MAX_CELLS};
 
 /// A [`KeyPlan`] with its tables.

@@ -3,7 +3,7 @@
 use super::crop::Crop;
 use super::moves::Slide;
 use super::packing::Packing;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Direction, MAX_CELLS, Metric};
 
 /// What goes with one corner of the whole board.

@@ -1,7 +1,7 @@
 //! Picks one solution out of all the optimal ones.
 
 use super::Engine;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Move, Player, Puzzle};
 use crate::search::{Corridor, Space};
 

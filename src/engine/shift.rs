@@ -1,6 +1,6 @@
 //! One shift of a whole column of bitboards.
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::Cell;
 
 /// Towards the higher bits, if positive.

@@ -4,7 +4,7 @@
 //! start from the empty cell. A key is a row of equal fields, which one word compares all at once.
 
 use super::plan::{Form, KeyPlan};
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Direction};
 use crate::search::{BLOCK, Expand, Expansion};
 

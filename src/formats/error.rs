@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::text;
+use crate::common::text;
 
 /// The characters of a long line that an excerpt keeps on each side of the fault.
 const EXCERPT_REACH: usize = 48;

@@ -6,11 +6,12 @@ use bitvec::vec::BitVec;
 
 use super::containers::native::LineKind;
 use super::error::{Fault, InputError, Passage, Spot};
-use super::input::source::{self, MAX_BYTES, TextSource};
+use super::input::source;
+use super::input::source::{MAX_BYTES, TextSource};
 use super::options::ReadOptions;
 use super::words::whole_number;
-use crate::maze::Maze;
-use crate::text;
+use crate::common::text;
+use crate::puzzle::Maze;
 
 const NO_SIZE: &str = "a maze starts with its rows and columns, such as `6 5`";
 /// The bytes that a cell may take with its separator, as in `"0", `.

@@ -20,8 +20,11 @@ mod grid;
 
 // The text around a puzzle, and whole inputs.
 mod argument;
+mod bundled;
 mod containers;
 mod cut;
+#[cfg(feature = "cluster")]
+mod hosts;
 mod maze;
 mod moves;
 mod read;

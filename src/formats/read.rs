@@ -10,8 +10,7 @@ use super::input::source::TextSource;
 use super::maze::maze;
 use super::options::{ReadOptions, Remedy};
 use super::record::{Container, Record};
-use crate::maze::Maze;
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Maze, Puzzle};
 
 /// The file name in errors from `str::parse`.
 const TEXT: &str = "<text>";

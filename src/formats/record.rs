@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use super::containers::{json, native, table};
 use super::error::{Fault, InputError, Passage, Place, Unquoted};
-use super::families::{self, codes};
+use super::families;
+use super::families::codes;
 use super::fields::{FieldKey, Fields};
-use super::input::source::{self, MAX_BYTES};
+use super::input::source;
+use super::input::source::MAX_BYTES;
 use super::options::ReadOptions;
 use crate::puzzle::Puzzle;
 

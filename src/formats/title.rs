@@ -8,7 +8,8 @@ use super::fields::LAYOUT_NOUNS;
 use super::grid::one_line::resembles_board;
 use super::grid::{cells, frame};
 use super::input::decode::UNDECODABLE;
-use super::marks::{self, may_be_empty};
+use super::marks;
+use super::marks::may_be_empty;
 use super::words::{bare, continues, is_capitalised, is_prose, is_spoken, joints, words};
 
 /// Whether this is Chinese that does more than list pieces, like `横刀立马` or `第1关`.

@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::containers::native::LineKind;
 use super::fields::VERSION;
 use super::read::parse;
+use crate::common::text;
 use crate::puzzle::{Aim, Cell, Floor, Goal, Kind, Metric, Puzzle};
-use crate::text;
 
 /// Native text, ending in a line end. Several can be joined with blank lines between.
 pub fn to_text(puzzle: &Puzzle) -> String {

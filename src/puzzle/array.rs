@@ -4,8 +4,8 @@ use super::Puzzle;
 use super::draft::MAX_PIECES;
 use super::family::{Family, Floor, Layout};
 use super::geometry::Cell;
-use crate::error::Error;
-use crate::text::counted;
+use crate::common::error::Error;
+use crate::common::text::counted;
 
 const EMPTY: u8 = 0;
 const WALL: u8 = u8::MAX;

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::draft::Drawing;
 use super::family::{Family, Floor};
 use super::geometry::{Cell, Size};
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 const BOARD: Size = Size { width: 4, height: 5 };
 const FULL: u32 = (1 << 20) - 1;

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use super::family::{Family, Floor, Kind, Layout};
 use super::geometry::{Cell, Direction, Shape, Size};
 use super::{Goal, Puzzle};
-use crate::text;
+use crate::common::text;
 
 /// The most cells on a board, walls included.
 pub const MAX_CELLS: usize = 512;

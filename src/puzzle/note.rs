@@ -18,7 +18,7 @@ pub struct Note {
 
 impl Note {
     pub(crate) fn new(kind: NoteKind, text: impl Into<String>) -> Self {
-        Self { kind, text: crate::text::printable(&text.into()).into_owned() }
+        Self { kind, text: crate::common::text::printable(&text.into()).into_owned() }
     }
 }
 

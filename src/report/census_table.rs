@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::csv::io_error;
-use crate::census::{Census, PieceCounts, SetResult};
+use crate::piece_sets::{Census, PieceCounts, SetResult};
 
 const COLUMNS: [&str; 9] = [
     "tall",

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::text;
+use crate::common::text;
 
 /// A spreadsheet may split lines at any of these, whichever one the file was written with. A tab is
 /// written as an escape.

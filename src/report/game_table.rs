@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::csv::io_error;
-use crate::census::{GameCensus, Hardest};
+use crate::games::{GameCensus, Hardest};
 
 /// Writes the census of a whole game as CSV, with a line for each number of pieces.
 ///

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use super::csv::{inert, io_error};
 use super::svg::xml;
-use crate::analysis::{Graph, NodeId};
-use crate::parallel;
+use crate::common::text::printable;
+use crate::explore::{Graph, NodeId};
 use crate::puzzle::Player;
-use crate::text::printable;
+use crate::run::parallel;
 
 /// The text of so many nodes is made at once, in chunks for the threads to share.
 const BATCH: usize = 4096;

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::analysis::Status;
-use crate::maze::{Flood, Trail};
-use crate::progress::Usage;
+use crate::explore::{Flood, Trail};
+use crate::run::progress::Usage;
+use crate::solve::Status;
 
 /// Writes a result as one line of JSON, with its usage as the field `run`.
 ///

@@ -1,8 +1,8 @@
 //! The statistics of a state graph, in words.
 
-use crate::analysis::Statistics;
+use crate::common::text::{counted, grouped};
+use crate::explore::Statistics;
 use crate::puzzle::Metric;
-use crate::text::{counted, grouped};
 
 /// Ascending numbers with their runs joined: `1, 4-6`.
 fn runs(numbers: &[usize]) -> String {

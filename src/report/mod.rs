@@ -16,6 +16,7 @@
 
 mod census_table;
 mod csv;
+pub(crate) mod embedding;
 mod game_table;
 mod graph_file;
 mod html;

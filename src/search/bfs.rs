@@ -4,7 +4,7 @@ use std::mem::take;
 
 use rustc_hash::FxHashSet;
 
-use super::context::{Context, Visited};
+use super::context::Context;
 use super::level::{Level, Reader, Store};
 use super::narrow::NarrowLevel;
 use super::shared::{SharedVisited, WindowSet};
@@ -12,9 +12,10 @@ use super::space::{BLOCK, Space, Tally, Watch};
 use super::wide::{LevelSizes, WideLevel};
 use super::worker::{Step, Worker};
 use super::{dense, hash};
-use crate::bits::Bits;
-use crate::error::Stop;
-use crate::memory::{Budget, KIB};
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::run::memory::{Budget, KIB};
+use crate::run::options::Visited;
 
 /// A worker's buffers and table come to about this many partitions.
 const WORKER_PARTITIONS: usize = 24;

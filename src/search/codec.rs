@@ -5,7 +5,7 @@
 //! a level of `N` keys of `w` bits takes about `w - log2 N + 2` bits a key.
 
 use super::hash::Scrambler;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// The count with the prefix's length, then the prefix.
 const HEADER_WORDS: usize = 2;
@@ -127,7 +127,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::bits::Words;
+    use crate::common::bits::Words;
 
     fn round_trip<K: Bits>(width: u32, count: usize) -> usize {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(width.into());

@@ -9,24 +9,12 @@ use std::time::{Duration, Instant};
 use bytemuck::Pod;
 
 use super::peers::Peers;
-use crate::error::{Error, Limit, Stop};
-use crate::memory::{Budget, KIB};
-use crate::parallel;
-use crate::progress::{Observer, Progress};
+use crate::common::error::{Error, Limit, Stop};
+use crate::run::memory::{Budget, KIB};
+use crate::run::options::Visited;
+use crate::run::parallel;
+use crate::run::progress::{Observer, Progress};
 use crate::store::{Disk, Job, WorkFolder};
-
-/// Which concurrent visited set removes duplicates. The result is the same with each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Visited {
-    /// The fastest for each level: one private table while levels are narrow, then partitions.
-    #[default]
-    Auto,
-    /// Successors are sorted by hash, and one worker sifts each partition in a private table.
-    Partitions,
-    /// One `DashSet`, shared by all workers, for as long as it fits in memory.
-    Dashmap,
-}
 
 /// Where to spill and checkpoint.
 #[derive(Clone, Debug)]

@@ -5,10 +5,11 @@ use num_bigint::BigUint;
 use super::bfs::Bfs;
 use super::context::Context;
 use super::space::{Expansion, Space};
-use crate::bits::Bits;
-use crate::error::Stop;
-use crate::memory::{Lease, MIB};
-use crate::parallel::{self, Pool};
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::run::memory::{Lease, MIB};
+use crate::run::parallel;
+use crate::run::parallel::Pool;
 
 /// The sweep expands one block at a time for each so much of the budget.
 const BUDGET_A_BLOCK: usize = 16 * MIB;

@@ -9,9 +9,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::level::Level;
 use super::shared::SharedVisited;
 use super::worker::{Step, Worker};
-use crate::bits::Bits;
-use crate::error::Stop;
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::run::parallel;
 use crate::store::Retention;
 
 /// Makes the next level, in parts of about `part_len` keys.

@@ -7,9 +7,9 @@ use super::bfs::Bfs;
 use super::context::Context;
 use super::shared::BitSet;
 use super::space::Space;
-use crate::bits::Bits;
-use crate::error::{Limit, Stop};
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::{Limit, Stop};
+use crate::run::parallel;
 
 /// An integer that holds a distance. Its greatest value stands for none.
 pub trait Distance: Copy + Eq + Into<u32> {

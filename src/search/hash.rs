@@ -1,6 +1,6 @@
 //! Three independent hashes of a key: for its process, its partition and its slot.
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 const PARTITION: u64 = 0x9e37_79b9_7f4a_7c15;
 /// `PARTITION` times this is 1, modulo 2^64.

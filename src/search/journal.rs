@@ -7,8 +7,8 @@ use super::bfs::{Bfs, FrontierInfo, History};
 use super::context::Context;
 use super::level::{Level, Store};
 use super::space::Space;
-use crate::bits::Bits;
-use crate::error::{Limit, Stop};
+use crate::common::bits::Bits;
+use crate::common::error::{Limit, Stop};
 use crate::store::{Job, WorkFolder};
 
 /// The blobs are the indexes of the levels: each search's, and then the findings'.

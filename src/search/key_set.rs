@@ -1,9 +1,9 @@
 //! A private set of keys, sized to stay in one core's cache.
 
 use super::hash;
-use crate::bits::Bits;
-use crate::error::Limit;
-use crate::memory::{Budget, Lease};
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::run::memory::{Budget, Lease};
 
 /// Open addressing with linear probing. It is kept so sparse that the first probe nearly always
 /// settles the matter, and whether a key was new is then arithmetic, not a branch.

@@ -7,10 +7,10 @@ use super::hash::Scrambler;
 use super::key_set::KeySet;
 use super::run::SortedRun;
 use super::space::Space;
-use crate::bits::Bits;
-use crate::error::Stop;
-use crate::memory::{Budget, Lease};
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::run::memory::{Budget, Lease};
+use crate::run::parallel;
 use crate::store::{Blob, Retention, SegmentStore};
 
 /// What a part costs beside its keys.

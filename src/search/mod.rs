@@ -6,6 +6,8 @@
 //! shortest paths again from the lists.
 
 mod bfs;
+#[cfg(feature = "cluster")]
+pub mod cluster;
 mod codec;
 mod context;
 mod corridor;
@@ -18,13 +20,14 @@ mod level;
 mod narrow;
 mod peers;
 mod run;
+pub mod schedule;
 mod shared;
 mod space;
 mod wide;
 mod worker;
 
 pub use bfs::{Bfs, History};
-pub use context::{Context, Storage, Tuning, Visited};
+pub use context::{Context, Storage, Tuning};
 pub use corridor::Corridor;
 pub use distances::{Distances, sweep};
 pub use hash::slot as hash;

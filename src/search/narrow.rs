@@ -3,9 +3,9 @@
 use super::key_set::KeySet;
 use super::level::{Level, Reader};
 use super::worker::{Step, Worker};
-use crate::bits::Bits;
-use crate::error::Stop;
-use crate::memory::KIB;
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::run::memory::KIB;
 
 /// The table is rebuilt when one slot in this many is taken...
 const FULL: usize = 4;

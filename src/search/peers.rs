@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::error::Stop;
+use crate::common::error::Stop;
 
 /// Processes that run the same search in step, each keeping its own share of the keys.
 pub trait Peers: Send + Sync {

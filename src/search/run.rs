@@ -1,7 +1,7 @@
 //! A batch of successors, grouped by partition.
 
 use super::hash::Scrambler;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// Turns each count into the sum of those before it.
 pub fn counts_to_starts(counts: &mut [u32]) {

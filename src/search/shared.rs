@@ -8,9 +8,9 @@ use dashmap::DashSet;
 use rustc_hash::FxBuildHasher;
 
 use super::space::Expansion;
-use crate::bits::Bits;
-use crate::error::Limit;
-use crate::memory::{Budget, Lease};
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::run::memory::{Budget, Lease};
 
 const WORD: usize = usize::BITS as usize;
 

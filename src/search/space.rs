@@ -1,6 +1,6 @@
 //! What the search asks of a state space.
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// The most keys that are expanded at once, so that a `u8` names one.
 pub const BLOCK: usize = 256;

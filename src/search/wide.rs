@@ -17,10 +17,10 @@ use super::level::{Level, Part};
 use super::peers::Peers;
 use super::run::SortedRun;
 use super::worker::{Buffer, Step, Worker};
-use crate::bits::Bits;
-use crate::error::{Limit, Stop};
-use crate::memory::{Budget, Lease};
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::{Limit, Stop};
+use crate::run::memory::{Budget, Lease};
+use crate::run::parallel;
 use crate::store::Retention;
 
 /// A run has at least so many keys for each partition, so it grows with their number...

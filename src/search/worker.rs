@@ -5,9 +5,9 @@ use super::key_set::KeySet;
 use super::level::{Level, Reader, Store};
 use super::shared::SharedVisited;
 use super::space::{Expand, Expansion, Space, Tally, Watch};
-use crate::bits::Bits;
-use crate::error::Limit;
-use crate::memory::{Budget, Lease};
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::run::memory::{Budget, Lease};
 
 /// A list of keys with spare room at its end, so that a filter can write first and decide after.
 pub struct Buffer<K> {

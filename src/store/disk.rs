@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use crate::error::Stop;
+use crate::common::error::Stop;
 
 /// The file system.
 #[derive(Clone, Debug, Default)]

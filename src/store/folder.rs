@@ -12,7 +12,7 @@ use super::disk::Disk;
 use super::job::{Job, difference};
 use super::manifest::{Checkpoint, Manifest, Version};
 use super::segments::{Blob, SegmentStore, segment_number};
-use crate::error::Stop;
+use crate::common::error::Stop;
 
 const LOCK: &str = "klotski.lock";
 const MANIFEST: &str = "klotski.manifest";

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
-use crate::error::Limit;
+use crate::common::error::Limit;
 
 /// What a run must share with the run that it resumes, item by item, so that a refusal can name
 /// the difference.
@@ -61,6 +61,7 @@ pub fn difference(theirs: &Job, ours: &Job) -> Option<String> {
     // The others follow from these, if these differ.
     let causes = ["command", "puzzle", "metric"].map(String::from);
     let item = causes.iter().chain(theirs.keys()).chain(ours.keys()).find(|item| !same(item))?;
-    let value = |job: &Job| crate::text::printable(job.get(item).map_or("none", |v| v)).to_string();
+    let value =
+        |job: &Job| crate::common::text::printable(job.get(item).map_or("none", |v| v)).to_string();
     Some(format!("its {item} is {}, not {}", value(theirs), value(ours)))
 }

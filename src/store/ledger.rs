@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::folder::WorkFolder;
 use super::segments::{Blob, Retention};
-use crate::error::Stop;
+use crate::common::error::Stop;
 
 /// Results are gathered into blobs of about this many bytes.
 const BLOB: usize = 1 << 18;

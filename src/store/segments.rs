@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::disk::{Disk, read_at};
-use crate::error::Stop;
+use crate::common::error::Stop;
 
 /// The segment for blobs that no checkpoint names.
 const SCRATCH: u32 = 0;

@@ -1,9 +1,9 @@
 //! Answers whole arrays of boards from a table, a block of keys at a time.
 
 use super::keyed::KeyedTable;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
+use crate::common::error::Error;
 use crate::engine::Engine;
-use crate::error::Error;
 use crate::puzzle::{ArrayCodec, Cell};
 use crate::search::{Context, Expand, Space};
 

@@ -6,8 +6,8 @@ use super::planes::Planes;
 use super::ranking::Ranking;
 use super::set_keys::SetKeys;
 use super::set_search::{Seeds, SetSearch};
-use crate::bits::Bits;
-use crate::error::Limit;
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
 use crate::search::Context;
 
 /// The distance of each layout from the start.

@@ -2,9 +2,9 @@
 
 use super::ranking::Ranking;
 use super::retrograde::{GoalDistances, Retrograde};
-use crate::bits::Bits;
-use crate::error::Stop;
-use crate::memory::Budget;
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::run::memory::Budget;
 use crate::search::Context;
 
 /// A table with keys of type `K`.

@@ -25,7 +25,6 @@ mod tracks;
 
 pub use forward::Forward;
 pub use keyed::KeyedTable;
-pub use patterns::binomial;
 pub use permutations::PermutationBits;
 pub use ranking::{FamilyCount, RankBits, Ranking};
 pub use retrograde::{Retrograde, prefers_sets};

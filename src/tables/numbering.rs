@@ -6,9 +6,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::bits::Bits;
-use crate::error::Limit;
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::run::parallel;
 use crate::search::Context;
 
 const VACANT: u32 = u32::MAX;
@@ -143,7 +143,7 @@ fn seat(bucket: &[Member], pilot: u16, slots: &mut [u32]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::memory::Budget;
+    use crate::run::memory::Budget;
 
     #[test]
     fn every_key_gets_its_own_index() {

@@ -8,7 +8,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 
 /// The most spots on a skeleton.
 pub const MOST_SPOTS: usize = 24;

@@ -1,9 +1,6 @@
 //! The ways to put alike squares on free cells, as words with a fixed number of bits set.
 
-/// Saturating.
-pub fn binomial(n: usize, k: usize) -> u128 {
-    (0..k).fold(1u128, |ways, i| ways.saturating_mul(n.saturating_sub(i) as u128) / (i as u128 + 1))
-}
+use crate::common::subsets::{CHOOSE, subsets};
 
 /// Numbers the patterns in ascending order.
 pub struct Patterns {
@@ -17,14 +14,11 @@ pub struct Patterns {
 impl Patterns {
     /// At most 32 cells.
     pub fn new(cells: u32, squares: u32) -> Self {
-        let choose: Vec<Vec<u32>> = (0..cells as usize)
-            .map(|n| (0..=cells as usize).map(|k| binomial(n, k) as u32).collect())
-            .collect();
         // The set bit with `below` others under it adds this much.
         let rank = |half: u32, shift: u32, below: u32| -> u32 {
             let bits = (0..cells - shift).filter(|bit| half >> bit & 1 != 0);
             bits.zip(below..)
-                .map(|(bit, below)| choose[(bit + shift) as usize][below as usize + 1])
+                .map(|(bit, below)| CHOOSE[(bit + shift) as usize][below as usize + 1])
                 .sum()
         };
         let split = cells / 2;
@@ -40,7 +34,7 @@ impl Patterns {
     }
 
     pub fn len(&self) -> usize {
-        binomial(self.cells as usize, self.squares as usize) as usize
+        CHOOSE[self.cells as usize][self.squares as usize] as usize
     }
 
     /// Gives a pattern's rank, ignoring any bits above the cells.
@@ -55,15 +49,9 @@ impl Patterns {
         }
     }
 
-    /// Every pattern, by Gosper's step to the next word with as many bits set.
+    /// Every pattern, in order of rank.
     pub fn iter(&self) -> impl Iterator<Item = u64> + use<> {
-        let next = |&pattern: &u64| {
-            let carried = pattern + (pattern & pattern.wrapping_neg());
-            Some(carried | (pattern ^ carried).checked_shr(pattern.trailing_zeros() + 2)?)
-        };
-        let cells = self.cells;
-        std::iter::successors(Some((1 << self.squares) - 1), next)
-            .take_while(move |pattern| pattern >> cells == 0)
+        subsets(self.cells, self.squares)
     }
 }
 

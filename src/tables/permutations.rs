@@ -4,9 +4,9 @@
 //! of the last two, which parity decides. The empty cell comes first because its colour changes with
 //! every move, so that each level touches only half of the bits.
 
-use crate::bits::Bits;
+use crate::common::bits::Bits;
 use crate::engine::{Cpu, Engine, Tiles};
-use crate::memory::Budget;
+use crate::run::memory::Budget;
 use crate::search::{BitSet, SharedVisited};
 
 /// So many keys are ranked side by side, which lets the loops vectorise.

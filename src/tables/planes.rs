@@ -4,8 +4,8 @@
 
 use super::set_search::SetLevel;
 use super::skeleton_graph::{Node, SkeletonGraph};
-use crate::error::Limit;
-use crate::memory::{Budget, Lease};
+use crate::common::error::Limit;
+use crate::run::memory::{Budget, Lease};
 use crate::search::Context;
 
 /// One thread writes about so many words at a time.

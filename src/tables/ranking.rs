@@ -1,15 +1,15 @@
 //! Counts a family, and ranks its layouts.
 
 use super::numbering::Numbering;
-use super::patterns::{Patterns, binomial};
+use super::patterns::Patterns;
 use super::tiler::{Root, Tiler};
-use crate::bits::Bits;
-use crate::engine::{Engine, KeyPlan, Style};
-use crate::error::Limit;
-use crate::memory::{Budget, Lease};
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::common::subsets::binomial;
+use crate::engine::{Engine, KeyPlan, Query, Style};
 use crate::puzzle::{Family, Floor};
-use crate::query::Query;
+use crate::run::memory::{Budget, Lease};
+use crate::run::parallel;
 use crate::search::{BLOCK, BitSet, Context, Expansion, SharedVisited};
 
 /// Beside its key, a skeleton takes this much at the peak: its slot in the perfect hash, the lists

@@ -9,11 +9,11 @@ use super::planes::Planes;
 use super::ranking::{FamilyCount, RankBits, Ranking};
 use super::set_keys::SetKeys;
 use super::set_search::{Seeds, SetLevel, SetSearch};
-use crate::bits::Bits;
-use crate::error::{Limit, Stop};
-use crate::histogram::Histogram;
-use crate::memory::{Budget, Lease};
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::{Limit, Stop};
+use crate::common::histogram::Histogram;
+use crate::run::memory::{Budget, Lease};
+use crate::run::parallel;
 use crate::search::{BLOCK, Bfs, Context, Distances, Expand, Space, sweep};
 
 /// What a retrograde search counted.

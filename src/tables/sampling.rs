@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::keyed::KeyedTable;
-use crate::bits::Bits;
-use crate::error::{Error, Limit};
-use crate::histogram::Histogram;
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::{Error, Limit};
+use crate::common::histogram::Histogram;
 use crate::puzzle::{ArrayCodec, Cell};
+use crate::run::parallel;
 use crate::search::{BLOCK, Context, Expand, Space};
 
 /// One thread's task is about so many layouts. A seed's sample depends on it.

@@ -6,9 +6,9 @@ use super::pattern_set;
 use super::ranking::Ranking;
 use super::set_search::Frontier;
 use super::skeleton_graph::SkeletonGraph;
-use crate::bits::Bits;
-use crate::error::Limit;
-use crate::parallel;
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::run::parallel;
 use crate::search::{BLOCK, Context};
 
 /// One thread's task has about so many chunks.

@@ -12,16 +12,18 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::pattern_set::{self, Chunk, MOST_SPOTS};
+use super::pattern_set;
+use super::pattern_set::{Chunk, MOST_SPOTS};
 use super::ranking::{FamilyCount, Ranking};
 use super::skeleton_graph::{Node, SkeletonGraph, Steps};
 use super::tracks::{Station, Tracks};
-use crate::bits::Bits;
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
 use crate::engine::Cpu;
-use crate::error::Limit;
-use crate::memory::Lease;
-use crate::parallel::{self, Pool};
 use crate::puzzle::Metric;
+use crate::run::memory::Lease;
+use crate::run::parallel;
+use crate::run::parallel::Pool;
 use crate::search::Context;
 
 /// A task of the second phase has about so many chunks of each set.

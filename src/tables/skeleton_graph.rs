@@ -1,12 +1,13 @@
 //! The skeletons of a family as a graph, whose edges are the steps of the pieces other than squares.
 
-use super::pattern_set::{self, Chunk, MOST_SPOTS, Spot};
+use super::pattern_set;
+use super::pattern_set::{Chunk, MOST_SPOTS, Spot};
 use super::ranking::Ranking;
-use crate::bits::Bits;
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
 use crate::engine::{Choose, Corners, Generate, Slide};
-use crate::error::Limit;
-use crate::memory::Lease;
 use crate::puzzle::{Metric, Size};
+use crate::run::memory::Lease;
 use crate::search::{BLOCK, Context};
 
 /// A skeleton's number in the graph. If mirror images are folded, each skeleton with the lesser key

@@ -3,21 +3,20 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::bulk;
 use super::keyed::KeyedTable;
 use super::ranking::{FamilyCount, Ranking};
 use super::retrograde::{Retrograde, prefers_sets};
-use super::sampling::{self, Sampling};
+use super::sampling::Sampling;
 use super::set_search::SetSearch;
 use super::tiler::Tiler;
-use crate::bits::Bits;
-use crate::engine::{Engine, KeyPlan, Route, Style, with_key};
-use crate::error::{Error, Limit, Stop};
-use crate::histogram::Histogram;
-use crate::memory::Budget;
-use crate::options::Options;
+use super::{bulk, sampling};
+use crate::common::bits::Bits;
+use crate::common::error::{Error, Limit, Stop};
+use crate::common::histogram::Histogram;
+use crate::engine::{Engine, KeyPlan, Query, Route, Style, with_key};
 use crate::puzzle::{Family, Layout, Move, Puzzle};
-use crate::query::Query;
+use crate::run::memory::Budget;
+use crate::run::options::Options;
 use crate::search::Context;
 
 /// [`SetSearch::effort`] is counted in layouts that are ranked and recorded. One of those counts as
@@ -154,7 +153,7 @@ impl DistanceTable {
         is_covered.then(|| self.table.look_up(&puzzle.start)).ok_or(Error::OtherFamily)
     }
 
-    /// The solution that [`solve`](crate::solve) gives, or `None` if there is none.
+    /// The solution that [`solve`](crate::solve()) gives, or `None` if there is none.
     ///
     /// # Errors
     ///

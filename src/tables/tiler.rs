@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::bits::{Bits, Words};
-use crate::error::Limit;
-use crate::memory::Lease;
+use crate::common::bits::{Bits, Words};
+use crate::common::error::Limit;
 use crate::puzzle::{Cell, Family, Floor, Kind};
+use crate::run::memory::Lease;
 use crate::search::Context;
 
 type Board = Words<8>;

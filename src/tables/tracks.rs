@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::skeleton_graph::{Node, SkeletonGraph, Steps};
-use crate::error::Limit;
-use crate::parallel;
+use crate::common::error::Limit;
 use crate::puzzle::Metric;
+use crate::run::parallel;
 use crate::search::Context;
 
 /// One skeleton of a track. A track has at most 64, one for each cell.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::json;
 
 use super::{options, random};
-use crate::error::{Error, Limit};
+use crate::common::error::{Error, Limit};
 use crate::puzzle::{Cell, Metric, Move, Position, Puzzle};
 use crate::{DistanceTable, Graph, Sampling, Solution};
 

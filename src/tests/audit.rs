@@ -3,8 +3,8 @@
 use super::random;
 use crate::batch::{Batch, Finding, Row};
 use crate::formats::{records, to_json};
-use crate::options::Options;
 use crate::puzzle::{Draft, Drawing};
+use crate::run::options::Options;
 
 fn audited(drafts: &[Draft]) -> Vec<Row> {
     let text: String = drafts.iter().map(|draft| to_json(&draft.check().unwrap()) + "\n").collect();

@@ -4,15 +4,15 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{options, random, with_query};
-use crate::analysis::solve;
 use crate::batch::{Batch, Row, RowStatus, Summary};
 use crate::census::{Draw, PieceSets};
-use crate::error::Error;
+use crate::common::error::Error;
+use crate::engine::Query;
 use crate::formats::{records, to_json};
-use crate::memory::Budget;
-use crate::options::Options;
 use crate::puzzle::{Metric, Position, Puzzle};
-use crate::query::Query;
+use crate::run::memory::Budget;
+use crate::run::options::Options;
+use crate::solve::solve;
 use crate::tables::DistanceTable;
 
 pub fn rows(text: &str, query: &Query) -> Result<(Vec<Row>, Summary), Error> {

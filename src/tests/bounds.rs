@@ -8,10 +8,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::slow::Slow;
 use super::{random, with_query};
-use crate::bounds::{Bounds, Estimator, NEVER, Proof, refute};
-use crate::engine::Style;
-use crate::engine::{Engine, KeyPlan, WidestKey};
+use crate::engine::{Engine, KeyPlan, Style, WidestKey};
 use crate::puzzle::{Aim, Draft, Layout, Metric, Player, Puzzle};
+use crate::solve::bounds::{Bounds, Estimator, NEVER, Proof, refute};
 
 /// Every layout that the start can reach, with its distance to the goal, found cell by cell.
 fn distances(puzzle: &Puzzle, metric: Metric) -> Option<Vec<(Layout, Option<u32>)>> {

@@ -2,7 +2,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::slow::{Slow, State, shifted};
 use super::{TINY, options, random, with_query};
-use crate::census::{CensusOptions, Counts, Draw, Filter, PieceSet, PieceSets, SetResult};
+use crate::census::{CensusOptions, Counts, Draw, Filter, PieceSets, SetResult};
+use crate::piece_sets::PieceSet;
 use crate::puzzle::{Aim, Cell, Draft, Metric, Puzzle, Size};
 
 /// Every arrangement of the pieces, unless there are more than `most` at some point.

@@ -2,13 +2,13 @@
 
 use super::slow::Slow;
 use super::{TINY, random, with_query};
-use crate::analysis::{Brief, Outcome, Status, solve};
-use crate::error::Limit;
-use crate::guided::{Finder, Knowledge};
-use crate::memory::Budget;
+use crate::common::error::Limit;
+use crate::engine::Query;
 use crate::puzzle::{Metric, Move, Player, Puzzle};
-use crate::query::Query;
+use crate::run::memory::Budget;
 use crate::search::Tuning;
+use crate::solve::guided::{Finder, Knowledge};
+use crate::solve::{Brief, Outcome, Status, solve};
 
 /// Every puzzle counts as large, and the clock only counts.
 pub fn forced(mut query: Query, tuning: Tuning, table_size: u64) -> Query {

@@ -2,13 +2,13 @@
 
 use super::slow::Slow;
 use super::{TINY, batch, random, with_query};
-use crate::analysis::{Scope, explore};
 use crate::census::{CensusOptions, Draw, Filter, PieceSets};
-use crate::engine::{Cpu, KeyPlan, Style, Tiles};
+use crate::engine::{Cpu, KeyPlan, Query, Style, Tiles};
+use crate::explore::{Scope, explore};
 use crate::formats::{to_json, to_text};
 use crate::puzzle::{Aim, Draft, Metric, Puzzle};
-use crate::query::Query;
-use crate::search::{Tuning, Visited};
+use crate::run::options::Visited;
+use crate::search::Tuning;
 use crate::tables::{FamilyCount, Tiler, prefers_sets};
 
 /// Runs `work` by the level loop, and then by sets on several threads and in each instruction set.

@@ -16,9 +16,9 @@ mod slow;
 mod stats;
 mod work_folder;
 
-use crate::options::Options;
+use crate::engine::Query;
 use crate::puzzle::Metric;
-use crate::query::Query;
+use crate::run::options::Options;
 use crate::search::Tuning;
 
 /// Every level goes down the wide path, in many partitions and several rounds.

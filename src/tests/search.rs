@@ -2,13 +2,14 @@ use std::collections::BTreeSet;
 
 use super::slow::{Graph, Slow};
 use super::{TINY, random, with_query};
-use crate::analysis::{Exploration, Scope, Status, explore, solve};
-use crate::engine::{Cpu, KeyPlan, Style};
-use crate::error::{Error, Limit};
-use crate::memory::Budget;
+use crate::common::error::{Error, Limit};
+use crate::engine::{Cpu, KeyPlan, Query, Style};
+use crate::explore::{Exploration, Scope, explore};
 use crate::puzzle::{Metric, Puzzle};
-use crate::query::Query;
-use crate::search::{Tuning, Visited};
+use crate::run::memory::Budget;
+use crate::run::options::Visited;
+use crate::search::Tuning;
+use crate::solve::{Status, solve};
 
 fn check_against(slow: &Slow, graph: &Graph, found: &Exploration) {
     let is_goal: Vec<_> = graph.states.iter().map(|state| slow.is_goal(state)).collect();
@@ -148,7 +149,7 @@ fn ranks_and_hashes_give_one_result() {
 #[test]
 fn the_usual_puzzles_have_one_word_keys() {
     let filter = Default::default();
-    let sets = crate::census::PieceSet::standard(
+    let sets = crate::piece_sets::PieceSet::standard(
         crate::puzzle::Size { width: 4, height: 5 },
         crate::puzzle::Cell(13),
         &filter,

@@ -2,8 +2,8 @@ use std::collections::VecDeque;
 
 use super::slow::Slow;
 use super::{options, random};
-use crate::analysis::Graph;
-use crate::histogram::Histogram;
+use crate::common::histogram::Histogram;
+use crate::explore::Graph;
 use crate::puzzle::{Metric, Position};
 
 /// The nodes that `from` reaches along the arcs that `keep` allows.

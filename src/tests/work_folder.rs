@@ -8,13 +8,14 @@ use std::time::Duration;
 use tempfile::{TempDir, tempdir, tempdir_in};
 
 use super::{TINY, with_query};
-use crate::analysis::{Outcome, Scope, explore, solve};
-use crate::census::{CensusError, CensusOptions, Filter, PieceSets};
-use crate::error::{Error, Limit};
-use crate::memory::Budget;
+use crate::common::error::{Error, Limit};
+use crate::engine::Query;
+use crate::explore::{Scope, explore};
+use crate::piece_sets::{CensusError, CensusOptions, Filter, PieceSets};
 use crate::puzzle::{Metric, Puzzle};
-use crate::query::Query;
+use crate::run::memory::Budget;
 use crate::search::Storage;
+use crate::solve::{Outcome, solve};
 use crate::store::Disk;
 
 /// A job's result as text, or nothing if it met a limit.

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-
 use klotski::formats::{self, ReadOptions, Remedy, TileGoal};
 use klotski::{Metric, Options, Visited};
 

@@ -26,7 +26,6 @@ use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
-
 use commands::{batch, census, convert, explore, generate, list, man, maze, merge, render, solve};
 use ending::{Ending, Failure, Outcome};
 use messages::MessageArgs;

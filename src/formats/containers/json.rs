@@ -3,7 +3,8 @@
 use super::list;
 use crate::formats::error::{Fault, SEE_FORMATS, Unquoted};
 use crate::formats::fields::{BOARD_NAMES, FieldKey, Fields, Strictness};
-use crate::formats::json_value::{self, JsonObject, elements};
+use crate::formats::json_value;
+use crate::formats::json_value::{JsonObject, elements};
 use crate::puzzle::{Aim, Draft, Puzzle, Sheet};
 
 pub fn fill<'a>(fields: &mut Fields<'a>, text: &'a str) -> Result<(), Fault> {

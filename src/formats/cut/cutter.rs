@@ -20,7 +20,8 @@ use crate::formats::grid::one_line::SquareLine;
 use crate::formats::input::source::{MAX_BYTES, TextSource};
 use crate::formats::options::{Format, ReadOptions};
 use crate::formats::record::{Container, Record};
-use crate::formats::title::{self, LoneLine};
+use crate::formats::title;
+use crate::formats::title::LoneLine;
 use crate::formats::words::bare;
 use crate::puzzle::MAX_CELLS;
 

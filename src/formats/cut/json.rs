@@ -6,7 +6,8 @@ use std::io::Read;
 
 use crate::formats::containers::list;
 use crate::formats::error::{Fault, InputError};
-use crate::formats::input::source::{self, MAX_BYTES, TextSource};
+use crate::formats::input::source;
+use crate::formats::input::source::{MAX_BYTES, TextSource};
 use crate::formats::options::ReadOptions;
 use crate::formats::record::{Container, Record};
 

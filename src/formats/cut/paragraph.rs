@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use super::items::{Role, TextLine};
 use crate::formats::error::{Fault, InputError, Passage};
-use crate::formats::families::{self, codes, is_whole_board};
+use crate::formats::families::{codes, is_whole_board};
 use crate::formats::fields::FieldKey;
 use crate::formats::grid::cells::CellSplitter;
 use crate::formats::grid::frame::rule_mark;
 use crate::formats::grid::one_line::resembles_board;
-use crate::formats::input::source::{self, MAX_BYTES};
+use crate::formats::input::source;
+use crate::formats::input::source::MAX_BYTES;
 use crate::formats::marks::{BLANK, is_arrow, is_gap_sign, may_be_empty};
 use crate::formats::options::{Format, ReadOptions};
 use crate::formats::record::{Container, Record};
-use crate::formats::title::{self, LoneLine};
+use crate::formats::title::LoneLine;
 use crate::formats::words::{bare, continues, is_prose, separated};
+use crate::formats::{families, title};
 use crate::puzzle::Puzzle;
 
 /// The most lines of title right above a grid.

@@ -2,18 +2,18 @@
 
 use std::cell::OnceCell;
 
+use crate::common::text;
 use crate::formats::error::{Fault, brief};
 use crate::formats::fields::{Fields, Rows, Strictness};
 use crate::formats::grid::cells::CellSplitter;
-use crate::formats::grid::frame;
 use crate::formats::grid::gaps::with_dots;
-use crate::formats::grid::heading::{self, SizeLine};
-use crate::formats::grid::one_line::{self, SquareLine};
+use crate::formats::grid::heading::SizeLine;
+use crate::formats::grid::one_line::SquareLine;
 use crate::formats::grid::sketch::{Drawings, Sketch};
+use crate::formats::grid::{frame, heading, one_line};
 use crate::formats::options::Format;
 use crate::formats::words::bare;
 use crate::puzzle::{Note, NoteKind, Puzzle};
-use crate::text;
 
 /// A record's fields, and the views of its board that several families need.
 pub struct Candidate<'a> {

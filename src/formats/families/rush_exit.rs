@@ -11,7 +11,8 @@
 use super::candidate::Candidate;
 use super::reader::{FamilyReader, Parsed};
 use crate::formats::error::{Fault, Spot};
-use crate::formats::grid::cars::{self, Car};
+use crate::formats::grid::cars;
+use crate::formats::grid::cars::Car;
 use crate::formats::grid::heading::SizeLine;
 use crate::formats::grid::sketch::{Sketch, characters};
 use crate::formats::options::Format;

@@ -3,7 +3,8 @@
 use super::candidate::Candidate;
 use super::reader::{FamilyReader, Parsed};
 use crate::formats::error::{Fault, brief};
-use crate::formats::grid::cars::{self, Car};
+use crate::formats::grid::cars;
+use crate::formats::grid::cars::Car;
 use crate::formats::grid::one_line::{SquareLine, fold};
 use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::options::{Format, ReadOptions};

@@ -5,7 +5,8 @@
 use super::candidate::{Candidate, Unframed};
 use super::reader::{FamilyReader, Parsed};
 use crate::formats::fields::Strictness;
-use crate::formats::grid::cars::{self, Car};
+use crate::formats::grid::cars;
+use crate::formats::grid::cars::Car;
 use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::marks::{BLANK, OTHER_EMPTIES, RARE_EMPTIES};
 use crate::formats::options::Format;

@@ -9,7 +9,8 @@
 use super::candidate::{Candidate, texts};
 use super::reader::{FamilyReader, Parsed};
 use crate::formats::error::{Fault, brief};
-use crate::formats::grid::cars::{self, Car};
+use crate::formats::grid::cars;
+use crate::formats::grid::cars::Car;
 use crate::formats::grid::sketch::{RowColumn, Sketch};
 use crate::formats::marks::spare_marks;
 use crate::formats::options::Format;

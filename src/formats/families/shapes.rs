@@ -5,7 +5,8 @@ use super::reader::{FamilyReader, Parsed, Rival, is_same};
 use crate::formats::error::Fault;
 use crate::formats::grid::gaps::with_dots;
 use crate::formats::grid::sketch::{Drawings, Sketch};
-use crate::formats::grid::tiling::{self, Stencil};
+use crate::formats::grid::tiling;
+use crate::formats::grid::tiling::Stencil;
 use crate::formats::options::Format;
 
 const ALPHABET: &str = ".1234";

@@ -1,6 +1,7 @@
 //! Whole boards on one line: rows joined by `/`, or all the cells in reading order.
 
-use crate::formats::marks::{self, RARE_EMPTIES, may_be_empty};
+use crate::formats::marks;
+use crate::formats::marks::{RARE_EMPTIES, may_be_empty};
 use crate::formats::words::{bare, continues, is_prose, separated};
 
 /// The cells and the width of the usual board.

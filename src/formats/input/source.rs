@@ -4,9 +4,9 @@ use std::io::Read;
 use std::sync::Arc;
 
 use super::decode::{Decoded, UNDECODABLE};
+use crate::common::text;
 use crate::formats::error::{Fault, InputError, Passage, Place};
 use crate::formats::options::{ReadOptions, Remedy};
-use crate::text;
 
 /// The most bytes in one line, and in one puzzle's text.
 pub const MAX_BYTES: usize = 1 << 16;

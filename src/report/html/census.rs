@@ -7,12 +7,12 @@ use askama::Template;
 use super::kit::Kit;
 use super::page::{Header, Line};
 use super::plot::{Axis, Plot, brief, span};
-use crate::analysis::RatedBoard;
-use crate::census::{Census, SetResult};
-use crate::histogram::Histogram;
+use crate::common::histogram::Histogram;
+use crate::common::text::{counted, grouped, printable};
+use crate::explore::RatedBoard;
+use crate::piece_sets::{Census, SetResult};
 use crate::report::census_table::cells;
 use crate::report::svg::{BoardStyle, Scene};
-use crate::text::{counted, grouped, printable};
 
 #[derive(Template)]
 #[template(path = "census.html", config = "src/report/html/askama.toml")]

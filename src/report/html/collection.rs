@@ -16,10 +16,10 @@ use super::page::{Header, page_bytes};
 use super::plot::Plot;
 use super::shortlist::Shortlist;
 use crate::batch::{Row, RowStatus, Summary};
-use crate::error::Limit;
-use crate::memory::{KIB, MIB};
+use crate::common::error::Limit;
+use crate::common::text::{counted, grouped};
 use crate::puzzle::Metric;
-use crate::text::{counted, grouped};
+use crate::run::memory::{KIB, MIB};
 
 /// The table and its boards stop at this size.
 const TABLE_BYTES: usize = 7 * MIB;

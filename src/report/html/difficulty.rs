@@ -2,9 +2,9 @@
 
 use super::plot::{Axis, Plot, span};
 use crate::batch::Row;
-use crate::histogram::Histogram;
+use crate::common::histogram::Histogram;
+use crate::common::text::grouped;
 use crate::puzzle::Metric;
-use crate::text::grouped;
 
 /// The most stretches of rows in the chart of difficulty.
 const STRETCHES: usize = 200;

@@ -4,9 +4,9 @@ use askama::Template;
 
 use super::page::page_bytes;
 use super::player::Route;
-use crate::analysis::{Exits, Graph};
+use crate::common::text::{counted, grouped};
+use crate::explore::{Exits, Graph};
 use crate::report::svg::BoardStyle;
-use crate::text::{counted, grouped};
 
 /// The gallery stops at this many classes of exits, or this many bytes.
 const MOST_CLASSES: usize = 300;

@@ -6,9 +6,9 @@ use askama::Template;
 
 use super::page::Header;
 use super::plot::{Axis, Plot};
-use crate::census::GameCensus;
+use crate::common::text::{counted, grouped};
+use crate::games::GameCensus;
 use crate::report::svg::{BoardStyle, Scene};
-use crate::text::{counted, grouped};
 
 #[derive(Template)]
 #[template(path = "game.html", config = "src/report/html/askama.toml")]

@@ -6,9 +6,10 @@ use std::iter::once;
 use askama::Template;
 use serde::Serialize;
 
-use crate::analysis::{Embedding, Graph};
+use crate::common::text::grouped;
+use crate::explore::Graph;
 use crate::puzzle::Metric;
-use crate::text::grouped;
+use crate::report::embedding::Embedding;
 
 /// The units of the picture are small enough for whole numbers to do.
 const WIDTH: f32 = 4000.0;

@@ -9,10 +9,10 @@ use super::kit::Kit;
 use super::page::Line;
 use super::player::{Play, Route};
 use crate::batch::{Row, RowStatus};
+use crate::common::text::{counted, printable};
 use crate::formats;
 use crate::puzzle::{Direction, Metric, Move, Puzzle, Setup};
 use crate::report::svg::BoardStyle;
-use crate::text::{counted, printable};
 
 /// A status in the words of the page.
 pub fn status_label(status: RowStatus) -> &'static str {

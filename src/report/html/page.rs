@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::kit::KitBoard;
+use crate::common::text::printable;
 use crate::puzzle::Puzzle;
-use crate::text::printable;
 
 pub const STYLE: &str = include_str!("templates/report.css");
 pub const SCRIPT: &str = concat!(

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::kit::{Kit, KitBoard};
-use crate::analysis::Solution;
+use crate::common::text::printable;
 use crate::puzzle::{Move, Player, Puzzle};
 use crate::report::svg::BoardStyle;
-use crate::text::printable;
+use crate::solve::Solution;
 
 /// Some moves from the start.
 #[derive(Serialize)]

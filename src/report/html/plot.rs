@@ -2,8 +2,8 @@
 
 use askama::Template;
 
-use crate::histogram::Histogram;
-use crate::text::{counted, grouped};
+use crate::common::histogram::Histogram;
+use crate::common::text::{counted, grouped};
 
 /// The plotting area within a 480 by 280 picture.
 const LEFT: f64 = 62.0;

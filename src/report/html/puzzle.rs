@@ -11,12 +11,14 @@ use super::kit::{Kit, KitBoard};
 use super::page::{Header, title};
 use super::player::Play;
 use super::plot::{Axis, Plot, span};
-use crate::analysis::{Embedding, Exploration, Graph, Solution, Statistics};
+use crate::common::text::{counted, grouped};
+use crate::explore::{Exploration, Graph, Statistics};
 use crate::formats;
 use crate::puzzle::{Metric, Puzzle};
+use crate::report::embedding::Embedding;
 use crate::report::measures::{Measure, explained};
 use crate::report::svg::{BoardStyle, Scene};
-use crate::text::{counted, grouped};
+use crate::solve::Solution;
 
 /// The chart of the two distances has at most this many cells a side.
 const MOST_CELLS: usize = 140;

@@ -7,9 +7,9 @@ use askama::Template;
 use super::kit::{Kit, KitBoard};
 use super::page::{Header, title};
 use super::player::Play;
-use crate::analysis::{Solution, Status};
+use crate::common::text::{counted, grouped};
 use crate::formats;
-use crate::text::{counted, grouped};
+use crate::solve::{Solution, Status};
 
 #[derive(Template)]
 #[template(path = "solution.html", config = "src/report/html/askama.toml")]

@@ -11,7 +11,7 @@ mod sheet;
 pub use board::{BoardStyle, CELL, Scene};
 pub use picture::{animation_svg, puzzle_svg, strip_svg};
 
-use crate::text::printable;
+use crate::common::text::printable;
 
 /// Users' text as the content of an XML element.
 pub fn xml(text: &str) -> String {

@@ -9,9 +9,9 @@ use unicode_width::UnicodeWidthStr;
 use super::animation::Timeline;
 use super::board::{BoardStyle, Scene, Sprite};
 use super::sheet::Sheet;
-use crate::analysis::{Solution, Status};
+use crate::common::text::{counted, grouped};
 use crate::puzzle::{Move, Player, Puzzle};
-use crate::text::{counted, grouped};
+use crate::solve::{Solution, Status};
 
 /// A strip takes as many columns as fit in about this width.
 const STRIP_WIDTH: i32 = 1600;

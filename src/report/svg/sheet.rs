@@ -6,7 +6,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::board::Scene;
 use super::xml;
-use crate::text::printable;
+use crate::common::text::printable;
 
 const MARGIN: i32 = 16;
 /// Between two boards, and under each for its caption.

@@ -1,0 +1,7 @@
+//! Small types that every other folder uses: words of bits, subsets, counts, text and errors.
+
+pub mod bits;
+pub mod error;
+pub mod histogram;
+pub mod subsets;
+pub mod text;

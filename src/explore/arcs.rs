@@ -1,0 +1,119 @@
+//! The neighbours of every node of a graph whose keys are known.
+
+use std::ops::Range;
+
+use crate::common::bits::Bits;
+use crate::common::error::Limit;
+use crate::run::parallel;
+use crate::search;
+use crate::search::{BLOCK, Context, Expand, Space};
+
+/// A layout's number in a [`Graph`](super::Graph). Nodes are numbered level by level, so the start
+/// is 0.
+pub type NodeId = u32;
+
+const VACANT: NodeId = NodeId::MAX;
+
+/// Finds the node of a key within one level, by open addressing.
+struct LevelIndex {
+    slots: Vec<NodeId>,
+    /// Takes a hash to a slot.
+    shift: u32,
+}
+
+impl LevelIndex {
+    /// The most slots for each key.
+    const SLOTS: usize = 8;
+
+    fn new<K: Bits>(keys: &[K], nodes: Range<usize>) -> Self {
+        let len = (nodes.len() * Self::SLOTS / 2).next_power_of_two();
+        let mut index = Self { slots: vec![VACANT; len], shift: 64 - len.ilog2() };
+        for node in nodes {
+            let slot = index.probe(keys, keys[node]);
+            index.slots[slot] = node as NodeId;
+        }
+        index
+    }
+
+    /// The slot that has the key's node, or else the vacant one where it belongs.
+    #[inline(always)]
+    fn probe<K: Bits>(&self, keys: &[K], key: K) -> usize {
+        let mut slot = (search::hash(key) >> self.shift) as usize;
+        while keys.get(self.slots[slot] as usize).is_some_and(|&other| other != key) {
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+        slot
+    }
+}
+
+/// The neighbours of [`BLOCK`] nodes or fewer.
+struct ArcBlock {
+    /// Where each node's neighbours start, and then where the last end.
+    starts: [u32; BLOCK + 1],
+    arcs: Box<[NodeId]>,
+}
+
+/// For each node, its neighbours in ascending order.
+pub struct Arcs(Vec<ArcBlock>);
+
+impl Arcs {
+    pub fn bytes(nodes: usize, arcs: usize) -> usize {
+        nodes.div_ceil(BLOCK) * size_of::<ArcBlock>() + arcs * size_of::<NodeId>()
+    }
+
+    /// `level_starts` has the first node of each level, and then the number of nodes.
+    pub fn new<K: Bits>(
+        space: &dyn Space<K>,
+        keys: &[K],
+        level_starts: &[usize],
+        context: &Context,
+    ) -> Result<Self, Limit> {
+        let _lease = context.budget.lease(keys.len() * LevelIndex::SLOTS * size_of::<NodeId>())?;
+        let indexes = context.map(
+            level_starts.windows(2),
+            || (),
+            |(), ends| LevelIndex::new(keys, ends[0]..ends[1]),
+        )?;
+        let link = |expander: &mut Box<dyn Expand<K> + '_>, nodes: Range<usize>| {
+            let (mut found, mut starts) = (Vec::new(), [0; BLOCK + 1]);
+            for some in parallel::chunks(nodes.clone(), space.block_len()) {
+                let [first, last] = [some.start, some.end - 1]
+                    .map(|node| level_starts.partition_point(|&start| start <= node) - 1);
+                let near = &indexes[first.saturating_sub(1)..indexes.len().min(last + 2)];
+                let expansion = expander.expand(&keys[some.clone()]);
+                for (&key, &source) in expansion.successors.iter().zip(expansion.sources) {
+                    let mut slots = near.iter().map(|index| index.slots[index.probe(keys, key)]);
+                    let from = some.start - nodes.start + usize::from(source);
+                    found.push((
+                        from as u32,
+                        slots.find(|&node| node != VACANT).expect("moves reverse"),
+                    ));
+                    starts[from] += 1;
+                }
+            }
+            ArcBlock::sorted(starts, &found)
+        };
+        context.map(parallel::chunks(0..keys.len(), BLOCK), || space.expander(), link).map(Self)
+    }
+
+    #[inline]
+    pub fn of(&self, node: NodeId) -> &[NodeId] {
+        let (ArcBlock { starts, arcs }, at) =
+            (&self.0[node as usize / BLOCK], node as usize % BLOCK);
+        &arcs[starts[at] as usize..starts[at + 1] as usize]
+    }
+}
+
+impl ArcBlock {
+    /// `counts` has the number of arcs from each node of the block.
+    fn sorted(mut counts: [u32; BLOCK + 1], found: &[(u32, NodeId)]) -> Self {
+        search::counts_to_starts(&mut counts);
+        let (starts, mut ends, mut arcs) = (counts, counts, vec![0; found.len()]);
+        for &(from, to) in found {
+            arcs[ends[from as usize] as usize] = to;
+            ends[from as usize] += 1;
+        }
+        starts.windows(2).for_each(|own| arcs[own[0] as usize..own[1] as usize].sort_unstable());
+        Self { starts, arcs: arcs.into() }
+    }
+}

@@ -1,0 +1,95 @@
+//! An exploration as the groups of fields that JSON shows. Single answers and batch rows share them.
+
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::to_raw_value;
+
+use super::diameter::Diameter;
+use super::exits::{Exit, Exits};
+use super::exploration::{Details, Exploration};
+use super::stats::Statistics;
+use crate::puzzle::Move;
+use crate::run::parallel;
+use crate::solve::Answer;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GraphCounts {
+    pub states: u64,
+    pub edges: Option<u64>,
+    pub depth: Option<usize>,
+    pub layers: Vec<u64>,
+    pub goal_states: u64,
+}
+
+impl GraphCounts {
+    pub fn new(graph: &Exploration) -> Self {
+        let layers = graph.layers().to_vec();
+        let depth = layers.len().checked_sub(1);
+        Self {
+            states: graph.states(),
+            edges: graph.edges(),
+            depth,
+            layers,
+            goal_states: graph.goal_states,
+        }
+    }
+}
+
+/// The exits, each drawn only as it is written.
+struct StreamedExits<'a>(&'a Exits);
+
+impl Serialize for StreamedExits<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        // Written out in parallel, a batch at a time: there may be more of this than of the search.
+        const BATCH: usize = 4096;
+        let exits = self.0;
+        let written = |index| to_raw_value(&exits.get(index)).expect("the keys are strings");
+        let batch = |indices| {
+            parallel::map(parallel::chunks(indices, 256), |some| {
+                some.map(written).collect::<Vec<_>>()
+            })
+        };
+        to.collect_seq(parallel::chunks(0..exits.len(), BATCH).flat_map(batch).flatten())
+    }
+}
+
+/// What only a finished search that kept its levels can tell.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ExitSummary<E = Vec<Exit>> {
+    pub exits: E,
+    pub exit_classes: usize,
+    pub optimal_solutions: String,
+}
+
+impl<E> ExitSummary<E> {
+    pub fn new(details: &Details, exits: E) -> Self {
+        let optimal_solutions = details.optimal_solutions.to_string();
+        Self { exits, exit_classes: details.exits.classes(), optimal_solutions }
+    }
+}
+
+impl Serialize for Exploration {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Rest<'a> {
+            solution: Option<&'a [Move]>,
+            #[serde(flatten)]
+            counts: GraphCounts,
+            #[serde(flatten)]
+            exits: Option<ExitSummary<StreamedExits<'a>>>,
+            #[serde(flatten)]
+            statistics: &'a Option<Statistics>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            diameter: &'a Option<Diameter>,
+        }
+        let details = self.details.as_ref();
+        let rest = Rest {
+            solution: self.solution.moves(),
+            counts: GraphCounts::new(self),
+            exits: details.map(|details| ExitSummary::new(details, StreamedExits(&details.exits))),
+            statistics: &self.statistics,
+            diameter: &self.diameter,
+        };
+        // An exploration looks for no solution but the optimal one.
+        Answer::of(&self.solution, rest).without_best().serialize(to)
+    }
+}

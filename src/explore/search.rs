@@ -1,0 +1,354 @@
+//! Searches the whole state graph, for its counts, its exits and its optimal solutions.
+
+use num_bigint::BigUint;
+use serde::{Deserialize, Serialize};
+
+use super::exits::Exits;
+use super::exploration::{Details, Exploration};
+use super::tallies::{tally_frontier, tally_goals, tally_keys};
+use crate::common::bits::Bits;
+use crate::common::error::{Error, Stop};
+use crate::engine::{Engine, KeyPlan, Query, Route, Style, with_key};
+use crate::puzzle::{Layout, Puzzle};
+use crate::run::options::Visited;
+use crate::run::parallel::Pool;
+use crate::search::{
+    Bfs, Context, Corridor, Expansion, History, Journal, Level, SharedVisited, State, Store, Tally,
+};
+use crate::solve::{Outcome, Solution, Status};
+use crate::store::Command;
+use crate::tables::{
+    FamilyCount, Forward, PermutationBits, RankBits, Ranking, Tiler, prefers_sets,
+};
+
+/// What a checkpoint keeps beside the levels.
+#[derive(Default, Serialize, Deserialize)]
+struct LevelCounts {
+    layers: Vec<u64>,
+    states: u64,
+    arcs: u64,
+    goal_states: u64,
+    optimal: Option<u32>,
+    /// The distance of each of the findings, which are the exits.
+    exit_distances: Vec<u32>,
+}
+
+impl LevelCounts {
+    /// Adds the next level, and returns its depth.
+    fn add<K>(&mut self, tally: &Tally<K>, context: &Context) -> u32 {
+        let depth = self.layers.len() as u32;
+        self.layers.push(tally.states);
+        self.states += tally.states;
+        self.arcs += tally.arcs;
+        self.goal_states += tally.goals;
+        self.optimal = self.optimal.or((tally.goals > 0).then_some(depth));
+        context.report_level(depth as usize, self.states);
+        depth
+    }
+}
+
+/// How much an exploration keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Counts and an optimum, from three levels at a time.
+    Counts,
+    /// A solution and the exits too.
+    Everything,
+    /// And [`Details::representative`].
+    WithRepresentative,
+}
+
+impl Scope {
+    /// The name of the job, for work folders and clusters.
+    pub fn command(self) -> Command {
+        Command::Explore { counts_only: self == Self::Counts }
+    }
+}
+
+pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Error> {
+    let Context { visited, storage, peers, budget, .. } = &query.context;
+    let may_rank = matches!((visited, storage, peers), (Visited::Auto, None, None))
+        && scope != Scope::WithRepresentative;
+    let explored = match may_rank
+        .then(|| FamilyCount::worth_ranking(&puzzle.family, budget))
+        .flatten()
+    {
+        Some((count, tiler)) => {
+            with_key!(count.plan, K => explore_ranked::<K>(puzzle, &count, &tiler, scope, query))
+        }
+        None => {
+            let plan = match scope {
+                Scope::WithRepresentative => query.stable_plan(puzzle),
+                Scope::Counts | Scope::Everything => query.plan(puzzle),
+            };
+            with_key!(plan, K => {
+                let engine = query.engine::<K>(puzzle, plan);
+                let bits = (may_rank && scope == Scope::Counts).then(|| PermutationBits::new(&engine, budget));
+                let bits = bits.flatten();
+                explore_with(puzzle, &engine, bits.as_ref().map(|bits| bits as _), scope, query)
+            })
+        }
+    };
+    explored.or_else(|stop| {
+        let solution = Outcome::stopped(query.context.give_up(stop)?, None);
+        let solution = Solution::new(puzzle, solution, query);
+        Ok(Exploration {
+            solution,
+            edges: 0,
+            goal_states: 0,
+            details: None,
+            statistics: None,
+            diameter: None,
+        })
+    })
+}
+
+fn explore_ranked<K: Bits>(
+    puzzle: &Puzzle,
+    count: &FamilyCount,
+    tiler: &Tiler,
+    scope: Scope,
+    query: &Query,
+) -> Result<Exploration, Stop> {
+    let budget = &query.context.budget;
+    let ranking =
+        Ranking::<K>::new(query.engine(puzzle, count.plan.clone()), count, tiler, &query.context)?;
+    if prefers_sets(count, count.layouts, &query.context) {
+        return explore_by_sets(puzzle, &ranking, scope, query);
+    }
+    explore_with(puzzle, &ranking.engine, Some(&RankBits::new(&ranking, budget)?), scope, query)
+}
+
+/// The sets find the levels. Moves are then only counted, but for those of the goal layouts.
+fn explore_by_sets<K: Bits>(
+    puzzle: &Puzzle,
+    ranking: &Ranking<K>,
+    scope: Scope,
+    query: &Query,
+) -> Result<Exploration, Stop> {
+    let (engine, context, is_whole) = (&ranking.engine, &query.context, scope != Scope::Counts);
+    let (mut notes, mut exits, mut lease) =
+        (LevelCounts::default(), Vec::new(), context.budget.empty_lease());
+    let generators = Pool::new(|| engine.generator());
+    let count = |keys: &[K], tally: &mut Tally<K>| {
+        generators.with(|own| tally_keys(engine, &mut **own, keys, tally, is_whole));
+    };
+    let searched =
+        Forward::search(ranking, engine.key(&puzzle.start.0), is_whole, context, &mut |level| {
+            context.check_states(notes.states)?;
+            let tally =
+                level.gather(context, count)?.into_iter().fold(Tally::default(), Tally::merge);
+            lease.grow(size_of_val(&tally.marked[..]))?;
+            let depth = notes.add(&tally, context);
+            exits.extend((tally.goals > 0).then_some((depth, tally.marked)));
+            Ok(())
+        });
+    let examine = |forward: Forward<K>| {
+        let find = |distance: usize, keys: &[K]| {
+            Ok(keys
+                .iter()
+                .copied()
+                .filter(|&key| forward.distance(key) == Some(distance as u32))
+                .collect())
+        };
+        // Each of the nearest goal layouts is an exit, unless it is the start.
+        let corridor = exits.first().map(|(depth, nearest): &(u32, Vec<K>)| {
+            let ends =
+                if *depth == 0 { vec![engine.key(&puzzle.start.0)] } else { nearest.clone() };
+            Corridor::sweep(engine, ends, *depth as usize, context, &find)
+        });
+        describe(puzzle, engine, corridor.transpose()?, &exits, context)
+    };
+    let examined = searched
+        .map_err(Stop::from)
+        .and_then(|forward| is_whole.then(|| examine(forward)).transpose());
+    conclude(puzzle, notes, examined, 0, query)
+}
+
+fn explore_with<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    dense: Option<&dyn SharedVisited<K>>,
+    scope: Scope,
+    query: &Query,
+) -> Result<Exploration, Stop> {
+    let (context, history) =
+        (&query.context, if scope == Scope::Counts { History::Drop } else { History::Keep });
+    let mut journal =
+        Journal::open(|| query.job(scope.command(), puzzle), engine, history, context)?;
+    let mut state = journal.begin(engine, &[&[engine.key(&puzzle.start.0)]])?;
+    dense.into_iter().try_for_each(|set| state.searches[0].mark_in(set))?;
+    let store = journal.store.clone();
+
+    let finished =
+        journal.drive(&mut state, |state| advance(state, engine, history, &store, context));
+    state.searches[0].rest();
+    let examined = finished.and_then(|()| match history {
+        History::Keep => examine(puzzle, engine, &state, &store, scope, query).map(Some),
+        History::Drop => Ok(None),
+    });
+    let exploration = conclude(puzzle, state.notes, examined, journal.disk_bytes(), query)?;
+    journal.close(exploration.solution.limit())?;
+    Ok(exploration)
+}
+
+/// The solution, if there is one, and all else that takes a search's history.
+type Examined = (Option<Outcome>, Details);
+
+fn conclude(
+    puzzle: &Puzzle,
+    notes: LevelCounts,
+    examined: Result<Option<Examined>, Stop>,
+    disk_bytes: u64,
+    query: &Query,
+) -> Result<Exploration, Stop> {
+    let verdict = match notes.optimal {
+        Some(optimal) => Outcome::solved(optimal),
+        None if puzzle.family.has_goal() => Outcome::new(Status::Unsolvable),
+        None => Outcome::new(Status::NoGoal),
+    };
+    let (solution, details) = match examined {
+        Ok(Some((solution, details))) => (solution.unwrap_or(verdict), Some(details)),
+        Ok(None) => (verdict, None),
+        Err(stop) => {
+            let cleared = notes.optimal.unwrap_or(notes.layers.len() as u32).checked_sub(1);
+            let stopped = Outcome::stopped(
+                query.context.give_up(stop)?,
+                cleared.filter(|_| puzzle.family.has_goal()),
+            );
+            (Outcome { goal_at: notes.optimal, ..stopped }, None)
+        }
+    };
+    let LevelCounts { layers, states, arcs, goal_states, .. } = notes;
+    let solution =
+        Solution::new(puzzle, Outcome { layers, effort: states, disk_bytes, ..solution }, query);
+    Ok(Exploration {
+        solution,
+        edges: arcs / 2,
+        goal_states,
+        details,
+        statistics: None,
+        diameter: None,
+    })
+}
+
+fn advance<K: Bits>(
+    state: &mut State<K, LevelCounts>,
+    engine: &Engine<K>,
+    history: History,
+    store: &Store,
+    context: &Context,
+) -> Result<Option<()>, Stop> {
+    let State { searches, findings, notes, .. } = state;
+    let (depth, search) = (searches[0].depth() as u32, &mut searches[0]);
+    if search.is_exhausted() {
+        return Ok(Some(()));
+    }
+    context.check_states(notes.states)?;
+    // Making the next level is most of a step, and at the limit only a checkpoint would keep it.
+    if let (Err(limit), None, None) =
+        (context.check_states(notes.states + search.width()), &context.storage, &context.peers)
+        && search.surely_goes_on()?
+    {
+        notes.add(&tally_frontier(engine, search)?, context);
+        return Err(limit.into());
+    }
+    let watch = |expansion: &Expansion<K>, tally: &mut Tally<K>| {
+        if engine.may_hold_goal(expansion.parents) {
+            tally_goals(engine, expansion, tally, history == History::Keep);
+        }
+    };
+    // The exits are stored before the step is made final, so that no checkpoint has one alone.
+    let mut exits = None;
+    let tally = search.step_if(&watch, |tally| {
+        // In a cluster, the goals may be another process's.
+        let may_have_goals = tally.goals > 0 || context.peers.is_some();
+        exits = may_have_goals.then(|| Level::new(&tally.marked, store)).transpose()?;
+        Ok(())
+    })?;
+    if tally.goals > 0 && history == History::Keep {
+        notes.exit_distances.push(depth);
+        findings.extend(exits);
+    }
+    notes.add(&tally, context);
+    Ok(None)
+}
+
+/// What the levels of a finished search can tell.
+fn examine<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    state: &State<K, LevelCounts>,
+    store: &Store,
+    scope: Scope,
+    query: &Query,
+) -> Result<Examined, Stop> {
+    let context = &query.context;
+    let State { searches, findings, notes, .. } = state;
+    let corridor = notes.optimal.map(|optimal| {
+        let nearest = searches[0].levels()[optimal as usize]
+            .pick(store, &|keys, goals| engine.goals(keys, goals))?;
+        searches[0].corridor(context.gather(nearest)?, optimal as usize)
+    });
+    let (corridor, mut exits) = (corridor.transpose()?, Vec::new());
+    for (level, &distance) in findings.iter().zip(&notes.exit_distances) {
+        exits.push((distance, context.gather(level.to_vec(store)?)?));
+    }
+    let (solution, details) = describe(puzzle, engine, corridor, &exits, context)?;
+    let representative = (scope == Scope::WithRepresentative)
+        .then(|| representative(puzzle, engine, &searches[0], store, query))
+        .transpose()?;
+    Ok((solution, Details { representative, ..details }))
+}
+
+/// `exits` has the folded keys at each distance, ascending.
+fn describe<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    corridor: Option<Corridor<K>>,
+    exits: &[(u32, Vec<K>)],
+    context: &Context,
+) -> Result<Examined, Stop> {
+    let walk = |corridor: Corridor<K>| {
+        (Outcome::along(Route::through(puzzle, engine, &corridor)), corridor.paths(engine))
+    };
+    let (solution, paths) = corridor.map(walk).unzip();
+    let exits = Exits::new(puzzle, engine, exits, &context.budget)?;
+    Ok((
+        solution,
+        Details { exits, optimal_solutions: paths.unwrap_or(BigUint::ZERO), representative: None },
+    ))
+}
+
+/// The layout with the least key in the stable style. Folding keeps the lesser of each pair, so it
+/// makes no difference.
+fn representative<K: Bits>(
+    puzzle: &Puzzle,
+    engine: &Engine<K>,
+    search: &Bfs<K>,
+    store: &Store,
+    query: &Query,
+) -> Result<Layout, Stop> {
+    let stable = Engine::<K>::new(
+        KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Stable),
+        query.metric,
+        None,
+        query.cpu,
+    );
+    let least_of = |keys: &[K]| match query.context.storage {
+        None => keys.iter().copied().min(),
+        Some(_) => keys
+            .iter()
+            .flat_map(|&key| engine.unfold(key))
+            .map(|key| stable.key(&engine.layout(key).0))
+            .min(),
+    };
+    let mut least = K::ONES;
+    for level in search.levels() {
+        least = level
+            .pick(store, &|keys, picked| picked.extend(least_of(keys)))?
+            .into_iter()
+            .fold(least, K::min);
+    }
+    Ok(stable.layout(least))
+}

@@ -1,0 +1,15 @@
+//! Packs of levels: drawn from a census of piece sets, or searched for in a whole game.
+
+mod climb;
+mod draw;
+mod game;
+mod hardest;
+mod pack;
+mod piece_sets;
+mod probe;
+mod sample;
+mod search;
+mod selection;
+
+pub use draw::Draw;
+pub use pack::{Pack, Scarcity, Shortfall};

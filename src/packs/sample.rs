@@ -1,0 +1,169 @@
+//! Draws puzzles at chosen distances.
+//!
+//! Every layout gets a pseudo-random ticket from the seed, and the lowest tickets win. That is a
+//! uniform draw without replacement which takes one pass, in any order, on any number of threads.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::draw::{Draw, Pool};
+use super::pack::{Pack, Scarcity, Shortfall};
+use super::selection::Selection;
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::engine::{Engine, Query, with_key};
+use crate::explore::RatedBoard;
+use crate::piece_sets::{CensusError, CensusPlan, PieceCounts};
+use crate::puzzle::{Layout, Puzzle, Transform};
+use crate::search::Context;
+use crate::tables::{Ranking, Retrograde};
+
+/// Beside its board, a puzzle that is drawn has its ticket, its layout and its node in a tree. Later
+/// it has a family of its own, which takes more.
+const WINNER_BYTES: usize = 896;
+
+/// If some puzzles may be turned down, so many are drawn for each level, and for a few more. A pool
+/// that still falls short is drawn again with the next number.
+const CANDIDATES: [usize; 3] = [4, 64, 1024];
+const SPARE_LEVELS: usize = 4;
+
+/// The best tickets of one pool so far.
+struct Winners {
+    /// No higher ticket can win. Most layouts are turned away on reading this.
+    bar: AtomicU64,
+    best: Mutex<BTreeMap<(u64, PieceCounts, Layout), RatedBoard>>,
+}
+
+impl Winners {
+    fn offer(&self, entry: (u64, PieceCounts, Layout), drawn: RatedBoard, count: usize) {
+        let mut best = self.best.lock().expect("no panic");
+        best.insert(entry, drawn);
+        if best.len() > count
+            && let Some(((ticket, ..), _)) = best.pop_last()
+        {
+            self.bar.store(ticket, Relaxed);
+        }
+    }
+}
+
+/// Whether `key` is the least of its images, and so stands for them all.
+fn is_least<K: Bits>(engine: &Engine<K>, group: &[Transform], key: K, layout: &Layout) -> bool {
+    group.iter().all(|transform| engine.key(&transform.image(&layout.0).0) >= key)
+}
+
+/// Draws a pack of levels that have the board, the goal and the rules of `model`.
+pub fn sample_pack(
+    plan: &CensusPlan,
+    model: &Puzzle,
+    draw: &Draw,
+    query: &Query,
+) -> Result<Pack, CensusError> {
+    let greatest = draw.is_open_ramp().then(|| greatest_distance(plan, query)).transpose()?;
+    let mut lease = query.context.budget.empty_lease();
+    let pools = draw.pools(greatest, &mut lease)?;
+    let quiet = query.with(Context { progress: None, ..query.context.clone() });
+    let is_choosy = draw.minimal || draw.apart > 1;
+    let mut tries = vec![0; pools.len()];
+    loop {
+        let size = |(pool, &tried): (&Pool, &usize)| match is_choosy {
+            true => pool.count.saturating_add(SPARE_LEVELS).saturating_mul(CANDIDATES[tried]),
+            false => pool.count,
+        };
+        let sizes: Vec<_> = pools.iter().zip(&tries).map(size).collect();
+        let each = WINNER_BYTES + plan.sets.first().map_or(0, |(set, _)| set.drawing_bytes());
+        let most =
+            sizes.iter().copied().fold(0, usize::saturating_add).min(plan.layouts() as usize);
+        let _lease = query.context.budget.lease(most.saturating_mul(each)).map_err(Stop::from)?;
+        let mut drawn: Vec<_> =
+            lottery(plan, &pools, &sizes, draw.seed, query)?.into_iter().enumerate().collect();
+        // The hardest levels have the fewest layouts to choose from, so they choose first.
+        drawn.sort_by_key(|&(at, _)| Reverse(pools[at].distances.least()));
+
+        let mut selection = Selection::new(draw, &quiet);
+        let (mut levels, mut lacks, mut is_final) = (Vec::new(), Vec::new(), true);
+        for (at, boards) in drawn {
+            let (Pool { distances, count }, tried_all) = (&pools[at], boards.len() < sizes[at]);
+            let level =
+                |it: RatedBoard| Puzzle { par: Some(it.distance), ..model.with_board(&it.board) };
+            let (mut admitted, cause) =
+                selection.admit(boards.into_iter().map(level), *count, tried_all)?;
+            if admitted.len() < *count {
+                lacks.push(Shortfall {
+                    distances: distances.clone(),
+                    missing: count - admitted.len(),
+                    cause,
+                });
+                if matches!(cause, Scarcity::Rejected { tried_all: false, .. })
+                    && tries[at] + 1 < CANDIDATES.len()
+                {
+                    (tries[at], is_final) = (tries[at] + 1, false);
+                }
+            }
+            levels.append(&mut admitted);
+        }
+        if is_final {
+            lacks.reverse();
+            return Ok(Pack::new(levels, lacks, query.metric));
+        }
+    }
+}
+
+fn greatest_distance(plan: &CensusPlan, query: &Query) -> Result<u32, Stop> {
+    let greatest = AtomicUsize::new(0);
+    plan.each(query, |_, count, query| {
+        let distances = with_key!(count.plan, K => {
+            let ranking = Ranking::<K>::folded(count, &plan.tiler, query)?;
+            Retrograde::visit(&ranking, usize::MAX, &query.context, &|_, _| {})?.distances
+        });
+        greatest.fetch_max(distances.highest().unwrap_or(0), Relaxed);
+        Ok(())
+    })?;
+    Ok(greatest.into_inner() as u32)
+}
+
+/// For each pool, so many layouts in the order of their tickets, with no two alike up to reflection.
+fn lottery(
+    plan: &CensusPlan,
+    pools: &[Pool],
+    sizes: &[usize],
+    seed: u64,
+    query: &Query,
+) -> Result<Vec<Vec<RatedBoard>>, Stop> {
+    let none_yet = |_| Winners { bar: u64::MAX.into(), best: Mutex::default() };
+    let winners: Vec<_> = pools.iter().map(none_yet).collect();
+    let depth = pools.iter().map(|pool| pool.distances.greatest()).max().unwrap_or(0);
+    plan.each(query, |set, count, query| {
+        // On a square board, a diagonal can turn one set into another.
+        let mut lesser = set.family.images().map(|(image, _)| image).filter(|image| *image < set.family);
+        if lesser.any(|image| plan.sets.iter().any(|(other, _)| other.family == image)) {
+            return Ok(());
+        }
+        let group: Vec<_> = set.family.symmetries().collect();
+        let seed = xxh3_64_with_seed(set.family.signature().as_bytes(), seed);
+        with_key!(count.plan, K => {
+            let ranking = Ranking::<K>::folded(count, &plan.tiler, query)?;
+            let visit = |keys: &[K], distance: usize| {
+                let Some(pool) = pools.iter().position(|pool| pool.distances.contains(distance)) else { return };
+                for key in keys {
+                    let ticket = xxh3_64_with_seed(bytemuck::bytes_of(key), seed);
+                    if ticket > winners[pool].bar.load(Relaxed) {
+                        continue;
+                    }
+                    let layout = ranking.engine.layout(*key);
+                    if !set.family.hides_gate(&layout.0) && is_least(&ranking.engine, &group, *key, &layout) {
+                        let drawn = RatedBoard { distance: distance as u32, board: set.draw(&layout.0) };
+                        winners[pool].offer((ticket, set.counts, layout), drawn, sizes[pool]);
+                    }
+                }
+            };
+            Retrograde::visit(&ranking, depth, &query.context, &visit).map(drop)
+        })
+    })?;
+    let boards = |pool: Winners| pool.best.into_inner().expect("no panic").into_values().collect();
+    Ok(winners.into_iter().map(boards).collect())
+}

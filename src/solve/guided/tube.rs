@@ -1,0 +1,61 @@
+//! Shortens a solution by an exact search of the layouts around it.
+//!
+//! One search spreads out from every layout of some solutions at once, and marks a *tube*. A second
+//! goes from the start to the goal without leaving it. It finds every short cut that lies within the
+//! tube, and the best way to cross from one solution to another. This is Nakhost and Müller's plan
+//! neighbourhood graph search (2010).
+
+use super::bloom::BloomFilter;
+use super::path::Path;
+use super::trial::Trial;
+use crate::common::bits::Bits;
+use crate::common::error::Stop;
+use crate::search;
+use crate::search::History;
+
+/// The shortest solution in a tube of about `size` layouts round `paths`.
+pub fn search<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<Path, Stop> {
+    let tube = mark(trial, paths, size)?;
+    let inside = |keys: &[K], kept: &mut Vec<K>| {
+        kept.extend(keys.iter().filter(|&&key| tube.may_hold(search::hash(key))));
+    };
+    let mut search = trial.search(trial.engine, &[trial.start()], History::Keep)?;
+    loop {
+        if let Some(path) = trial.arrival(&search)? {
+            return Ok(path);
+        }
+        trial.step(&mut search)?;
+        search.retain(&inside)?;
+    }
+}
+
+fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFilter, Stop> {
+    let layouts = paths.iter().flat_map(|path| path.layouts(trial.puzzle));
+    let mut seeds: Vec<K> = layouts.map(|layout| trial.engine.key(&layout.0)).collect();
+    seeds.push(trial.start());
+    seeds.sort_unstable();
+    seeds.dedup();
+
+    let mut room = size.max(seeds.len() as u64);
+    // Twice as large, for every stranger that it lets in is expanded and tests its neighbours.
+    let tube = BloomFilter::new(2 * room, &trial.context.budget)?;
+    let mut search = trial.search(trial.engine, &seeds, History::Drop)?;
+    while !search.is_exhausted() && search.width() <= room {
+        room -= search.width();
+        tube.insert_frontier(&search)?;
+        if room < search.width() {
+            break;
+        }
+        // A level may be many times wider than the last, so only a share of the last is expanded.
+        let share = u128::from(2 * room) * (1 << 64) / u128::from(search.forecast().max(1));
+        if share < 1 << 64 {
+            let is_drawn = |key: &&K| u128::from(search::hash(**key).rotate_left(24)) < share;
+            search.retain(&|keys, kept| kept.extend(keys.iter().filter(is_drawn)))?;
+            trial.step(&mut search)?;
+            tube.insert_frontier(&search)?;
+            break;
+        }
+        trial.step(&mut search)?;
+    }
+    Ok(tube)
+}
