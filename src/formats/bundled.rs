@@ -33,21 +33,6 @@ fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|c| !matches!(c, ' ' | '-' | '_' | '\'' | '’')).flat_map(char::to_lowercase)
 }
 
-/// How many letters must be added, dropped or changed to turn one name into the other.
-fn edits(typed: &[char], name: &str) -> usize {
-    let mut costs: Vec<_> = (0..=typed.len()).collect();
-    for letter in letters(name) {
-        let mut diagonal = costs[0];
-        costs[0] += 1;
-        for (at, &other) in typed.iter().enumerate() {
-            let changed = diagonal + usize::from(letter != other);
-            diagonal = costs[at + 1];
-            costs[at + 1] = changed.min(diagonal + 1).min(costs[at] + 1);
-        }
-    }
-    costs[typed.len()]
-}
-
 /// A puzzle's names, which slashes separate in its `name`.
 fn names(name: &str) -> impl Iterator<Item = &str> {
     name.split(" / ")
@@ -97,13 +82,14 @@ impl Puzzle {
     /// assert_eq!(Puzzle::nearest_bundled("levels.txt"), None);
     /// ```
     pub fn nearest_bundled(name: &str) -> Option<String> {
-        let typed: Vec<_> = letters(name).collect();
+        let typed: String = letters(name).collect();
+        let edits = |known: &str| strsim::levenshtein(&typed, &String::from_iter(letters(known)));
         let own = texts().flat_map(|(all, _)| names(all)).map(|name| (name, name));
         let games =
             GAMES.iter().flat_map(|&(name, games)| games.iter().map(move |&game| (game, name)));
-        let (known, name) = own.chain(games).min_by_key(|(known, _)| edits(&typed, known))?;
+        let (known, name) = own.chain(games).min_by_key(|(known, _)| edits(known))?;
         // Two swapped letters are two edits, which a name of six letters or more can bear.
-        (3 * edits(&typed, known) <= typed.len()).then(|| slug(name))
+        (3 * edits(known) <= typed.chars().count()).then(|| slug(name))
     }
 }
 

@@ -78,19 +78,7 @@ impl FieldKey {
     /// The key that `word` misses by one slip of the fingers.
     pub fn misspelt(word: &str) -> Option<&'static str> {
         let word = word.to_ascii_lowercase();
-        KEYS.into_iter()
-            .map(|(name, _)| name)
-            .find(|name| one_slip(name.as_bytes(), word.as_bytes()))
-    }
-}
-
-/// Whether one letter added, dropped, changed or swapped with the next turns `a` into `b`.
-fn one_slip(a: &[u8], b: &[u8]) -> bool {
-    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    match (&a[same..], &b[same..]) {
-        ([], []) => false,
-        ([x, y, a @ ..], [v, w, b @ ..]) if (x, y, a) == (w, v, b) => true,
-        (a, b) => a.get(1..) == Some(b) || b.get(1..) == Some(a) || a.get(1..) == b.get(1..),
+        KEYS.into_iter().map(|(name, _)| name).find(|name| strsim::osa_distance(name, &word) == 1)
     }
 }
 

@@ -130,7 +130,7 @@ mod tests {
     use crate::common::bits::Words;
 
     fn round_trip<K: Bits>(width: u32, count: usize) -> usize {
-        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(width.into());
+        let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(width.into());
         let key = |_| K::from_words(|_| random.random()) & K::below(width);
         let mut keys: Vec<K> = (0..count).map(key).collect();
         keys.sort();

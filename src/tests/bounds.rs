@@ -3,8 +3,8 @@
 use std::collections::{HashMap, VecDeque};
 
 use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::slow::Slow;
 use super::{random, with_query};

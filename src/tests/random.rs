@@ -1,8 +1,8 @@
 //! Seeded puzzles with odd shapes, walls, gates, rules, symmetry and every kind of goal.
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::slow::{Cells, Slow, figures, shifted};
 use crate::puzzle::{Aim, Draft, Drawing, Metric, Puzzle, Rules};

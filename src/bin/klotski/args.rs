@@ -66,15 +66,20 @@ pub fn set<T>(options: Options, value: Option<T>, setter: fn(Options, T) -> Opti
 pub struct PuzzleSearchArgs {
     #[command(flatten)]
     pub search: SearchArgs,
-    /// Which concurrent visited set to use
-    #[arg(long, default_value = "auto")]
-    visited: VisitedArg,
     /// Give up on a puzzle once about this many layouts have been expanded
     #[arg(long, value_name = "N", value_parser = units::amount)]
     max_states: Option<u64>,
     /// Spill and checkpoint in this folder; the same command again resumes
     #[arg(long, value_name = "DIR")]
     pub work_dir: Option<PathBuf>,
+    /// Which concurrent visited set to use
+    #[arg(
+        long,
+        default_value = "auto",
+        help_heading = "Comparing methods",
+        hide_short_help = true
+    )]
+    visited: VisitedArg,
 }
 
 impl PuzzleSearchArgs {

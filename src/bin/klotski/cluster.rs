@@ -13,13 +13,13 @@ use crate::units;
 #[command(next_help_heading = "Cluster")]
 pub struct ClusterArgs {
     /// Search together with the processes in this file, which has one host:port on each line
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
     hosts: Option<PathBuf>,
     /// This process's position among the hosts, from 0 [default: $SLURM_PROCID]
-    #[arg(long, value_name = "I", requires = "hosts")]
+    #[arg(long, value_name = "I", requires = "hosts", hide_short_help = true)]
     rank: Option<usize>,
     /// How long to wait for a process that has not appeared, or has gone silent
-    #[arg(long, value_name = "TIME", value_parser = units::duration, default_value = "60s")]
+    #[arg(long, value_name = "TIME", value_parser = units::duration, default_value = "60s", hide_short_help = true)]
     peer_timeout: Duration,
 }
 

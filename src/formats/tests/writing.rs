@@ -1,8 +1,8 @@
 //! What is written reads back.
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::{CLASSIC, check, grid};
 use crate::Puzzle;

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+use console::truncate_str;
+use unicode_width::UnicodeWidthStr;
 
 use super::board::Scene;
 use super::xml;
@@ -30,16 +31,8 @@ impl Font {
 
     /// A line that is centred in `width`, and cut short if it might not fit.
     fn line(self, text: &str, width: i32, baseline: i32) -> String {
-        let (Self(size, look), mut text) = (self, printable(text).into_owned());
-        let mut excess = text.width() as i32 - width / self.letter();
-        if excess > 0 {
-            while excess >= 0
-                && let Some(last) = text.pop()
-            {
-                excess -= last.width().unwrap_or(0) as i32;
-            }
-            text.push('…');
-        }
+        let (Self(size, look), text) = (self, printable(text));
+        let text = truncate_str(&text, (width / self.letter()) as usize, "…");
         let (x, text) = (width / 2, xml(&text));
         format!(r#"<text x="{x}" y="{baseline}" font-size="{size}" {look}>{text}</text>"#)
     }

@@ -16,7 +16,6 @@ use crate::output::{self, OutputArgs, OutputFormat};
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Notation {
     /// Native text
-    #[value(alias = "native")]
     Text,
     /// One object a line
     #[value(aliases = ["jsonl", "ndjson"])]
@@ -44,7 +43,6 @@ impl OutputFormat for Notation {
 Examples:
   klotski convert levels.csv
   klotski convert classic --format code")]
-#[command(mut_arg("format", |format| format.alias("to")))]
 pub struct Convert {
     /// Files, folders, -, bundled names, rows joined by /, or layout codes
     #[arg(required = true, value_name = "PUZZLES")]

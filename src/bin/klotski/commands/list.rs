@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use clap::Args;
+use console::{Alignment, measure_text_width, pad_str};
 use klotski::{Puzzle, formats};
-use unicode_width::UnicodeWidthStr;
 
 use crate::ending::{Ending, Outcome};
 use crate::files::Files;
@@ -38,8 +38,11 @@ impl List {
 fn table(out: &mut dyn Write, width: Option<usize>) -> io::Result<()> {
     let mut lines = vec![(format!("{:<47}{:>4}", "name", "par"), "board".into())];
     lines.extend(Puzzle::all_bundled().map(|puzzle| (names(&puzzle), puzzle.board().join("/"))));
-    let fits =
-        |width| lines.iter().all(|(names, board)| names.width() + 2 + board.width() <= width);
+    let fits = |width| {
+        lines.iter().all(|(names, board)| {
+            measure_text_width(names) + 2 + measure_text_width(board) <= width
+        })
+    };
     let has_boards = width.is_none_or(fits);
     lines.iter().try_for_each(|(names, board)| match has_boards {
         true => writeln!(out, "{names}  {board}"),
@@ -53,6 +56,5 @@ fn names(puzzle: &Puzzle) -> String {
         puzzle.short_names().into_iter().partition(|name| name.is_ascii());
     let (english, chinese) = (english.join(", "), chinese.concat());
     let par = puzzle.par().map(|par| par.to_string()).unwrap_or_default();
-    let padding = 14usize.saturating_sub(chinese.width());
-    format!("{english:<33}{chinese}{:padding$}{par:>4}", "")
+    format!("{english:<33}{}{par:>4}", pad_str(&chinese, 14, Alignment::Left, None))
 }

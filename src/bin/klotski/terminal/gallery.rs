@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use anstyle::{Ansi256Color, Style};
+use console::{Alignment, measure_text_width, pad_str};
 use klotski::Puzzle;
 
 use super::marks;
-use super::screen::{DIM, Screen, width_of};
+use super::screen::{DIM, Screen};
 
 /// The pieces that the goal wants are red; the others take these in turn.
 const RED: u8 = 167;
@@ -46,8 +47,10 @@ impl Painter {
         let marks = board.chars();
         Self {
             goal_pieces: puzzle.goal_pieces(),
-            cell: words.map(|label| width_of(label) + 1).fold(2, usize::max),
-            starred_cell: marks.map(|mark| width_of(&puzzle.label(mark)) + 1).fold(2, usize::max),
+            cell: words.map(|label| measure_text_width(label) + 1).fold(2, usize::max),
+            starred_cell: marks
+                .map(|mark| measure_text_width(&puzzle.label(mark)) + 1)
+                .fold(2, usize::max),
             labels,
             legend: marks::legend(others.iter().map(|(&mark, text)| (mark, text.as_str()))),
         }
@@ -77,8 +80,7 @@ impl Painter {
                 true => (style.bold(), label + "*"),
                 false => (style, label),
             };
-            let padding = width.saturating_sub(width_of(&label));
-            format!("{style}{label}{:padding$}{style:#}", "")
+            format!("{style}{}{style:#}", pad_str(&label, width, Alignment::Left, None))
         };
         row.chars().map(cell).collect()
     }
@@ -132,7 +134,9 @@ fn side_by_side(
     groups: impl Iterator<Item = Vec<Vec<String>>>,
     gap: usize,
 ) -> io::Result<()> {
-    let room = |block: &Vec<String>| 1 + block.iter().map(|line| width_of(line)).max().unwrap_or(0);
+    let room = |block: &Vec<String>| {
+        1 + block.iter().map(|line| measure_text_width(line)).max().unwrap_or(0)
+    };
     let (mut lines, mut used) = (Vec::<String>::new(), MARGIN);
     for group in groups {
         for (index, block) in group.iter().enumerate() {
@@ -144,7 +148,7 @@ fn side_by_side(
             }
             lines.resize(lines.len().max(block.len()), String::new());
             for (line, text) in lines.iter_mut().zip(block) {
-                *line += &format!("{:1$}{text}", "", used - width_of(line));
+                *line = format!("{}{text}", pad_str(line, used, Alignment::Left, None));
             }
             used += room(block);
         }

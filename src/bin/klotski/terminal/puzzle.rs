@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use console::{Alignment, measure_text_width, pad_str};
 use klotski::text::{counted, grouped, printable};
 use klotski::{
     Exit, Exits, Exploration, Hint, Metric, Move, MoveError, Position, Puzzle, Solution, Status,
@@ -10,7 +11,7 @@ use klotski::{
 
 use super::gallery::Painter;
 use super::marks;
-use super::screen::{BOLD, DIM, Screen, width_of};
+use super::screen::{BOLD, DIM, Screen};
 
 /// The classes of exits that a gallery shows, unless all are asked for.
 const GALLERY: usize = 60;
@@ -87,12 +88,14 @@ impl<'a> PuzzleText<'a> {
         writeln!(out, "\n  {DIM}* marks the piece that moved{DIM:#}\n")?;
         let caption = |(number, turn): (usize, _)| format!("{number}. {}", self.spelt(turn));
         let captions: Vec<_> = (1..).zip(moves).map(caption).collect();
-        let widest = captions.iter().map(|caption| width_of(caption)).max().unwrap_or(0);
+        let widest = captions.iter().map(|caption| measure_text_width(caption)).max().unwrap_or(0);
         let mut position = Position::new(self.puzzle.clone());
         let step = |(turn, caption): (&Move, String)| {
             position.play(turn.clone()).expect("the solution is legal");
-            let padding = widest - width_of(&caption);
-            ((position.board(), vec![format!("{caption}{:padding$}", "")]), turn.piece)
+            (
+                (position.board(), vec![pad_str(&caption, widest, Alignment::Left, None).into()]),
+                turn.piece,
+            )
         };
         self.painter.steps(out, moves.iter().zip(captions).map(step))
     }

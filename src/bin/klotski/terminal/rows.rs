@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
+use console::{Alignment, measure_text_width, pad_str, truncate_str};
 use klotski::batch::{Batch, Row, Summary};
 use klotski::report::measures;
 use klotski::text::{counted, grouped, printable};
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::marks;
 use super::screen::{Screen, with_commas};
@@ -88,29 +88,16 @@ impl RowTable {
         let figures = format!(" {status:<10} {optimal:>6} {par:>5}{layouts}");
         let room = |width: usize| width.saturating_sub(number.len() + figures.len());
         let name_width = self.width.map_or(NAME_WIDTH, room).clamp(4, NAME_WIDTH);
-        let name = if self.width.is_some() { &shortened(name, name_width) } else { name };
-        let padding = name_width.saturating_sub(name.width());
+        let name = truncate_str(name, self.width.map_or(usize::MAX, |_| name_width), "…");
+        let name = pad_str(&name, name_width, Alignment::Left, None);
         let remarks = printable(remarks);
-        let line = format!("{number}{name}{:padding$}{figures}  {remarks}", "");
-        if self.width.is_none_or(|width| !self.is_narrow() && line.width() <= width) {
+        let line = format!("{number}{name}{figures}  {remarks}");
+        if self.width.is_none_or(|width| !self.is_narrow() && measure_text_width(&line) <= width) {
             return writeln!(out, "{}", line.trim_end());
         }
         writeln!(out, "{}", line[..line.len() - remarks.len()].trim_end())?;
         self.beneath(out, &Vec::from_iter(remarks.split_whitespace()))
     }
-}
-
-/// The text, or as much of it as fits before an ellipsis.
-fn shortened(text: &str, width: usize) -> String {
-    if text.width() <= width {
-        return text.into();
-    }
-    let mut used = 1;
-    let fits = |character: &char| {
-        used += character.width().unwrap_or(0);
-        used <= width
-    };
-    text.chars().take_while(fits).chain(['…']).collect()
 }
 
 fn listed(counts: impl Iterator<Item = (impl Display, u64)>) -> String {

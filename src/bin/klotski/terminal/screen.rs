@@ -4,8 +4,10 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use anstyle::Style;
+use console::measure_text_width;
 use terminal_size::{Height, Width, terminal_size_of};
-use unicode_width::UnicodeWidthStr;
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -31,11 +33,6 @@ pub fn stderr_width() -> Option<usize> {
     terminal_size_of(io::stderr()).map(columns)
 }
 
-/// The columns that some text takes, not counting its colours.
-pub fn width_of(text: &str) -> usize {
-    anstream::adapter::strip_str(text).map(UnicodeWidthStr::width).sum()
-}
-
 /// A writer that knows its width.
 pub struct Screen<'a> {
     out: &'a mut dyn Write,
@@ -55,21 +52,12 @@ impl<'a> Screen<'a> {
         indent: usize,
         items: impl IntoIterator<Item: AsRef<str>>,
     ) -> io::Result<()> {
-        self.out.write_all(lead.as_bytes())?;
-        let mut used = width_of(lead);
-        for (index, item) in items.into_iter().enumerate() {
-            let (item, width) = (item.as_ref(), width_of(item.as_ref()));
-            if index > 0 && used + 1 + width > self.width {
-                write!(self.out, "\n{:indent$}", "")?;
-                used = indent;
-            } else if index > 0 {
-                self.out.write_all(b" ")?;
-                used += 1;
-            }
-            self.out.write_all(item.as_bytes())?;
-            used += width;
-        }
-        writeln!(self.out)
+        let spaced = Vec::from_iter(items.into_iter().map(|item| format!("{} ", item.as_ref())));
+        let words = Vec::from_iter(spaced.iter().map(|item| Word::from(item)));
+        let room = [measure_text_width(lead), indent].map(|used| self.width as f64 - used as f64);
+        let lines = wrap_first_fit(&words, &room).into_iter();
+        let lines = lines.map(|line| Vec::from_iter(line.iter().map(|item| item.word)).join(" "));
+        writeln!(self.out, "{lead}{}", Vec::from_iter(lines).join(&format!("\n{:indent$}", "")))
     }
 
     /// As [`flow`](Self::flow), for the words of some text.

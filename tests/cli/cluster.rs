@@ -1,13 +1,11 @@
 //! Real processes, on the loopback address only.
 #![cfg(all(feature = "cluster", unix))]
 
-mod common;
-
 use std::net::TcpListener;
 use std::process::Child;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use common::{Ran, Shell, finish, signal};
+use crate::shell::{Ran, Shell, finish, signal};
 
 /// A shell with a hosts file. Its ports lie below those that the system hands to connections.
 fn shell_for(processes: usize) -> Shell {
@@ -149,7 +147,7 @@ fn a_name_that_resolves_to_loopback_is_warned_of() {
 #[cfg(target_os = "linux")]
 fn the_links_count_against_the_ceiling() {
     let command = "explore ABCDEF../GH....../......../......../II.JJJ.K/LLLL...K --memory 48M";
-    let measure = |child| std::thread::spawn(|| common::peak_memory(child));
+    let measure = |child| std::thread::spawn(|| crate::shell::peak_memory(child));
     let shell = shell_for(8);
     let watchers: Vec<_> = start(&shell, command, 8).into_iter().map(measure).collect();
     for watcher in watchers {

@@ -1,11 +1,9 @@
 //! The ceiling on memory, the deadline and the signal, in the cases that strain them.
 #![cfg(target_os = "linux")]
 
-mod common;
-
 use std::process::{Command, Stdio};
 
-use common::{Shell, finish, peak_memory};
+use crate::shell::{Shell, finish, peak_memory};
 
 /// 128 squares with room around each: the start alone has 49,152 successors.
 fn crowd() -> String {

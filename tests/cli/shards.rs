@@ -1,8 +1,6 @@
 //! `--shard` and `merge`.
 
-mod common;
-
-use common::Shell;
+use crate::shell::Shell;
 
 fn run_shards(shell: &Shell, command: &str, count: usize) -> String {
     let name = |index| format!("part{index}.jsonl");

@@ -1,10 +1,8 @@
 //! What each command prints, and how it ends.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Write};
 
-use common::{Shell, finish};
+use crate::shell::{Shell, finish};
 
 const SMALL: &str = "BAAC/BAAC/.DE./F..G";
 
@@ -115,7 +113,7 @@ fn games_and_packs() {
 #[test]
 fn mazes() {
     let shell = Shell::new();
-    shell.write("maze.txt", include_str!("../data/maze.txt"));
+    shell.write("maze.txt", include_str!("../../data/maze.txt"));
     let transcript = transcript(
         &shell,
         &[

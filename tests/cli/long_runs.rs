@@ -1,16 +1,14 @@
 //! Runs that are killed, interrupted or short of memory.
 #![cfg(unix)]
 
-mod common;
-
 use std::time::Duration;
 
-use common::{Shell, finish, signal};
+use crate::shell::{Shell, finish, signal};
 use rand::{RngExt, SeedableRng};
 
 #[test]
 fn a_run_that_is_stopped_at_random_points_resumes() {
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(6);
+    let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(6);
     for command in [
         "explore tiles-2x5",
         "explore tiles-2x5 --count-only",
@@ -100,7 +98,7 @@ fn resident_memory_stays_under_the_ceiling() {
     ] {
         let shell = Shell::new();
         let child = shell.start(&format!("{command} --memory 40M -f json"));
-        let (ran, peak_kib) = common::peak_memory(child);
+        let (ran, peak_kib) = crate::shell::peak_memory(child);
         assert_eq!(ran.status, Some(status), "{command}");
         assert!(peak_kib < 44 << 10, "{command} took {peak_kib} KiB");
     }

@@ -1,8 +1,6 @@
 //! Whole games and packs, as a user meets them.
 
-mod common;
-
-use common::Shell;
+use crate::shell::Shell;
 use serde_json::Value;
 
 fn each(list: &Value, field: &str) -> Vec<u64> {

@@ -1,8 +1,6 @@
 //! What a newcomer types, and what the output must tell about how a puzzle was read.
 
-mod common;
-
-use common::{Shell, finish};
+use crate::shell::{Shell, finish};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 

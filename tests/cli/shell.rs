@@ -1,5 +1,4 @@
 //! Runs the binary in a scratch folder, as a user would.
-#![allow(dead_code, reason = "each test crate uses its own part")]
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -1,12 +1,11 @@
 //! Files that format version 1 wrote. Every later release must still take them up, so they are
 //! never written again.
 
-mod common;
-
-use common::Shell;
+use crate::shell::Shell;
 
 fn shell_with_stored_files() -> Shell {
-    let (shell, stored) = (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored-1"));
+    let (shell, stored) =
+        (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0"));
     for file in walkdir::WalkDir::new(stored)
         .into_iter()
         .map(Result::unwrap)

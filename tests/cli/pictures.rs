@@ -1,8 +1,6 @@
 //! `render`, and what the reports and graph files hold. `browser.rs` tests how they behave.
 
-mod common;
-
-use common::{Shell, finish};
+use crate::shell::{Shell, finish};
 use klotski::{Metric, Position, Puzzle, formats};
 use serde_json::json;
 

@@ -1,8 +1,6 @@
 //! Counts that others have published, kept as data. A new regression is a new row.
 
-mod common;
-
-use common::Shell;
+use crate::shell::Shell;
 use klotski::{Metric, Options, Puzzle};
 use serde_json::json;
 
@@ -37,9 +35,9 @@ fn graphs_have_their_known_sizes() {
 #[test]
 fn every_par_in_the_data_is_the_optimum() {
     let shell = Shell::new();
-    shell.write("modern.txt", include_str!("../data/modern.txt"));
-    shell.write("graded.txt", include_str!("../data/graded.txt"));
-    shell.write("hardest.txt", include_str!("../data/hardest.txt"));
+    shell.write("modern.txt", include_str!("../../data/modern.txt"));
+    shell.write("graded.txt", include_str!("../../data/graded.txt"));
+    shell.write("hardest.txt", include_str!("../../data/hardest.txt"));
     let rows = shell.json("batch traditional.txt modern.txt graded.txt hardest.txt");
     let with_par: Vec<_> =
         rows.as_array().unwrap().iter().filter(|row| !row["par"].is_null()).collect();

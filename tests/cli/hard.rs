@@ -1,11 +1,9 @@
 //! What the command says of a puzzle that it cannot finish.
 
-mod common;
-
-use common::{Shell, finish, signal};
+use crate::shell::{Shell, finish, signal};
 use serde_json::Value;
 
-const TILES: &str = include_str!("../data/twenty-four.txt");
+const TILES: &str = include_str!("../../data/twenty-four.txt");
 
 fn shell() -> Shell {
     let shell = Shell::new();

@@ -1,14 +1,12 @@
 //! Where results go, in which format, and what they must never destroy.
 #![cfg(unix)]
 
-mod common;
-
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use common::{Ran, Shell, finish};
+use crate::shell::{Ran, Shell, finish};
 
 const PUZZLE: &str = "B..C\n.AA.\n.AA.\n....\n";
 
