@@ -120,7 +120,7 @@ pub use report::embedding::Embedding;
 pub use run::cluster::Cluster;
 pub use run::options::{Options, Visited};
 pub use run::progress::{Progress, Usage};
-use solve::Brief;
+use solve::SolveOptions;
 pub use solve::bounds::Proof;
 pub use solve::{Hint, IllegalMove, Length, Solution, Status, Verdict};
 use store::Command;
@@ -145,7 +145,7 @@ pub use tables::{DistanceTable, Sampling};
 /// [`Solution::limit`].
 pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
     options.search(Command::Solve, puzzle, |query| {
-        Ok(Solution::new(puzzle, solve::solve(puzzle, query, Brief::default())?, query))
+        Ok(Solution::new(puzzle, solve::solve(puzzle, query, SolveOptions::default())?, query))
     })
 }
 

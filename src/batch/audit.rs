@@ -8,7 +8,6 @@ use super::spacing::{Spaced, Spacing};
 use crate::common::error::Limit;
 use crate::puzzle::{Fingerprint, Metric, NoteKind};
 use crate::run::memory::Budget;
-use crate::solve::bounds::Proof;
 
 /// The counts over a whole batch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,8 +51,8 @@ impl Summary {
         self.notes.iter().map(|(&kind, &count)| (kind, count))
     }
 
-    /// Each metric, other than the batch's own, in which pars are counted, with their number. The
-    /// audit cannot check those pars.
+    /// Each metric, other than the batch's own, in which some pars could not be checked, with their
+    /// number. The search in that metric stopped before it had proved them right or wrong.
     pub fn unchecked_pars(&self) -> impl Iterator<Item = (Metric, u64)> {
         Metric::ALL.iter().copied().zip(self.unchecked_pars).filter(|&(_, count)| count > 0)
     }
@@ -64,48 +63,30 @@ pub struct Audit {
     identities: FirstRows,
     components: FirstRows,
     spacing: Option<Spacing>,
-    remembers_aliases: bool,
     pub summary: Summary,
 }
 
 impl Audit {
-    /// For a run of this version, in which any rows of an older one come first.
     pub fn new(budget: &Budget, spacing: Option<Spacing>) -> Self {
         let firsts = || FirstRows::new(budget);
         let summary = Summary::default();
-        Self {
-            identities: firsts(),
-            components: firsts(),
-            spacing,
-            remembers_aliases: false,
-            summary,
-        }
-    }
-
-    /// For shards, where a row with an old identity may follow any other.
-    pub fn of_any_versions(budget: &Budget, spacing: Option<Spacing>) -> Self {
-        Self { remembers_aliases: true, ..Self::new(budget, spacing) }
+        Self { identities: firsts(), components: firsts(), spacing, summary }
     }
 
     /// The row with its findings filled in.
     pub fn examine(&mut self, stored: StoredRow) -> Row {
-        let identities = stored.identities();
-        let StoredRow { row, picture, setup, component, looked_up, .. } = stored;
+        let StoredRow { row, picture, setup, identity, looked_up } = stored;
         let (mut row, summary) = (Row { picture, setup, ..row }, &mut self.summary);
-        // Looks for all the hashes, and remembers the first few.
-        let mut earlier = |firsts: &mut FirstRows, hashes: &[Option<Fingerprint>], kept| {
-            let hashes = hashes.iter().copied().flatten();
-            let first = hashes.clone().filter_map(|hash| firsts.get(hash)).min();
-            if !hashes.take(kept).all(|hash| firsts.remember(hash, first.unwrap_or(row.row))) {
+        let mut earlier = |firsts: &mut FirstRows, hash: Option<Fingerprint>| {
+            let first = firsts.get(hash?);
+            if first.is_none() && !firsts.remember(hash?, row.row) {
                 summary.duplicates_unchecked_from.get_or_insert(row.row);
             }
             first
         };
-        let kept = if self.remembers_aliases { 2 } else { 1 };
-        let duplicate =
-            earlier(&mut self.identities, &identities, kept).map(|of| Finding::Duplicate { of });
+        let duplicate = earlier(&mut self.identities, identity).map(|of| Finding::Duplicate { of });
         let relative =
-            earlier(&mut self.components, &[component], 1).map(|of| Finding::SameComponent { of });
+            earlier(&mut self.components, row.component).map(|of| Finding::SameComponent { of });
         let mut too_near = None;
         if let Some((spacing, setup)) = self.spacing.as_mut().zip(row.setup.as_ref()) {
             let Spaced { near, is_checked } = spacing.examine(setup.puzzle(&row.picture), row.row);
@@ -114,21 +95,14 @@ impl Audit {
                 summary.near_unchecked_from.get_or_insert(row.row);
             }
         }
-        // Storing loses a null, and version 0.1.0 stored neither field.
-        match row.status {
-            RowStatus::Limit if row.counts.is_none() => _ = row.best.get_or_insert(None),
-            RowStatus::Unsolvable => _ = row.proof.get_or_insert(Proof::Exhaustion),
-            _ => {}
+        // Storing loses a null.
+        if row.status == RowStatus::Limit && row.counts.is_none() {
+            row.best.get_or_insert(None);
         }
-        let par = row.comparable_par();
-        // A search that stopped early may still have ruled the par out, from either side.
-        let is_beaten = |par| row.best().is_some_and(|best| best.len() < par as usize);
-        let ruled_out =
-            par.is_some_and(|par| Some(par) <= row.no_solution_within || is_beaten(par));
-        let mistaken = par.zip(row.optimal).is_some_and(|(par, optimal)| par != optimal);
         let findings = [
-            (mistaken || ruled_out).then_some(Finding::WrongPar),
-            (row.status == RowStatus::Unsolvable).then_some(Finding::Unsolvable),
+            row.has_wrong_par().then_some(Finding::WrongPar),
+            row.proof.map(|_| Finding::Unsolvable),
+            (row.status == RowStatus::NoGoal && row.counts.is_none()).then_some(Finding::NoGoal),
             (row.optimal == Some(0)).then_some(Finding::AlreadySolved),
             duplicate.or(relative),
             too_near.filter(|_| duplicate.is_none()),
@@ -139,7 +113,7 @@ impl Audit {
         summary.statuses[row.status as usize] += 1;
         row.findings.iter().for_each(|finding| summary.findings[finding.kind() as usize] += 1);
         row.notes.iter().for_each(|note| *summary.notes.entry(note.kind).or_default() += 1);
-        if let Some(metric) = row.par_metric.filter(|_| par != row.par) {
+        if let Some(metric) = row.metric_to_check() {
             summary.unchecked_pars[metric as usize] += 1;
         }
         row

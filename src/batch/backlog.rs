@@ -16,7 +16,7 @@ use crate::run::memory::{Budget, Lease};
 const BLOCK_WASTE: usize = 24;
 
 #[derive(Default)]
-struct Queue {
+struct Waiting {
     /// The number of rows that are out.
     written: u64,
     /// The memory of each row that is not out yet, by its turn.
@@ -31,7 +31,7 @@ pub struct Backlog {
     has_refused: AtomicBool,
     /// Whether the next row to be written is using the searches' memory.
     has_borrowed: AtomicBool,
-    queue: Mutex<Queue>,
+    queue: Mutex<Waiting>,
     advanced: Condvar,
 }
 
@@ -41,7 +41,7 @@ impl Backlog {
         Self { share, has_refused, has_borrowed, queue: Mutex::default(), advanced: Condvar::new() }
     }
 
-    fn queue(&self) -> MutexGuard<'_, Queue> {
+    fn queue(&self) -> MutexGuard<'_, Waiting> {
         self.queue.lock().expect("no panic")
     }
 
@@ -86,7 +86,7 @@ impl Backlog {
 
     /// Waits until so many rows are out. They must all be on their way to the writer.
     pub fn wait_for(&self, rows: u64) {
-        let is_behind = |queue: &mut Queue| {
+        let is_behind = |queue: &mut Waiting| {
             queue.is_awaited |= queue.written < rows;
             queue.written < rows
         };

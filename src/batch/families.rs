@@ -17,11 +17,13 @@ use rustc_hash::FxBuildHasher;
 
 use crate::common::error::Limit;
 use crate::engine::Query;
-use crate::puzzle::{Family, Fingerprinter};
+use crate::puzzle::{Family, Fingerprinter, Metric};
 use crate::run::memory::Budget;
 use crate::search::Context;
+use crate::search::schedule::Concurrency;
 use crate::solve::bounds::SharedBounds;
-use crate::tables::{Table, TablePlan};
+use crate::solve::{Sharing, SolveOptions};
+use crate::tables::{AnyTable, TablePlan};
 
 /// Setting up any search costs about as much as expanding this many layouts.
 const SET_UP: u64 = 500;
@@ -44,7 +46,7 @@ enum TableStatus {
 
 /// What a puzzle should do.
 pub enum Advice<'a> {
-    LookUp(&'a dyn Table),
+    LookUp(&'a dyn AnyTable),
     Search,
     /// Call [`TableCache::build`].
     Build(&'a TableCache, Box<TablePlan>),
@@ -59,7 +61,7 @@ pub struct TableCache {
     searched: AtomicU64,
     effort: AtomicU64,
     status: Mutex<TableStatus>,
-    table: OnceLock<Box<dyn Table>>,
+    table: OnceLock<Box<dyn AnyTable>>,
 }
 
 /// All that the puzzles of one family share.
@@ -68,7 +70,9 @@ pub struct FamilyCache {
     own: TableCache,
     siblings: Option<Arc<TableCache>>,
     /// For a family that is too large for a table of distances.
-    pub bounds: SharedBounds,
+    bounds: SharedBounds,
+    /// The same again for each metric in which pars are checked.
+    for_pars: [OnceLock<Box<Self>>; Metric::ALL.len()],
 }
 
 /// The cache of each family that the batch has met.
@@ -122,7 +126,15 @@ impl FamilyCache {
             own: TableCache::default(),
             siblings: None,
             bounds: SharedBounds::new(budget.clone()),
+            for_pars: Default::default(),
         }
+    }
+
+    /// Notes that a par of this family is to be checked in another metric than the batch's.
+    pub fn expect_par(&self, metric: Metric, family: &Family, budget: &Budget) -> &Self {
+        let cache = self.for_pars[metric as usize].get_or_init(|| Self::new(family, budget).into());
+        cache.own.seen.fetch_add(1, Relaxed);
+        cache
     }
 
     fn each(&self) -> impl Iterator<Item = &TableCache> {
@@ -136,14 +148,24 @@ impl FamilyCache {
         }
     }
 
+    pub fn solve_options(&self, length_only: bool, concurrency: Concurrency) -> SolveOptions<'_> {
+        let shared = Some(Sharing { tables: &self.bounds, waiting: self.waiting() });
+        SolveOptions {
+            length_only,
+            shared,
+            retries: concurrency == Concurrency::Shared,
+            known: None,
+        }
+    }
+
     /// How many puzzles have yet to be searched, for each that has been or is about to be.
-    pub fn waiting(&self) -> f64 {
+    fn waiting(&self) -> f64 {
         let begun = self.own.searched.load(Relaxed) + rayon::current_num_threads() as u64;
         self.own.seen.load(Relaxed).saturating_sub(begun) as f64 / begun as f64
     }
 
     /// The family's table, if it or that of its siblings has been built.
-    pub fn table(&self, family: &Family, query: &Query) -> Option<&dyn Table> {
+    pub fn table(&self, family: &Family, query: &Query) -> Option<&dyn AnyTable> {
         let shared = || {
             let table = self.siblings.as_ref()?.table.get()?;
             Some(self.own.table.get_or_init(|| table.of_sibling(family, query)))

@@ -1,13 +1,13 @@
 //! Turns records into tasks, a slice at a time and on any thread.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::inbox::Inbox;
 use super::shard_filter::ShardFilter;
 use crate::common::error::Limit;
 use crate::formats;
@@ -39,8 +39,10 @@ pub struct Task {
     pub puzzle: Result<Puzzle, InputError>,
 }
 
-struct Source {
-    records: Arc<Inbox<Record>>,
+struct Inbox {
+    records: Receiver<Record>,
+    /// One that has been waited for.
+    next: Option<Record>,
     /// Whether the last wait for more was in vain.
     is_dry: bool,
     taken: u64,
@@ -56,25 +58,25 @@ struct Dealer {
 }
 
 pub struct Intake {
-    source: Mutex<Source>,
+    inbox: Mutex<Inbox>,
     dealer: Mutex<Dealer>,
     /// Whether anybody will ask for the digest.
     is_hashed: bool,
 }
 
 impl Intake {
-    pub fn new(records: Arc<Inbox<Record>>, shard: Shard, is_hashed: bool) -> Self {
+    pub fn new(records: Receiver<Record>, shard: Shard, is_hashed: bool) -> Self {
         let (early, prefix, filter) =
             (BTreeMap::new(), InputPrefix::default(), ShardFilter::new(shard));
         Self {
-            source: Source { records, is_dry: false, taken: 0 }.into(),
+            inbox: Inbox { records, next: None, is_dry: false, taken: 0 }.into(),
             dealer: Dealer { early, prefix, filter, turns: 0 }.into(),
             is_hashed,
         }
     }
 
-    fn source(&self) -> MutexGuard<'_, Source> {
-        self.source.lock().expect("no panic")
+    fn inbox(&self) -> MutexGuard<'_, Inbox> {
+        self.inbox.lock().expect("no panic")
     }
 
     fn dealer(&self) -> MutexGuard<'_, Dealer> {
@@ -94,21 +96,23 @@ impl Intake {
 
     /// Waits for a record, and returns false at the end of the input.
     pub fn wait(&self, context: &Context) -> Result<bool, Limit> {
-        let source = &mut *self.source();
-        source.is_dry = false;
-        loop {
-            context.check()?;
-            match source.records.wait(1, HEARTBEAT) {
-                Some(0) => {}
-                at_hand => return Ok(at_hand.is_some()),
+        let inbox = &mut *self.inbox();
+        inbox.is_dry = false;
+        context.check()?;
+        while inbox.next.is_none() {
+            match inbox.records.recv_timeout(HEARTBEAT) {
+                Err(RecvTimeoutError::Disconnected) => return Ok(false),
+                other => inbox.next = other.ok(),
             }
+            context.check()?;
         }
+        Ok(true)
     }
 
     /// Takes at `most` so many records, and none beyond the row `last`. Returns nothing if there are
     /// none at hand, and otherwise some of this shard's tasks, whose turns follow each other.
     pub fn take(&self, most: usize, last: u64) -> Option<Vec<Task>> {
-        let (before, records) = self.source().take(most, last)?;
+        let (before, records) = self.inbox().take(most, last)?;
         let parsed = records.into_iter().map(|record| self.parse(&record)).collect();
         Some(self.dealer().deal(before, parsed))
     }
@@ -130,15 +134,18 @@ impl Intake {
     }
 }
 
-impl Source {
+impl Inbox {
     /// Some records, and the number before them.
     fn take(&mut self, most: usize, last: u64) -> Option<(u64, Vec<Record>)> {
         let (before, most) =
             (self.taken, last.saturating_sub(self.taken).min(most as u64) as usize);
-        if !self.is_dry {
-            self.is_dry = self.records.wait(most, LINGER).is_none_or(|at_hand| at_hand < most);
-        }
-        let taken = self.records.take(most);
+        let until = Instant::now() + if self.is_dry { Duration::ZERO } else { LINGER };
+        let linger = || self.records.recv_timeout(until.saturating_duration_since(Instant::now()));
+        let next =
+            || self.next.take().or_else(|| self.records.try_recv().or_else(|_| linger()).ok());
+        let mut taken = Vec::with_capacity(most);
+        taken.extend(std::iter::from_fn(next).take(most));
+        self.is_dry |= taken.len() < most;
         self.taken += taken.len() as u64;
         (!taken.is_empty()).then_some((before, taken))
     }

@@ -7,14 +7,17 @@ use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
 use super::audit::{Audit, Summary};
+use super::migrate::{OldRow, adopt_lost_identity};
 use super::row::StoredRow;
 use super::run::RowSink;
 use super::settings::{Batch, BatchPart};
 use super::spacing::Spacing;
 use crate::common::error::Error;
+use crate::engine::Query;
 use crate::games::{GameCensus, GamePart};
 use crate::piece_sets::{Census, CensusPart};
 use crate::puzzle::Metric;
@@ -24,7 +27,7 @@ use crate::store::{Seal, difference, read_seal, stored_rows};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Part {
+enum SealContents {
     Batch(BatchPart),
     Census(CensusPart),
     Game(GamePart),
@@ -45,7 +48,8 @@ pub enum Merged {
 /// The shard files of one batch, checked and complete.
 #[derive(Debug)]
 pub struct MergedBatch {
-    files: Vec<PathBuf>,
+    /// Each with whether it is in an earlier format.
+    files: Vec<(PathBuf, bool)>,
     part: BatchPart,
 }
 
@@ -57,11 +61,13 @@ pub struct MergedBatch {
 pub fn merge(files: &[impl AsRef<Path>]) -> Result<Merged, Error> {
     let files: Vec<PathBuf> = files.iter().map(|path| path.as_ref().into()).collect();
     let (mut census, mut game) = (Vec::new(), Vec::new());
-    for seal in read_seals(&files)? {
+    let seals = read_seals(&files)?;
+    let files = files.into_iter().zip(seals.iter().map(Seal::is_old)).collect();
+    for seal in seals {
         match seal.contents {
-            Part::Batch(part) => return Ok(Merged::Batch(MergedBatch { files, part })),
-            Part::Census(part) => census.push(part),
-            Part::Game(part) => game.push(part),
+            SealContents::Batch(part) => return Ok(Merged::Batch(MergedBatch { files, part })),
+            SealContents::Census(part) => census.push(part),
+            SealContents::Game(part) => game.push(part),
         }
     }
     Ok(match game.is_empty() {
@@ -83,8 +89,8 @@ fn open(path: &Path) -> Result<BufReader<File>, Error> {
 }
 
 /// The seals, once they are known to be all the parts of one job.
-fn read_seals(files: &[PathBuf]) -> Result<Vec<Seal<Part>>, Error> {
-    let mut seals: Vec<Seal<Part>> = Vec::new();
+fn read_seals(files: &[PathBuf]) -> Result<Vec<Seal<SealContents>>, Error> {
+    let mut seals: Vec<Seal<SealContents>> = Vec::new();
     for path in files {
         let seal = read_seal(open(path)?).map_err(|cause| fault(path, cause))?;
         let first = seals.first().unwrap_or(&seal);
@@ -143,27 +149,52 @@ impl MergedBatch {
     ///
     /// If a file cannot be read, or the sink fails.
     pub fn rows(&self, options: &Options, sink: &mut dyn RowSink) -> Result<Summary, Error> {
-        let budget = options.budget(1);
-        let around = Context::new(budget.clone());
-        let spacing = Spacing::new(self.part.apart, self.part.metric, options.timeout, around)?;
-        let mut audit = Audit::of_any_versions(&budget, spacing);
-        let rows_of = |path: &PathBuf| Ok(stored_rows::<StoredRow>(open(path)?).peekable());
-        let mut files = self.files.iter().map(rows_of).collect::<Result<Vec<_>, Error>>()?;
+        options.run(|query| self.audit(options, &query, sink))?
+    }
+
+    fn audit(
+        &self,
+        options: &Options,
+        query: &Query,
+        sink: &mut dyn RowSink,
+    ) -> Result<Summary, Error> {
+        let BatchPart { metric, apart, rows, .. } = self.part;
+        let (query, budget) = (&Query { metric, ..query.clone() }, &query.context.budget);
+        let spacing = Spacing::new(apart, metric, options.timeout, Context::new(budget.clone()))?;
+        let (mut audit, mut lost) = (Audit::new(budget, spacing), FxHashSet::default());
+        let mut files = Vec::new();
+        for (path, is_old) in &self.files {
+            let damaged = move |error: io::Error| fault(path, error);
+            let rows: Box<dyn Iterator<Item = Result<StoredRow, Error>>> = if *is_old {
+                lost.extend(
+                    stored_rows(open(path)?)
+                        .flatten()
+                        .filter_map(|old: OldRow| old.lost_identity()),
+                );
+                Box::new(
+                    stored_rows::<OldRow>(open(path)?)
+                        .map(move |old| Ok(old.map_err(damaged)?.upgrade(query)?)),
+                )
+            } else {
+                Box::new(stored_rows(open(path)?).map(move |row| row.map_err(damaged)))
+            };
+            files.push(rows.peekable());
+        }
         // A row that cannot be read comes first, and ends the merge.
-        let turn = |next: Option<&io::Result<StoredRow>>, file| {
+        let turn = |next: Option<&Result<StoredRow, Error>>, file| {
             Some(Reverse((next?.as_ref().map_or(0, |stored| stored.row.row), file)))
         };
         let firsts = files.iter_mut().enumerate().filter_map(|(at, rows)| turn(rows.peek(), at));
         let mut queue: BinaryHeap<_> = firsts.collect();
-        for row in 1..=self.part.rows {
+        for row in 1..=rows {
             let cause = "is missing or repeated; the shards come from different releases";
             let gap = || Error::Shards(format!("row {row} {cause}"));
             let Reverse((_, file)) = queue.pop().ok_or_else(gap)?;
-            let stored = files[file].next().ok_or_else(gap)?;
-            let stored = stored.map_err(|error| fault(&self.files[file], error))?;
+            let mut stored = files[file].next().ok_or_else(gap)??;
             if stored.row.row != row {
                 return Err(gap());
             }
+            adopt_lost_identity(&mut stored, &lost);
             sink.push(audit.examine(stored)).map_err(Error::output)?;
             queue.extend(turn(files[file].peek(), file));
         }

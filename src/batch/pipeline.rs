@@ -1,17 +1,16 @@
 //! Reads, solves and writes at once, and keeps a checkpoint of the rows that are out.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::thread;
 
 use serde::{Deserialize, Serialize};
 
 use super::backlog::Backlog;
 use super::families::Families;
-use super::inbox::{Closer, Inbox};
 use super::intake::{HEARTBEAT, InputPrefix, Intake, LINGER};
-use super::rounds::{Finished, Rounds};
+use super::migrate;
+use super::rounds::{FinishedRows, Rounds};
 use super::row::StoredRow;
 use super::settings::Request;
 use super::solver::Solver;
@@ -43,7 +42,7 @@ struct Resumption {
 
 /// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input.
 pub fn run(
-    records: impl Iterator<Item = Record> + Send + 'static,
+    mut records: impl Iterator<Item = Record> + Send + 'static,
     request: Request,
     query: &Query,
     backlog: &Backlog,
@@ -61,12 +60,12 @@ pub fn run(
     let window = (context.budget.limit() / 8 / each).clamp(1, 8192);
     let _lease = context.budget.lease(window * each)?;
 
-    let inbox = Arc::new(Inbox::new(window));
-    let (_closer, reading) = (Closer(&inbox), inbox.clone());
+    let (reading, inbox) = sync_channel(window);
     // Not joined: it may be blocked on a terminal for good.
-    thread::Builder::new().spawn(move || reading.fill(records)).map_err(Error::threads)?;
+    let read = move || records.try_for_each(|record| reading.send(record));
+    thread::Builder::new().spawn(read).map_err(Error::threads)?;
     let is_hashed = request.shard.is_some() || context.storage.is_some();
-    let intake = &Intake::new(inbox.clone(), request.shard.unwrap_or(Shard::WHOLE), is_hashed);
+    let intake = &Intake::new(inbox, request.shard.unwrap_or(Shard::WHOLE), is_hashed);
 
     let resume = |storage| resume(storage, request, query, intake, outlet);
     let ledger = context.storage.as_ref().map(resume).transpose()?;
@@ -86,16 +85,16 @@ pub fn run(
     })
 }
 
-/// Reads past the input that a checkpoint covers. Returns whether it is the same input.
-fn skip(intake: &Intake, done: InputPrefix, context: &Context) -> Result<bool, Limit> {
-    while intake.dealt().0.rows < done.rows && intake.wait(context)? {
+/// Reads past the `rows` that a checkpoint covers, as far as the input has them.
+fn skip(intake: &Intake, rows: u64, context: &Context) -> Result<InputPrefix, Limit> {
+    while intake.dealt().0.rows < rows && intake.wait(context)? {
         parallel::times(rayon::current_num_threads(), &|| {
-            while context.check().is_ok() && intake.take(SKIPPED_AT_ONCE, done.rows).is_some() {}
+            while context.check().is_ok() && intake.take(SKIPPED_AT_ONCE, rows).is_some() {}
         });
         context.check()?;
     }
     intake.restart_turns();
-    Ok(intake.dealt().0 == done)
+    Ok(intake.dealt().0)
 }
 
 /// Opens the ledger, and hands its rows to `outlet` once they are known to answer this input.
@@ -111,10 +110,17 @@ fn resume(
     let mut job = request.job(query);
     job.remove(STATE_LIMIT);
     job.insert("shard".into(), request.shard.unwrap_or(Shard::WHOLE).to_string());
-    let (ledger, note) = Ledger::open::<Resumption>(storage.open(job)?)?;
+    let (mut ledger, note) = Ledger::open::<Resumption>(storage.open(job)?)?;
     if let Some(Resumption { prefix, limits }) = note {
-        if !skip(intake, prefix, &query.context)? {
-            return Err(refuse("the work folder is another job's: its input differs;"));
+        let differs = || refuse("the work folder is another job's: its input differs;");
+        if ledger.is_old() {
+            // Its hash of the input covers the messages of that release, so the rows are compared.
+            migrate::ledger(&mut ledger, intake, query, &differs)?;
+            let read = skip(intake, prefix.rows, &query.context)?;
+            (read.rows == prefix.rows).then_some(()).ok_or_else(differs)?;
+            ledger.commit(&Resumption { prefix: read, limits: limits.clone() })?;
+        } else if skip(intake, prefix.rows, &query.context)? != prefix {
+            return Err(differs());
         }
         // A row that met a limit would be out of date under another.
         let changed: Vec<_> =
@@ -140,7 +146,7 @@ impl Drop for Writing<'_> {
 }
 
 fn write(
-    finished: Receiver<Finished>,
+    finished: Receiver<FinishedRows>,
     mut done: Resumption,
     mut ledger: Option<Ledger>,
     writing: Writing,
@@ -154,7 +160,7 @@ fn write(
             next = finished.recv_timeout(HEARTBEAT);
         }
         match next {
-            Ok(Finished { first_turn, rows }) => _ = early.insert(first_turn, rows),
+            Ok(FinishedRows { first_turn, rows }) => _ = early.insert(first_turn, rows),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }

@@ -14,13 +14,13 @@ use super::solver::{Attempted, Solver};
 use crate::common::error::Stop;
 use crate::run::parallel;
 use crate::search::Context;
-use crate::search::schedule::{Attempt, Concurrency, run_all, run_lanes};
+use crate::search::schedule::{Attempt, Concurrency, run_all, run_workers};
 
 /// The most records that a thread takes at a time.
 const SLICE: usize = 128;
 
 /// Rows whose turns follow each other.
-pub struct Finished {
+pub struct FinishedRows {
     pub first_turn: u64,
     /// Each with the input up to and including it.
     pub rows: Vec<(StoredRow, InputPrefix)>,
@@ -42,7 +42,7 @@ struct Queue {
 pub struct Rounds<'a> {
     solver: Solver<'a>,
     intake: &'a Intake,
-    deliver: &'a (dyn Fn(Finished) -> Result<(), Stop> + Sync),
+    deliver: &'a (dyn Fn(FinishedRows) -> Result<(), Stop> + Sync),
     /// The most records that may have been taken while their rows are not yet out.
     window: u64,
     queue: Mutex<Queue>,
@@ -53,7 +53,7 @@ impl<'a> Rounds<'a> {
         solver: Solver<'a>,
         intake: &'a Intake,
         window: usize,
-        deliver: &'a (dyn Fn(Finished) -> Result<(), Stop> + Sync),
+        deliver: &'a (dyn Fn(FinishedRows) -> Result<(), Stop> + Sync),
     ) -> Self {
         Self { solver, intake, deliver, window: window as u64, queue: Mutex::default() }
     }
@@ -122,7 +122,7 @@ impl<'a> Rounds<'a> {
         if rows.is_empty() {
             return Ok(());
         }
-        (self.deliver)(Finished { first_turn: end - rows.len() as u64, rows })
+        (self.deliver)(FinishedRows { first_turn: end - rows.len() as u64, rows })
     }
 
     fn deliver_one(&self, task: &Task, row: StoredRow) -> Result<(), Stop> {
@@ -135,8 +135,8 @@ impl<'a> Rounds<'a> {
         let (backlog, threads) = (self.solver.backlog, rayon::current_num_threads());
         let Some(first) = self.queue().tasks.keys().next().copied() else { return Ok(()) };
         backlog.drain(first);
-        let lanes = self.queue().tasks.len().min(threads);
-        self.queue().is_closed = lanes < threads;
+        let workers = self.queue().tasks.len().min(threads);
+        self.queue().is_closed = workers < threads;
         // An explored row may wait for all earlier ones, so none of those may be put off.
         let tops_up = || !self.solver.request.batch.explore && !self.queue().is_closed;
         let next = || {
@@ -145,7 +145,7 @@ impl<'a> Rounds<'a> {
             queue.is_closed |= next.is_none();
             next
         };
-        run_lanes(lanes, context, &|context| {
+        run_workers(workers, context, &|context| {
             if tops_up() && self.top_up()? {
                 return Ok(true);
             }

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::common::error::Limit;
 use crate::common::text::counted;
 use crate::explore::{ExitSummary, GraphCounts, Statistics};
-use crate::puzzle::{Draft, Fingerprint, Fingerprinter, Metric, Move, Note, Setup, label};
+use crate::puzzle::{Fingerprint, Metric, Move, Note, Setup, label};
 use crate::solve::bounds::Proof;
-use crate::solve::{BestRecord, PuzzleRecord, Status, between};
+use crate::solve::{BestRecord, Outcome, PuzzleRecord, Status, between};
 
 /// What became of one puzzle of a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,7 +69,7 @@ pub enum Finding {
         /// That row's number.
         of: u64,
     },
-    /// Can be reached from an earlier row.
+    /// Can be reached from an earlier row, or from its reflection or rotation.
     SameComponent {
         /// That row's number.
         of: u64,
@@ -80,6 +80,8 @@ pub enum Finding {
         /// That row's number.
         of: u64,
     },
+    /// The board has no goal, in a batch that does not explore.
+    NoGoal,
 }
 
 /// A [`Finding`] without its details.
@@ -98,6 +100,8 @@ pub enum FindingKind {
     SameComponent,
     /// See [`Finding::Near`].
     Near,
+    /// See [`Finding::NoGoal`].
+    NoGoal,
 }
 
 impl FindingKind {
@@ -109,17 +113,32 @@ impl FindingKind {
         Self::Duplicate,
         Self::SameComponent,
         Self::Near,
+        Self::NoGoal,
     ];
 
     /// The name that JSON gives it.
     pub fn name(self) -> &'static str {
-        ["wrong_par", "unsolvable", "already_solved", "duplicate", "same_component", "near"]
-            [self as usize]
+        [
+            "wrong_par",
+            "unsolvable",
+            "already_solved",
+            "duplicate",
+            "same_component",
+            "near",
+            "no_goal",
+        ][self as usize]
     }
 
     pub(crate) fn words(self) -> &'static str {
-        ["wrong par", "unsolvable", "already solved", "duplicate", "same component", "near"]
-            [self as usize]
+        [
+            "wrong par",
+            "unsolvable",
+            "already solved",
+            "duplicate",
+            "same component",
+            "near",
+            "no goal",
+        ][self as usize]
     }
 }
 
@@ -140,6 +159,7 @@ impl Finding {
             Self::Duplicate { .. } => FindingKind::Duplicate,
             Self::SameComponent { .. } => FindingKind::SameComponent,
             Self::Near { .. } => FindingKind::Near,
+            Self::NoGoal => FindingKind::NoGoal,
         }
     }
 }
@@ -177,13 +197,16 @@ pub struct Row {
     pub metric: Metric,
     /// What became of it.
     pub status: RowStatus,
-    /// The fewest moves, if it is solved.
+    /// The fewest moves, if that is proved. It may be, though the exploration then met a limit.
     pub optimal: Option<u32>,
     /// The optimum that the author claims.
     pub par: Option<u32>,
     /// The metric of the par, if the author gave it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub par_metric: Option<Metric>,
+    /// The optimum in the metric of the par, if that is not the row's and it is proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub par_optimal: Option<u32>,
     /// What the audit found.
     pub findings: Vec<Finding>,
     /// What had to be assumed in reading the puzzle.
@@ -201,6 +224,8 @@ pub struct Row {
     /// How it is known that there is no solution.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<Proof>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) component: Option<Fingerprint>,
     /// Absent unless the goal is in doubt, and then null if no solution is known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) best: Option<Option<Box<BestRecord>>>,
@@ -215,7 +240,7 @@ pub struct Row {
     /// The rows of the start with line feeds between them, if the batch keeps boards.
     #[serde(skip)]
     pub(crate) picture: String,
-    /// The rest of the puzzle, if the batch keeps boards. Version 0.1.0 did not store it.
+    /// The rest of the puzzle, if the batch keeps boards.
     #[serde(skip)]
     pub(crate) setup: Option<Box<Setup>>,
 }
@@ -236,6 +261,12 @@ impl Row {
         self.counts.as_ref().map(|counts| counts.states)
     }
 
+    /// A name for its component, if the batch explores. It is the same for two puzzles just if one
+    /// can reach the other, or its reflection or rotation.
+    pub fn component(&self) -> Option<String> {
+        self.component.map(|hash| hash.to_string())
+    }
+
     /// The measures of its graph, if the batch gives them and the search finished.
     pub fn statistics(&self) -> Option<&Statistics> {
         self.statistics.as_deref()
@@ -244,6 +275,29 @@ impl Row {
     /// The par, unless the author counted it in another metric than the row's.
     pub(crate) fn comparable_par(&self) -> Option<u32> {
         self.par.filter(|_| self.par_metric.is_none_or(|metric| metric == self.metric))
+    }
+
+    /// The metric of a par that only another search can check.
+    pub(super) fn metric_to_check(&self) -> Option<Metric> {
+        let may_be_solvable = self.proof.is_none()
+            && matches!(self.status, RowStatus::Solved | RowStatus::Found | RowStatus::Limit);
+        let is_open = self.par_optimal.is_none() && !self.findings.contains(&Finding::WrongPar);
+        self.par_metric.filter(|_| self.comparable_par() != self.par && may_be_solvable && is_open)
+    }
+
+    /// Takes in the result of that search.
+    pub(super) fn check_par(&mut self, outcome: &Outcome) {
+        let best = outcome.best.as_ref().map(|best| best.len() as u32);
+        self.par_optimal = outcome.optimal;
+        if is_wrong(self.par, outcome.optimal, outcome.no_solution_within, best) {
+            self.findings.push(Finding::WrongPar);
+        }
+    }
+
+    pub(super) fn has_wrong_par(&self) -> bool {
+        let best = self.best().map(|best| best.len() as u32);
+        self.findings.contains(&Finding::WrongPar)
+            || is_wrong(self.comparable_par(), self.optimal, self.no_solution_within, best)
     }
 
     /// The puzzle's [legend](crate::Puzzle::legend), if the batch gives solutions.
@@ -260,24 +314,48 @@ impl Row {
 
     /// Its findings, its error or its limit, in words.
     pub fn remarks(&self) -> String {
-        let too_few = self.no_solution_within;
+        let ruled_out = self.no_solution_within;
         let bound = match self.best() {
-            Some(best) => {
-                Some(format!("the optimum is {}", between(too_few, best.len() as u32, self.metric)))
-            }
+            Some(best) => Some(format!(
+                "the optimum is {}",
+                between(ruled_out, best.len() as u32, self.metric)
+            )),
             None => {
-                too_few.map(|n| format!("no solution within {}", counted(n, self.metric.name())))
+                ruled_out.map(|n| format!("no solution within {}", counted(n, self.metric.name())))
             }
         };
-        let findings = self.findings.iter().filter(|&&finding| finding != Finding::Unsolvable);
+        let bound = bound.filter(|_| self.optimal.is_none());
+        let in_par_metric = self
+            .par_optimal
+            .zip(self.par_metric)
+            .map(|(optimal, metric)| format!("the optimum is {}", counted(optimal, metric.name())));
+        // The status says these already.
+        let is_news = |finding: &&Finding| finding.kind().name() != self.status.name();
+        let findings = self.findings.iter().filter(is_news);
         let all = self
             .error
             .iter()
             .cloned()
             .chain(self.limit.map(|limit| limit.to_string()))
-            .chain(bound);
+            .chain(bound)
+            .chain(in_par_metric);
         all.chain(findings.map(Finding::to_string)).collect::<Vec<_>>().join("; ")
     }
+}
+
+/// A search that stopped early may still have ruled a par out, from either side.
+fn is_wrong(
+    par: Option<u32>,
+    optimal: Option<u32>,
+    ruled_out: Option<u32>,
+    best: Option<u32>,
+) -> bool {
+    let fits = |par| {
+        optimal.is_none_or(|optimal| optimal == par)
+            && Some(par) > ruled_out
+            && best.is_none_or(|best| best >= par)
+    };
+    !par.is_none_or(fits)
 }
 
 /// A row before the audit, with all that the audit and the report need. Work folders and shard
@@ -293,11 +371,6 @@ pub struct StoredRow {
     pub setup: Option<Box<Setup>>,
     /// The same for puzzles that differ only in letters, by reflection and by rotation.
     pub identity: Option<Fingerprint>,
-    /// On a square board, the other identity that version 0.1.0 may have given the puzzle.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub alias: Option<Fingerprint>,
-    /// The same for puzzles that can reach each other.
-    pub component: Option<Fingerprint>,
     /// Whether a table answered it in this run.
     #[serde(skip)]
     pub looked_up: bool,
@@ -305,28 +378,6 @@ pub struct StoredRow {
 
 impl StoredRow {
     pub fn new(row: Row) -> Self {
-        let (picture, setup) = Default::default();
-        Self { row, picture, setup, identity: None, alias: None, component: None, looked_up: false }
-    }
-
-    /// The identity and the alias. A square board with no alias was stored by version 0.1.0, so
-    /// they are worked out afresh if the row tells the whole puzzle.
-    pub fn identities(&self) -> [Option<Fingerprint>; 2] {
-        let side = self.picture.chars().take_while(|&mark| mark != '\n').count();
-        let is_old = self.alias.is_none() && side > 0 && self.picture.lines().count() == side;
-        is_old.then(|| self.fresh_identities()).flatten().unwrap_or([self.identity, self.alias])
-    }
-
-    fn fresh_identities(&self) -> Option<[Option<Fingerprint>; 2]> {
-        let board = self.picture.lines().map(|row| row.chars().collect()).collect();
-        let draft = self.row.worked.as_ref().map(|worked| worked.puzzle.draft());
-        let puzzle = draft.unwrap_or(Draft { board, ..Draft::default() }).check().ok()?;
-        let family = &puzzle.family;
-        if family.has_goal() == (self.row.status == RowStatus::NoGoal) {
-            return None;
-        }
-        let (identity, alias) = Fingerprinter::new(family).identity(family, &puzzle.start);
-        // A picture shows no goal and no rules. The stored hash tells if the defaults are right.
-        Some([Some(identity), alias]).filter(|fresh| fresh.contains(&self.identity))
+        Self { row, picture: String::new(), setup: None, identity: None, looked_up: false }
     }
 }

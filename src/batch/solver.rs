@@ -16,8 +16,8 @@ use crate::puzzle::{Puzzle, Setup};
 use crate::search::schedule::Concurrency;
 use crate::search::{Context, Storage};
 use crate::solve::bounds::{Proof, refute};
-use crate::solve::{BestRecord, Brief, Outcome, PuzzleRecord, Sharing, Status};
-use crate::tables::Table;
+use crate::solve::{BestRecord, Outcome, PuzzleRecord, Status};
+use crate::tables::AnyTable;
 use crate::{explore, solve};
 
 pub struct Solver<'a> {
@@ -45,7 +45,8 @@ impl Solver<'_> {
     pub fn answer_at_once(&self, task: &Task) -> Result<StoredRow, Arc<FamilyCache>> {
         let Ok(puzzle) = &task.puzzle else { return Ok(self.blank(task)) };
         let cache = self.families.expect(&puzzle.family);
-        match cache.table(&puzzle.family, self.query) {
+        let is_all = puzzle.par_metric.is_none_or(|metric| metric == self.query.metric);
+        match cache.table(&puzzle.family, self.query).filter(|_| is_all) {
             Some(table) => Ok(self.look_up(task, &cache, table)),
             None => Err(cache),
         }
@@ -57,7 +58,7 @@ impl Solver<'_> {
         cache: &FamilyCache,
         context: &Context,
     ) -> Result<Attempted, Stop> {
-        let puzzle = puzzle_of(task);
+        let (puzzle, context) = (puzzle_of(task), &self.with_deadline(context));
         // A table would prove what a search only finds, and whether there is one depends on timing.
         let needs_search = self.request.batch.explore || self.query.any_solution;
         let advice = match needs_search || !puzzle.family.has_goal() {
@@ -73,6 +74,7 @@ impl Solver<'_> {
                 return self.attempt(task, cache, context);
             }
         };
+        let row = self.check_par(row, puzzle, cache, context, Concurrency::Shared)?;
         Ok(row.map_or(Attempted::LackedMemory, |row| Attempted::Done(row.into())))
     }
 
@@ -83,17 +85,50 @@ impl Solver<'_> {
         context: &Context,
         concurrency: Concurrency,
     ) -> Result<Option<StoredRow>, Stop> {
-        let puzzle = puzzle_of(task);
-        self.search(
-            task,
-            puzzle,
-            &FamilyCache::new(&puzzle.family, &self.families.budget),
-            context,
-            concurrency,
-        )
+        let (puzzle, context) = (puzzle_of(task), &self.with_deadline(context));
+        let cache = &FamilyCache::new(&puzzle.family, &self.families.budget);
+        let row = self.search(task, puzzle, cache, context, concurrency)?;
+        self.check_par(row, puzzle, cache, context, concurrency)
     }
 
-    fn look_up(&self, task: &Task, cache: &FamilyCache, table: &dyn Table) -> StoredRow {
+    fn with_deadline(&self, context: &Context) -> Context {
+        let deadline = self.request.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+        Context { deadline, ..context.clone() }
+    }
+
+    /// Solves a puzzle again in the metric of its par, if that is not the batch's. There is no row
+    /// if it ran out of memory beside others.
+    fn check_par(
+        &self,
+        mut entry: Option<StoredRow>,
+        puzzle: &Puzzle,
+        cache: &FamilyCache,
+        context: &Context,
+        concurrency: Concurrency,
+    ) -> Result<Option<StoredRow>, Stop> {
+        let Some(StoredRow { row, .. }) = &mut entry else { return Ok(None) };
+        let Some(metric) = row.metric_to_check() else { return Ok(entry) };
+        let query =
+            &Query { metric, ..self.query.with(Context { storage: None, ..context.clone() }) };
+        let cache = cache.expect_par(metric, &puzzle.family, &self.families.budget);
+        if !query.any_solution
+            && let Advice::Build(builder, plan) = cache.advise(&puzzle.family, query)
+        {
+            builder.build(&plan, &self.families, query);
+        }
+        if let Some(table) = cache.table(&puzzle.family, query) {
+            table
+                .look_up(&puzzle.start)
+                .into_iter()
+                .for_each(|optimal| row.check_par(&Outcome::solved(optimal)));
+            return Ok(entry);
+        }
+        let outcome = solve::solve(puzzle, query, cache.solve_options(true, concurrency))?;
+        row.check_par(&outcome);
+        Ok(if stands(&outcome, cache, concurrency)? { entry } else { None })
+    }
+
+    fn look_up(&self, task: &Task, cache: &FamilyCache, table: &dyn AnyTable) -> StoredRow {
         let puzzle = puzzle_of(task);
         let outcome = match table.look_up(&puzzle.start) {
             None => Outcome::unsolvable(refute(puzzle).unwrap_or(Proof::Exhaustion)),
@@ -123,7 +158,6 @@ impl Solver<'_> {
             return Ok(None);
         }
         let context = Context {
-            deadline: self.request.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             storage: context
                 .storage
                 .as_ref()
@@ -136,24 +170,17 @@ impl Solver<'_> {
             let graph = self.explore(task.turn, puzzle, &query, concurrency)?;
             (graph.solution.outcome.clone(), Some(graph))
         } else if puzzle.family.has_goal() {
-            let brief = Brief {
-                length_only: !self.request.batch.solutions,
-                shared: Some(Sharing { tables: &cache.bounds, waiting: cache.waiting() }),
-                retries: concurrency == Concurrency::Shared,
-                known: None,
-            };
-            (solve::solve(puzzle, &query, brief)?, None)
+            let wanted = cache.solve_options(!self.request.batch.solutions, concurrency);
+            (solve::solve(puzzle, &query, wanted)?, None)
         } else {
             (Outcome::new(Status::NoGoal), None)
         };
-        match solution.limit {
-            Some(Limit::Memory) if concurrency == Concurrency::Shared => return Ok(None),
-            Some(limit @ (Limit::Interrupted | Limit::Disk)) => return Err(limit.into()),
-            _ => cache.record_search(solution.effort),
+        if !stands(&solution, cache, concurrency)? {
+            return Ok(None);
         }
         let mut entry = self.entry(task, puzzle, cache, solution);
         if let Some(graph) = graph {
-            add_graph(&mut entry, cache, &graph);
+            add_graph(&mut entry.row, &graph);
         }
         Ok(Some(entry))
     }
@@ -166,7 +193,7 @@ impl Solver<'_> {
         query: &Query,
         concurrency: Concurrency,
     ) -> Result<Exploration, Stop> {
-        let mut graph = explore::explore(puzzle, Scope::WithRepresentative, query)?;
+        let mut graph = explore::explore(puzzle, Scope::WithComponent, query)?;
         if self.request.batch.statistics {
             explore::add_statistics(&mut graph, query)?;
         }
@@ -175,9 +202,7 @@ impl Solver<'_> {
         }
         let budget = &query.context.budget;
         if graph.details.take_if(|all| !self.backlog.admit(turn, &all.exits, budget)).is_some() {
-            let Outcome { optimal, layers, .. } = graph.solution.outcome;
-            let too_few = optimal.and_then(|optimal| optimal.checked_sub(1));
-            graph.solution.outcome = Outcome { layers, ..Outcome::stopped(Limit::Memory, too_few) };
+            graph.cut_short(Limit::Memory);
         }
         Ok(graph)
     }
@@ -193,6 +218,8 @@ impl Solver<'_> {
             optimal: None,
             par: None,
             par_metric: None,
+            par_optimal: None,
+            component: None,
             notes: Vec::new(),
             findings: Vec::new(),
             error: task.puzzle.as_ref().err().map(InputError::to_string),
@@ -220,7 +247,8 @@ impl Solver<'_> {
         let best = BestRecord::field(&solution)
             .filter(|_| !self.request.batch.explore)
             .map(|best| best.map(Box::new));
-        let Outcome { status, optimal, route, limit, no_solution_within, proof, .. } = solution;
+        let Outcome { status, optimal, goal_at, route, limit, no_solution_within, proof, .. } =
+            solution;
         let worked = self.request.batch.solutions || self.request.batch.explore;
         let worked = worked.then(|| {
             SolutionRecord {
@@ -230,13 +258,12 @@ impl Solver<'_> {
             .into()
         });
         let (status, par) = (status.into(), puzzle.par);
-        let (identity, alias) = cache.hasher.identity(&puzzle.family, &puzzle.start);
         // The audit searches around each board, to find those that are near each other.
         let keeps_board = self.request.batch.boards || self.request.batch.apart > 0;
         StoredRow {
             row: Row {
                 status,
-                optimal,
+                optimal: optimal.or(goal_at),
                 par,
                 par_metric: puzzle.par_metric,
                 notes: puzzle.notes().into(),
@@ -249,20 +276,27 @@ impl Solver<'_> {
             },
             picture: if keeps_board { puzzle.board().join("\n") } else { String::new() },
             setup: keeps_board.then(|| Setup::of(puzzle).into()),
-            identity: Some(identity),
-            alias,
-            component: None,
+            identity: Some(cache.hasher.identity(&puzzle.start.0)),
             looked_up: false,
         }
     }
 }
 
-fn add_graph(entry: &mut StoredRow, cache: &FamilyCache, graph: &Exploration) {
-    entry.row.counts = Some(GraphCounts::new(graph).into());
-    entry.row.statistics = graph.statistics.clone().map(Box::new);
+/// Whether a search is to be reported, and not tried again with more memory.
+fn stands(outcome: &Outcome, cache: &FamilyCache, concurrency: Concurrency) -> Result<bool, Stop> {
+    match outcome.limit {
+        Some(Limit::Memory) if concurrency == Concurrency::Shared => return Ok(false),
+        Some(limit @ (Limit::Interrupted | Limit::Disk)) => return Err(limit.into()),
+        _ => cache.record_search(outcome.effort),
+    }
+    Ok(true)
+}
+
+fn add_graph(row: &mut Row, graph: &Exploration) {
+    row.counts = Some(GraphCounts::new(graph).into());
+    row.statistics = graph.statistics.clone().map(Box::new);
     if let Some(details) = &graph.details {
-        entry.row.exits = Some(ExitSummary::new(details, details.exits.iter().collect()).into());
-        entry.component =
-            details.representative.as_ref().map(|layout| cache.hasher.fingerprint(layout));
+        row.exits = Some(ExitSummary::new(details, details.exits.iter().collect()).into());
+        row.component = details.component;
     }
 }

@@ -3,5 +3,6 @@
 pub mod bits;
 pub mod error;
 pub mod histogram;
+pub mod random;
 pub mod subsets;
 pub mod text;

@@ -12,7 +12,7 @@ use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Floor};
 
 /// One kind, with its field of the key in the forms that the hot loops want.
-pub struct Piece<'a, B, K> {
+pub struct KindField<'a, B, K> {
     pub mover: Mover<B>,
     form: Form,
     count: u32,
@@ -29,8 +29,8 @@ pub struct Piece<'a, B, K> {
 }
 
 /// Every kind of one family.
-pub struct Pieces<'a, B, K> {
-    pub kinds: Vec<Piece<'a, B, K>>,
+pub struct KindFields<'a, B, K> {
+    pub kinds: Vec<KindField<'a, B, K>>,
     pub filler: Option<usize>,
     pub roamer: Option<Roamer<B, K>>,
     /// Every cell but the walls.
@@ -55,7 +55,7 @@ impl<B: Bits, K: Bits> Block<B, K> {
     }
 }
 
-impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
+impl<'a, B: Bits, K: Bits> KindFields<'a, B, K> {
     pub fn new(packing: &'a Packing<K>, roamer: Option<Roamer<B, K>>) -> Self {
         let (plan, family) = (&packing.plan, &packing.plan.family);
         let board = |cells: &mut dyn Iterator<Item = Cell>| {
@@ -67,7 +67,7 @@ impl<'a, B: Bits, K: Bits> Pieces<'a, B, K> {
             let mut places: Vec<_> =
                 field.places.iter().map(|corner| B::bit(corner.0.into())).collect();
             places.resize(places.len().next_power_of_two(), B::ZERO);
-            Piece {
+            KindField {
                 mover: Mover::new(family, kind, &field.places),
                 form: field.form,
                 count,
@@ -292,7 +292,7 @@ impl<B: Bits, K: Bits> Filler<B, K> {
     }
 }
 
-impl<B: Bits, K: Bits> Piece<'_, B, K> {
+impl<B: Bits, K: Bits> KindField<'_, B, K> {
     /// The corners of this kind in each key. A filler waits for the other kinds.
     #[inline(always)]
     fn unpack(&self, isa: impl Isa, keys: &[K], corners: &mut Column<B>) {

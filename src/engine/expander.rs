@@ -1,11 +1,11 @@
 //! Keys in, successors out: unpack, find the moves of each kind, and play them.
 
 use super::Engine;
-use super::block::{Block, Pieces};
+use super::block::{Block, KindFields};
 use super::choice::{Choose, Corners, Generate};
 use super::cpu::{Cpu, Isa, Portable};
 use super::fold::Fold;
-use super::mover::{Column, Scratch, room};
+use super::mover::{Column, MoveLists, room};
 use super::moves::{SLACK, Slide};
 use super::plan::{Form, KeyPlan};
 use super::roamer::Roamer;
@@ -33,12 +33,12 @@ pub struct Expander<'a, B, K> {
     /// That of the whole board. The pieces may be on a crop, whose cells have other `numbers`.
     plan: &'a KeyPlan,
     numbers: Option<Numbers>,
-    pieces: Pieces<'a, B, K>,
+    pieces: KindFields<'a, B, K>,
     /// The kinds in turn: first the `wanted` ones, which the goal places, and any filler last.
     order: Vec<usize>,
     wanted: usize,
     block: Block<B, K>,
-    scratch: Scratch<B>,
+    scratch: MoveLists<B>,
     slides: Vec<Slide>,
     successors: Vec<K>,
     /// The lesser of each successor and its image, if there is a `fold`.
@@ -58,7 +58,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
             .as_ref()
             .map_or((None, &engine.packing), |(crop, packing)| (Some(crop), packing));
         let roamer = crop.and_then(|crop| Roamer::new(&engine.packing, crop));
-        let (kinds, pieces) = (&engine.family().kinds, Pieces::new(packing, roamer));
+        let (kinds, pieces) = (&engine.family().kinds, KindFields::new(packing, roamer));
         let numbers = crop.map(|crop| Numbers {
             outer: crop.size.cells().map(|cell| crop.outer(cell)).collect(),
             inner: engine
@@ -80,7 +80,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
             order,
             wanted: kinds.iter().filter(|kind| !kind.wanted.is_empty()).count(),
             block: Block::new(kinds.len()),
-            scratch: Scratch::new(),
+            scratch: MoveLists::new(),
             slides: Vec::new(),
             successors: Vec::new(),
             folded: Vec::new(),

@@ -3,7 +3,7 @@
 //! The block is reflected once, and each move is played on that image too, which is far cheaper
 //! than reflecting each successor.
 
-use super::block::{Block, Pieces};
+use super::block::{Block, KindFields};
 use super::cpu::Isa;
 use super::lanes::LANES;
 use super::mover::Column;
@@ -69,7 +69,7 @@ impl<B: Bits, K: Bits> Fold<B, K> {
     pub fn reflect(
         &mut self,
         isa: impl Isa,
-        pieces: &Pieces<B, K>,
+        pieces: &KindFields<B, K>,
         block: &Block<B, K>,
         len: usize,
     ) {
@@ -92,7 +92,7 @@ impl<B: Bits, K: Bits> Fold<B, K> {
     #[inline(always)]
     pub fn flip(
         &self,
-        (pieces, index): (&Pieces<B, K>, usize),
+        (pieces, index): (&KindFields<B, K>, usize),
         block: &Block<B, K>,
         moves: Moves<B>,
         outs: [&mut [K]; 2],
@@ -122,7 +122,7 @@ impl<B: Bits, K: Bits> Fold<B, K> {
     pub fn play(
         &self,
         isa: impl Isa,
-        (pieces, index): (&Pieces<B, K>, usize),
+        (pieces, index): (&KindFields<B, K>, usize),
         slides: &mut [Slide],
         successors: &[K],
         folded: &mut [K],
@@ -145,7 +145,7 @@ impl<B: Bits, K: Bits> Fold<B, K> {
     pub fn squares(
         &self,
         isa: impl Isa,
-        kind @ (pieces, _): (&Pieces<B, K>, usize),
+        kind @ (pieces, _): (&KindFields<B, K>, usize),
         block: &Block<B, K>,
         moves: Moves<B>,
         slides: &mut [Slide],

@@ -5,7 +5,7 @@ use super::plan::Form;
 use crate::common::bits::Bits;
 
 /// A goal layout's key has `value` under `mask`.
-pub struct Goal<K> {
+pub struct GoalMask<K> {
     mask: K,
     value: K,
     /// The wanted places that the mask cannot see: those of a filler, or of part of a list. They
@@ -13,7 +13,7 @@ pub struct Goal<K> {
     unseen: usize,
 }
 
-impl<K: Bits> Goal<K> {
+impl<K: Bits> GoalMask<K> {
     pub fn new(packing: &Packing<K>) -> Self {
         let plan = &packing.plan;
         let never = Self { mask: K::ZERO, value: K::ONES, unseen: 0 };

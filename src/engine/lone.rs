@@ -5,9 +5,9 @@ use crate::common::bits::{Bits, Words};
 use crate::puzzle::{Cell, Direction, Family, Kind, MAX_CELLS, Metric, Shape, Size};
 
 /// A set of cells, or of a piece's corners.
-pub type Cells = Words<{ MAX_CELLS / 64 }>;
+pub type CellSet = Words<{ MAX_CELLS / 64 }>;
 
-impl Cells {
+impl CellSet {
     pub fn of(cell: Cell) -> Self {
         Self::from_words(|index| u64::from(index == cell.index() / 64) << (cell.0 % 64))
     }
@@ -32,9 +32,9 @@ impl Cells {
 /// One kind of piece on one board.
 pub struct LonePiece {
     /// The cells of a piece at corner 0.
-    body: Cells,
+    body: CellSet,
     /// For each [`Direction`], the corners from which the bare board allows a step.
-    may_step: [Cells; 4],
+    may_step: [CellSet; 4],
     row: u32,
 }
 
@@ -42,13 +42,13 @@ impl LonePiece {
     pub fn new(family: &Family, kind: &Kind) -> Self {
         let may_step = |direction| {
             let can_leave = |&from: &Cell| family.step(kind, from, direction).is_some();
-            Cells::all(family.places(kind).filter(can_leave))
+            CellSet::all(family.places(kind).filter(can_leave))
         };
         Self {
-            body: Cells::all(kind.shape.cells(Cell(0))),
+            body: CellSet::all(kind.shape.cells(Cell(0))),
             may_step: Direction::ALL.map(may_step),
             // A single row may be as wide as the word, and has no next row to shift to.
-            row: u32::from(family.size.width) % Cells::BITS,
+            row: u32::from(family.size.width) % CellSet::BITS,
         }
     }
 
@@ -63,40 +63,40 @@ impl LonePiece {
         family.kinds.iter().map(|kind| Self::new(family, kind)).collect()
     }
 
-    pub fn cells(&self, corner: Cell) -> Cells {
+    pub fn cells(&self, corner: Cell) -> CellSet {
         self.body << corner.0.into()
     }
 
     /// The cells that the piece covers from any of `corners`.
-    pub fn cover(&self, corners: Cells) -> Cells {
-        self.body.indices().fold(Cells::ZERO, |cells, offset| cells | corners << offset)
+    pub fn cover(&self, corners: CellSet) -> CellSet {
+        self.body.indices().fold(CellSet::ZERO, |cells, offset| cells | corners << offset)
     }
 
     /// The corners from which the piece would cover none of `taken`.
-    pub fn clear_of(&self, taken: Cells) -> Cells {
-        !self.body.indices().fold(Cells::ZERO, |corners, offset| corners | taken >> offset)
+    pub fn clear_of(&self, taken: CellSet) -> CellSet {
+        !self.body.indices().fold(CellSet::ZERO, |corners, offset| corners | taken >> offset)
     }
 
-    fn sideways(&self, corners: Cells) -> Cells {
+    fn sideways(&self, corners: CellSet) -> CellSet {
         let allowed = |direction| corners & self.may_step[direction as usize];
         allowed(Direction::Left) >> 1 | allowed(Direction::Right) << 1
     }
 
-    fn upright(&self, corners: Cells) -> Cells {
+    fn upright(&self, corners: CellSet) -> CellSet {
         let allowed = |direction| corners & self.may_step[direction as usize];
         allowed(Direction::Up) >> self.row | allowed(Direction::Down) << self.row
     }
 
     /// The corners that are one step from any of `corners`, on the bare board.
-    pub fn steps(&self, corners: Cells) -> Cells {
+    pub fn steps(&self, corners: CellSet) -> CellSet {
         self.sideways(corners) | self.upright(corners)
     }
 
     /// `from`, and the corners that one move leads to through `fits`.
-    pub fn reach(&self, from: Cells, fits: Cells, metric: Metric) -> Cells {
-        let flood = |step: &dyn Fn(Cells) -> Cells| {
+    pub fn reach(&self, from: CellSet, fits: CellSet, metric: Metric) -> CellSet {
+        let flood = |step: &dyn Fn(CellSet) -> CellSet| {
             let (mut reached, mut edge) = (from, from);
-            while edge != Cells::ZERO {
+            while edge != CellSet::ZERO {
                 edge = step(edge) & fits & !reached;
                 reached = reached | edge;
             }
@@ -111,21 +111,21 @@ impl LonePiece {
 
     /// The corners on one shortest way through `fits`, both ends included. Nothing is shorter than a
     /// straight way, so this suits every metric.
-    pub fn way(&self, from: Cell, to: Cell, fits: Cells) -> Cells {
-        let rings = self.rings(Cells::of(from), fits).take_while(|ring| !ring.holds(to));
-        let (mut at, mut way) = (Cells::of(to), Cells::of(to));
+    pub fn way(&self, from: Cell, to: Cell, fits: CellSet) -> CellSet {
+        let rings = self.rings(CellSet::of(from), fits).take_while(|ring| !ring.holds(to));
+        let (mut at, mut way) = (CellSet::of(to), CellSet::of(to));
         for &ring in rings.collect::<Vec<_>>().iter().rev() {
-            at = Cells::of((self.steps(at) & ring).iter().next().expect("there is a way"));
+            at = CellSet::of((self.steps(at) & ring).iter().next().expect("there is a way"));
             way = way | at;
         }
         way
     }
 
     /// The corners that are no steps from `from`, then those that are one step, and so on.
-    pub fn rings(&self, from: Cells, fits: Cells) -> impl Iterator<Item = Cells> {
-        let next = move |&(ring, seen): &(Cells, Cells)| {
+    pub fn rings(&self, from: CellSet, fits: CellSet) -> impl Iterator<Item = CellSet> {
+        let next = move |&(ring, seen): &(CellSet, CellSet)| {
             let next = self.steps(ring) & fits & !seen;
-            (next != Cells::ZERO).then_some((next, seen | next))
+            (next != CellSet::ZERO).then_some((next, seen | next))
         };
         std::iter::successors(Some((from, from)), next).map(|(ring, _)| ring)
     }

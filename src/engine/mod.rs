@@ -22,8 +22,8 @@ mod tiles;
 pub use choice::{Choose, Corners, Generate};
 pub use cpu::{Cpu, Isa, Portable};
 use crop::Crop;
-use goal::Goal;
-pub use lone::{Cells, LonePiece};
+use goal::GoalMask;
+pub use lone::{CellSet, LonePiece};
 pub use moves::Slide;
 use packing::Packing;
 pub use plan::{KeyPlan, Style, range};
@@ -33,8 +33,9 @@ use tiles::TileExpander;
 pub use tiles::Tiles;
 
 use crate::common::bits::{Bits, Words};
+use crate::common::error::Stop;
 use crate::puzzle::{Cell, Family, Layout, MAX_PIECES, Metric, Transform};
-use crate::search::{BLOCK, Expand, Space};
+use crate::search::{BLOCK, Bfs, Context, Expand, History, Space};
 
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
 pub type WidestKey = Words<19>;
@@ -64,12 +65,24 @@ macro_rules! with_key {
 }
 pub(crate) use with_key;
 
+/// Evaluates an expression with an `$engine` that folds nothing, for all that `$start` can reach.
+macro_rules! with_engine {
+    ($family:expr, $start:expr, $query:expr, $engine:ident => $body:expr) => {{
+        let plan = $crate::engine::KeyPlan::new($family, Some($start), $crate::engine::Style::Fast);
+        $crate::engine::with_key!(plan, K => {
+            let $engine = $crate::engine::Engine::<K>::new(plan, $query.metric, None, $query.cpu);
+            $body
+        })
+    }};
+}
+pub(crate) use with_engine;
+
 /// The layouts of one family as a [`Space`] with keys of type `K`.
 pub struct Engine<K> {
     packing: Packing<K>,
     /// What the move generator works with, if that is a crop of the board.
     cropped: Option<(Crop, Packing<K>)>,
-    goal: Goal<K>,
+    goal: GoalMask<K>,
     metric: Metric,
     /// If set, each pair of mirror images is folded into the lesser key.
     mirror: Option<Transform>,
@@ -84,7 +97,7 @@ impl<K: Bits> Engine<K> {
         let crop = plan.crop.clone().filter(|crop| crop.roamer.is_none() || mirror.is_none());
         let cropped = crop.map(|crop| (crop.clone(), Packing::new(plan.cropped(&crop))));
         let packing = Packing::new(plan);
-        Self { goal: Goal::new(&packing), packing, cropped, metric, mirror, cpu }
+        Self { goal: GoalMask::new(&packing), packing, cropped, metric, mirror, cpu }
     }
 
     /// The same keys, with the moves of another metric and no folding.
@@ -114,6 +127,16 @@ impl<K: Bits> Engine<K> {
 
     pub fn is_folded(&self) -> bool {
         self.mirror.is_some()
+    }
+
+    /// A search from one layout, with no work folder.
+    pub fn search<'a>(
+        &'a self,
+        start: &Layout,
+        history: History,
+        context: &'a Context,
+    ) -> Result<Bfs<'a, K>, Stop> {
+        Bfs::in_memory(self, &[self.key(&start.0)], history, context)
     }
 
     /// Every piece must stand on one of the plan's places.

@@ -35,7 +35,7 @@ pub struct Mover<B> {
 }
 
 /// The lists between the passes. They only grow, and hold stale entries past their ends.
-pub struct Scratch<B> {
+pub struct MoveLists<B> {
     movable: Box<Column<B>>,
     /// The pieces that may yet prove able to step in one direction.
     able: Box<Column<B>>,
@@ -46,7 +46,7 @@ pub struct Scratch<B> {
     reach: Vec<B>,
 }
 
-impl<B: Bits> Scratch<B> {
+impl<B: Bits> MoveLists<B> {
     pub fn new() -> Self {
         let (movable, able) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
         Self { movable, able, parents: Vec::new(), pieces: Vec::new(), reach: Vec::new() }
@@ -100,7 +100,7 @@ impl<B: Bits> Mover<B> {
         empty: &Column<B>,
         len: usize,
         metric: Metric,
-        scratch: &'a mut Scratch<B>,
+        scratch: &'a mut MoveLists<B>,
     ) -> Moves<'a, B> {
         self.find_movable(corners, empty, len, scratch);
         let pieces = self.list_pieces(empty, len, scratch);
@@ -110,7 +110,7 @@ impl<B: Bits> Mover<B> {
         } else {
             self.find_reach::<1>(pieces, metric, scratch);
         }
-        let Scratch { parents, pieces: from, reach, .. } = scratch;
+        let MoveLists { parents, pieces: from, reach, .. } = scratch;
         let burst = if metric == Metric::Steps { 2 } else { self.burst };
         Moves {
             parents: &parents[..pieces],
@@ -127,7 +127,7 @@ impl<B: Bits> Mover<B> {
         corners: &Column<B>,
         empty: &Column<B>,
         len: usize,
-        scratch: &mut Scratch<B>,
+        scratch: &mut MoveLists<B>,
     ) {
         let len = len.next_multiple_of(LANES);
         let (movable, able) = (&mut scratch.movable[..len], &mut scratch.able[..len]);
@@ -157,7 +157,7 @@ impl<B: Bits> Mover<B> {
 
     /// Lists the movable pieces with the empty cells of their layouts, and returns their number.
     #[inline(always)]
-    fn list_pieces(&self, empty: &Column<B>, len: usize, scratch: &mut Scratch<B>) -> usize {
+    fn list_pieces(&self, empty: &Column<B>, len: usize, scratch: &mut MoveLists<B>) -> usize {
         let most = len * self.count + LANES;
         let parents = room(&mut scratch.parents, most, 0);
         let pieces = room(&mut scratch.pieces, most, B::ZERO);
@@ -185,7 +185,12 @@ impl<B: Bits> Mover<B> {
     }
 
     #[inline(always)]
-    fn find_reach<const N: usize>(&self, pieces: usize, metric: Metric, scratch: &mut Scratch<B>) {
+    fn find_reach<const N: usize>(
+        &self,
+        pieces: usize,
+        metric: Metric,
+        scratch: &mut MoveLists<B>,
+    ) {
         let reach = groups_mut::<B, N>(&mut scratch.reach, pieces);
         for (reach, &from) in reach.iter_mut().zip(groups(&scratch.pieces, pieces)) {
             *reach = self.destinations(Lanes(from), Lanes(*reach), metric).0;

@@ -44,12 +44,9 @@ pub struct Field {
 pub enum Style {
     /// The cheapest moves, with any form and on a [`Crop`] if that helps.
     Fast,
-    /// Cheap moves, without [`Form::Places`]. The order of these keys numbers a graph's nodes and
-    /// picks a component's representative, so it is the same in every release.
-    Stable,
     /// The fewest bits. Work folders store these keys, so this choice is part of their format.
     Tight,
-    /// As `Stable`, but with any 1x1 pieces as a `Filler` in the lowest bits, ready to be ranked.
+    /// Any 1x1 pieces are a `Filler` in the lowest bits, ready to be ranked.
     Ranked,
 }
 

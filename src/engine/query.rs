@@ -88,18 +88,8 @@ impl Query {
     }
 
     pub fn plan(&self, puzzle: &Puzzle) -> KeyPlan {
-        // Builds of one version may form a cluster, and must agree on the keys that they send.
-        self.plan_or(if self.context.peers.is_some() { Style::Stable } else { Style::Fast }, puzzle)
-    }
-
-    /// The same in the stable style, unless the keys are to be stored.
-    pub fn stable_plan(&self, puzzle: &Puzzle) -> KeyPlan {
-        self.plan_or(Style::Stable, puzzle)
-    }
-
-    fn plan_or(&self, style: Style, puzzle: &Puzzle) -> KeyPlan {
         let Context { storage, tuning, .. } = &self.context;
-        let style = if storage.is_some() || tuning.tight { Style::Tight } else { style };
+        let style = if storage.is_some() || tuning.tight { Style::Tight } else { Style::Fast };
         let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), style);
         KeyPlan { key_bits: plan.key_bits.max(tuning.key_bits), ..plan }
     }
@@ -126,7 +116,7 @@ impl Query {
     }
 }
 
-/// Tells puzzles apart, whatever their names and letters. It is the same in every release.
+/// Tells puzzles apart, whatever their names and letters. Work folders store it.
 fn fingerprint(family: &Family, start: &Layout) -> u128 {
     let mut bytes = family.signature().into_bytes();
     bytes.extend(start.0.iter().flat_map(|corner| corner.0.to_le_bytes()));

@@ -8,7 +8,7 @@ use crate::puzzle::{Cell, Direction, MAX_CELLS, Metric};
 
 /// What goes with one corner of the whole board.
 #[derive(Clone)]
-pub struct Footing<B, K> {
+pub struct RoamerPlace<B, K> {
     /// The cells of the crop that the piece covers from there. No other piece is ever outside.
     pub cells: B,
     /// What it adds to a key.
@@ -22,7 +22,7 @@ pub struct Roamer<B, K> {
     shift: u32,
     /// The corner of each place by its number, padded to a power of two.
     corners: Vec<Cell>,
-    places: Vec<Footing<B, K>>,
+    places: Vec<RoamerPlace<B, K>>,
 }
 
 impl<B: Bits, K: Bits> Roamer<B, K> {
@@ -30,11 +30,13 @@ impl<B: Bits, K: Bits> Roamer<B, K> {
     pub fn new(packing: &Packing<K>, crop: &Crop) -> Option<Self> {
         let (family, index) = (&packing.plan.family, crop.roamer?);
         let (kind, field) = (&family.kinds[index], &packing.plan.fields[index]);
-        let mut places =
-            vec![Footing { cells: B::ZERO, code: K::ZERO, steps: [None; 4] }; family.size.area()];
+        let mut places = vec![
+            RoamerPlace { cells: B::ZERO, code: K::ZERO, steps: [None; 4] };
+            family.size.area()
+        ];
         for &corner in &field.places {
             let inside = kind.shape.cells(corner).filter_map(|cell| crop.inner(cell));
-            places[corner.index()] = Footing {
+            places[corner.index()] = RoamerPlace {
                 cells: B::from_indices(inside.map(|cell| cell.0.into())),
                 code: packing.codes[index][corner.index()],
                 steps: Direction::ALL.map(|direction| family.step(kind, corner, direction)),
@@ -51,7 +53,7 @@ impl<B: Bits, K: Bits> Roamer<B, K> {
     }
 
     #[inline(always)]
-    pub fn at(&self, corner: Cell) -> &Footing<B, K> {
+    pub fn at(&self, corner: Cell) -> &RoamerPlace<B, K> {
         &self.places[corner.index()]
     }
 

@@ -5,8 +5,9 @@ use num_bigint::BigUint;
 use super::diameter::Diameter;
 use super::exits::{Exit, Exits};
 use super::stats::Statistics;
-use crate::puzzle::Layout;
-use crate::solve::Solution;
+use crate::common::error::Limit;
+use crate::puzzle::Fingerprint;
+use crate::solve::{Solution, Status};
 
 /// Every layout that can be reached from the start. Mirror images count separately. It
 /// serialises to the JSON of the `explore` command.
@@ -28,11 +29,20 @@ pub struct Exploration {
 pub struct Details {
     pub exits: Exits,
     pub optimal_solutions: BigUint,
-    /// Stands for the whole graph: two starts lie in one component exactly when these agree.
-    pub representative: Option<Layout>,
+    /// The same for two starts just if one can reach the other, or its reflection or rotation.
+    pub component: Option<Fingerprint>,
 }
 
 impl Exploration {
+    /// Counts a finished search as stopped, for what was to follow it did not fit. What it has proved
+    /// of the goal stays.
+    pub(crate) fn cut_short(&mut self, limit: Limit) {
+        let outcome = &mut self.solution.outcome;
+        (outcome.status, outcome.limit) = (Status::Limit, Some(limit));
+        outcome.goal_at = outcome.optimal.take();
+        outcome.no_solution_within = outcome.goal_at.and_then(|optimal| optimal.checked_sub(1));
+    }
+
     /// What is known about the goal.
     pub fn solution(&self) -> &Solution {
         &self.solution

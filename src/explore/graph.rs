@@ -7,12 +7,12 @@ use super::arcs::Arcs;
 pub use super::arcs::NodeId;
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
-use crate::engine::{Engine, KeyPlan, Query, Style, with_key};
+use crate::engine::{Engine, Query, with_engine};
 use crate::puzzle::{Cell, Layout, Metric, Move, Player, Puzzle};
 use crate::run::options::Options;
 use crate::run::parallel;
 use crate::run::progress::Usage;
-use crate::search::{Bfs, Context, Distances, History, Level, Listed, Store};
+use crate::search::{Context, Distances, History, Level, Listed};
 
 /// So many nodes are worth sharing among threads.
 const WIDE_LEVEL: usize = 1 << 16;
@@ -76,18 +76,13 @@ impl Graph {
 
     pub(crate) fn search(puzzle: &Puzzle, query: &Query) -> Result<Self, Stop> {
         // No folding, so that the numbering depends on nothing but the puzzle and the metric.
-        let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Stable);
-        with_key!(plan, K => {
-            Self::build::<K>(puzzle, Engine::new(plan, query.metric, None, query.cpu), query)
-        })
+        with_engine!(&puzzle.family, &puzzle.start, query, engine => Self::build(puzzle, engine, query))
     }
 
     fn build<K: Bits>(puzzle: &Puzzle, engine: Engine<K>, query: &Query) -> Result<Self, Stop> {
         let context = &query.context;
         let mut lease = context.budget.empty_lease();
-        let store = Store::new(&engine, &context.budget, None);
-        let mut search =
-            Bfs::new(&engine, &[engine.key(&puzzle.start.0)], History::Keep, &store, context)?;
+        let mut search = engine.search(&puzzle.start, History::Keep, context)?;
         let (mut level_starts, mut arc_count) = (vec![0], 0);
         while !search.is_exhausted() {
             let before = level_starts[level_starts.len() - 1];
@@ -102,18 +97,14 @@ impl Graph {
         NodeId::try_from(nodes + 1).map_err(|_| Limit::Memory)?;
         lease.grow(nodes * size_of::<K>())?;
         let mut keys: Vec<K> = bytemuck::zeroed_vec(nodes);
-        let mut rest = &mut keys[..];
+        let (mut rest, store) = (&mut keys[..], search.store());
         let shares = search
             .levels()
             .iter()
             .map(|level| (level, rest.split_off_mut(..level.len()).expect("they were counted")));
         let sort = |(): &mut (), (level, own): (&Level<K>, &mut [K])| {
-            own.copy_from_slice(&level.to_vec(&store)?);
-            if own.len() < WIDE_LEVEL {
-                own.sort_unstable()
-            } else {
-                parallel::sort(own)
-            }
+            own.copy_from_slice(&level.to_vec(store)?);
+            parallel::sort(own);
             Ok(())
         };
         context.map(shares, || (), sort)?.into_iter().collect::<Result<(), Stop>>()?;

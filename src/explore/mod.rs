@@ -1,6 +1,7 @@
 //! All that one start can reach: the counts, exits and statistics of a state graph, or of a maze.
 
 mod arcs;
+mod component;
 mod diameter;
 mod exits;
 mod exploration;

@@ -3,17 +3,19 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use super::component::component;
 use super::exits::Exits;
 use super::exploration::{Details, Exploration};
 use super::tallies::{tally_frontier, tally_goals, tally_keys};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Stop};
-use crate::engine::{Engine, KeyPlan, Query, Route, Style, with_key};
-use crate::puzzle::{Layout, Puzzle};
+use crate::engine::{Engine, Query, Route, with_key};
+use crate::puzzle::Puzzle;
 use crate::run::options::Visited;
 use crate::run::parallel::Pool;
 use crate::search::{
-    Bfs, Context, Corridor, Expansion, History, Journal, Level, SharedVisited, State, Store, Tally,
+    Context, Corridor, Expansion, History, JobState, Journal, Level, SharedVisited, Store,
+    Tally,
 };
 use crate::solve::{Outcome, Solution, Status};
 use crate::store::Command;
@@ -54,8 +56,8 @@ pub enum Scope {
     Counts,
     /// A solution and the exits too.
     Everything,
-    /// And [`Details::representative`].
-    WithRepresentative,
+    /// And [`Details::component`].
+    WithComponent,
 }
 
 impl Scope {
@@ -68,7 +70,7 @@ impl Scope {
 pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Error> {
     let Context { visited, storage, peers, budget, .. } = &query.context;
     let may_rank = matches!((visited, storage, peers), (Visited::Auto, None, None))
-        && scope != Scope::WithRepresentative;
+        && scope != Scope::WithComponent;
     let explored = match may_rank
         .then(|| FamilyCount::worth_ranking(&puzzle.family, budget))
         .flatten()
@@ -77,10 +79,7 @@ pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Explorati
             with_key!(count.plan, K => explore_ranked::<K>(puzzle, &count, &tiler, scope, query))
         }
         None => {
-            let plan = match scope {
-                Scope::WithRepresentative => query.stable_plan(puzzle),
-                Scope::Counts | Scope::Everything => query.plan(puzzle),
-            };
+            let plan = query.plan(puzzle);
             with_key!(plan, K => {
                 let engine = query.engine::<K>(puzzle, plan);
                 let bits = (may_rank && scope == Scope::Counts).then(|| PermutationBits::new(&engine, budget));
@@ -233,13 +232,13 @@ fn conclude(
 }
 
 fn advance<K: Bits>(
-    state: &mut State<K, LevelCounts>,
+    state: &mut JobState<K, LevelCounts>,
     engine: &Engine<K>,
     history: History,
     store: &Store,
     context: &Context,
 ) -> Result<Option<()>, Stop> {
-    let State { searches, findings, notes, .. } = state;
+    let JobState { searches, findings, notes, .. } = state;
     let (depth, search) = (searches[0].depth() as u32, &mut searches[0]);
     if search.is_exhausted() {
         return Ok(Some(()));
@@ -278,13 +277,13 @@ fn advance<K: Bits>(
 fn examine<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
-    state: &State<K, LevelCounts>,
+    state: &JobState<K, LevelCounts>,
     store: &Store,
     scope: Scope,
     query: &Query,
 ) -> Result<Examined, Stop> {
     let context = &query.context;
-    let State { searches, findings, notes, .. } = state;
+    let JobState { searches, findings, notes, .. } = state;
     let corridor = notes.optimal.map(|optimal| {
         let nearest = searches[0].levels()[optimal as usize]
             .pick(store, &|keys, goals| engine.goals(keys, goals))?;
@@ -295,10 +294,9 @@ fn examine<K: Bits>(
         exits.push((distance, context.gather(level.to_vec(store)?)?));
     }
     let (solution, details) = describe(puzzle, engine, corridor, &exits, context)?;
-    let representative = (scope == Scope::WithRepresentative)
-        .then(|| representative(puzzle, engine, &searches[0], store, query))
-        .transpose()?;
-    Ok((solution, Details { representative, ..details }))
+    let component =
+        (scope == Scope::WithComponent).then(|| component(engine, &searches[0])).transpose()?;
+    Ok((solution, Details { component, ..details }))
 }
 
 /// `exits` has the folded keys at each distance, ascending.
@@ -316,39 +314,6 @@ fn describe<K: Bits>(
     let exits = Exits::new(puzzle, engine, exits, &context.budget)?;
     Ok((
         solution,
-        Details { exits, optimal_solutions: paths.unwrap_or(BigUint::ZERO), representative: None },
+        Details { exits, optimal_solutions: paths.unwrap_or(BigUint::ZERO), component: None },
     ))
-}
-
-/// The layout with the least key in the stable style. Folding keeps the lesser of each pair, so it
-/// makes no difference.
-fn representative<K: Bits>(
-    puzzle: &Puzzle,
-    engine: &Engine<K>,
-    search: &Bfs<K>,
-    store: &Store,
-    query: &Query,
-) -> Result<Layout, Stop> {
-    let stable = Engine::<K>::new(
-        KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Stable),
-        query.metric,
-        None,
-        query.cpu,
-    );
-    let least_of = |keys: &[K]| match query.context.storage {
-        None => keys.iter().copied().min(),
-        Some(_) => keys
-            .iter()
-            .flat_map(|&key| engine.unfold(key))
-            .map(|key| stable.key(&engine.layout(key).0))
-            .min(),
-    };
-    let mut least = K::ONES;
-    for level in search.levels() {
-        least = level
-            .pick(store, &|keys, picked| picked.extend(least_of(keys)))?
-            .into_iter()
-            .fold(least, K::min);
-    }
-    Ok(stable.layout(least))
 }

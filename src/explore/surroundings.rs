@@ -4,10 +4,10 @@
 //! far from each, and to compare what was found.
 
 use crate::common::error::Stop;
-use crate::engine::{Engine, KeyPlan, Query, Style, with_key};
+use crate::engine::{Query, with_engine};
 use crate::puzzle::{Fingerprint, Fingerprinter, Puzzle};
 use crate::run::memory::Lease;
-use crate::search::{Bfs, History, Store};
+use crate::search::History;
 
 /// The identities of the layouts around a start, which are the same for their mirror images.
 ///
@@ -25,19 +25,16 @@ impl Surroundings {
     pub fn new(puzzle: &Puzzle, apart: u32, query: &Query) -> Result<Self, Stop> {
         let (Puzzle { family, start, .. }, context) = (puzzle, &query.context);
         let (inner_radius, radius) = ((apart as usize - 1) / 2, apart as usize / 2);
-        let (plan, hasher) =
-            (KeyPlan::new(family, Some(start), Style::Fast), Fingerprinter::new(family));
+        let hasher = Fingerprinter::new(family);
         let mut found = Self { layouts: Vec::new(), inner: 0, lease: context.budget.empty_lease() };
-        with_key!(plan, K => {
-            let engine = Engine::<K>::new(plan, query.metric, None, query.cpu);
-            let store = Store::new(&engine, &context.budget, None);
-            let mut search = Bfs::new(&engine, &[engine.key(&start.0)], History::Drop, &store, context)?;
+        with_engine!(family, start, query, engine => {
+            let mut search = engine.search(start, History::Drop, context)?;
             loop {
                 let each = 2 * (size_of::<Fingerprint>() + size_of::<K>());
                 found.lease.grow(search.width() as usize * each)?;
                 for (turn, key) in search.pick(&|keys, all| all.extend(keys))?.into_iter().enumerate() {
                     context.check_at(turn)?;
-                    found.layouts.push(hasher.identity(family, &engine.layout(key)).0);
+                    found.layouts.push(hasher.identity(&engine.layout(key).0));
                 }
                 if search.depth() <= inner_radius {
                     found.inner = found.layouts.len();

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cars::Cars;
-use super::kernel::{Kernel, Slice};
+use super::kernel::{Kernel, Selection};
 use super::polyominoes::Polyominoes;
 use super::records::{Hardest, Records};
 use super::results::{GameCensus, GameSubject, Unfinished};
@@ -28,7 +28,7 @@ const MOST_TASKS: usize = 1 << 14;
 
 /// The tasks that are finished, in this run or an earlier one.
 #[derive(Default)]
-struct Finished {
+struct FinishedTasks {
     tasks: BTreeSet<usize>,
     /// Those that this run reached.
     layouts: u64,
@@ -39,7 +39,7 @@ struct Finished {
 /// One shard of one game, on its way.
 struct CensusRun<'a> {
     records: Records,
-    finished: Mutex<Finished>,
+    finished: Mutex<FinishedTasks>,
     /// Those of this shard.
     tasks: Vec<usize>,
     job: Job,
@@ -48,7 +48,7 @@ struct CensusRun<'a> {
 
 pub fn census(
     rules: GameRules,
-    slice: Slice,
+    slice: Selection,
     shard: Shard,
     query: &Query,
 ) -> Result<GameCensus, CensusError> {
@@ -69,7 +69,8 @@ pub fn census(
     let (records, finished) = (Records::new(rules), Mutex::default());
     let mut census = CensusRun { records, finished, tasks: Vec::new(), job, query };
     let limit = census.run(rules, slice, shard).err().map(Stop::into_limit).transpose()?;
-    let Finished { tasks: finished, layouts, .. } = census.finished.into_inner().expect("no panic");
+    let FinishedTasks { tasks: finished, layouts, .. } =
+        census.finished.into_inner().expect("no panic");
     let (finished_tasks, tasks) = (finished.len(), census.tasks.len());
     Ok(GameCensus {
         subject: GameSubject { size, pieces: shapes, metric: query.metric },
@@ -86,7 +87,7 @@ pub fn census(
 }
 
 impl CensusRun<'_> {
-    fn run(&mut self, rules: GameRules, slice: Slice, shard: Shard) -> Result<(), Stop> {
+    fn run(&mut self, rules: GameRules, slice: Selection, shard: Shard) -> Result<(), Stop> {
         let Query { metric, cpu, context, .. } = self.query;
         let kernel: &dyn Kernel = match rules.shapes {
             Shapes::Polyominoes => &Polyominoes::new(rules.grid, slice, *metric, *cpu, context)?,
@@ -138,7 +139,7 @@ impl CensusRun<'_> {
         if ledger.is_due() { ledger.commit(&self.records.by_count()) } else { Ok(()) }
     }
 
-    fn report(&self, finished: &Finished) {
+    fn report(&self, finished: &FinishedTasks) {
         let (done, total) = (finished.tasks.len() as u64, Some(self.tasks.len() as u64));
         let best = self.records.greatest();
         self.query.context.report(Progress { done, total, best, ..Progress::default() });

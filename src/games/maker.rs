@@ -1,9 +1,12 @@
 //! The puzzles that a search may try: random ones, and small changes to one in hand.
 
-use super::grid::Cells;
-use super::kernel::Slice;
-use super::random::Random;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use super::kernel::Selection;
+use super::masks::{Mask, each_cell};
 use super::rules::{Arrangement, GameRules, Shapes};
+use crate::common::random::Random;
 use crate::piece_sets::Counts;
 use crate::puzzle::Direction;
 
@@ -23,18 +26,18 @@ fn tight_room(area: u32) -> u32 {
 /// A game, with the numbers of pieces, empty cells and walls that its puzzles may have.
 pub struct PuzzleMaker {
     pub rules: GameRules,
-    pub slice: Slice,
+    pub slice: Selection,
     walls: Counts,
     /// Every mix that is allowed, and those that most often lead to a hard puzzle.
     mixes: Vec<Mix>,
     promising: Vec<Mix>,
     /// Every place of a car other than the red one.
-    cars: Vec<Cells>,
+    cars: Vec<Mask>,
 }
 
 impl PuzzleMaker {
     /// There is none if the numbers cannot be met.
-    pub fn new(rules: GameRules, slice: Slice, walls: &Counts) -> Option<Self> {
+    pub fn new(rules: GameRules, slice: Selection, walls: &Counts) -> Option<Self> {
         let area = rules.grid.area() as u32;
         let with_walls = |walls| {
             (1..area)
@@ -102,19 +105,19 @@ impl PuzzleMaker {
     /// it is of a promising one.
     pub fn random(&self, any_mix: bool, random: &mut Random) -> Option<Arrangement> {
         let mixes = if any_mix { &self.mixes } else { &self.promising };
-        let (grid, mix) = (&self.rules.grid, random.pick(mixes)?);
+        let (grid, mix) = (&self.rules.grid, *mixes.choose(random)?);
         let goal_piece = match self.rules.shapes {
             Shapes::Polyominoes => 1,
             Shapes::Cars => self.rules.goal(0b11 << (self.rules.red_row() * grid.width)),
         };
         let mut made = Arrangement { pieces: vec![goal_piece], walls: 0 };
         for _ in 0..mix.walls {
-            made.walls |= random.cell(made.empty(grid))?;
+            made.walls |= any_cell(made.empty(grid), random)?;
         }
         for left in (1..mix.pieces).rev() {
             let empty = made.empty(grid);
             made.pieces.push(match self.rules.shapes {
-                Shapes::Polyominoes => random.cell(empty)?,
+                Shapes::Polyominoes => any_cell(empty, random)?,
                 Shapes::Cars => {
                     let is_long = empty.count_ones() - mix.empty > 2 * left;
                     self.car(empty, 2 + u32::from(is_long), random)?
@@ -123,7 +126,7 @@ impl PuzzleMaker {
         }
         while made.empty(grid).count_ones() > mix.empty {
             let empty = made.empty(grid);
-            let cell = random.cell(empty & grid.around(grid.all & !empty & !made.walls))?;
+            let cell = any_cell(empty & grid.around(grid.all & !empty & !made.walls), random)?;
             *self.neighbour(&mut made, cell, random)? |= cell;
         }
         Some(made).filter(|made| self.admits(made))
@@ -146,9 +149,11 @@ impl PuzzleMaker {
         random: &mut Random,
     ) -> Option<Arrangement> {
         let mut new = old.clone();
-        for _ in 0..=random.below(3) {
+        for _ in 0..=random.random_range(0..3) {
             match self.rules.shapes {
-                _ if self.has_walls() && random.below(6) == 0 => self.change_wall(&mut new, random),
+                _ if self.has_walls() && random.random_range(0..6) == 0 => {
+                    self.change_wall(&mut new, random)
+                }
                 Shapes::Polyominoes => self.change_cell(&mut new, random),
                 Shapes::Cars => self.change_car(&mut new, random),
             }?;
@@ -165,37 +170,37 @@ impl PuzzleMaker {
     /// Takes a wall away, adds one, or does both.
     fn change_wall(&self, arrangement: &mut Arrangement, random: &mut Random) -> Option<()> {
         let among = [arrangement.walls, arrangement.empty(&self.rules.grid)];
-        let choice = 1 + random.below(3);
+        let choice = 1 + random.random_range(0..3);
         for (_, cells) in among.into_iter().enumerate().filter(|(bit, _)| choice >> bit & 1 == 1) {
-            arrangement.walls ^= random.cell(cells)?;
+            arrangement.walls ^= any_cell(cells, random)?;
         }
         Some(())
     }
 
     /// Takes a car away, adds one, or does both.
     fn change_car(&self, arrangement: &mut Arrangement, random: &mut Random) -> Option<()> {
-        let (choice, others) = (random.below(4), arrangement.pieces.len() - 1);
+        let (choice, others) = (random.random_range(0..4), arrangement.pieces.len() - 1);
         if choice != 0 && others > 0 {
-            arrangement.pieces.swap_remove(1 + random.below(others));
+            arrangement.pieces.swap_remove(1 + random.random_range(0..others));
         }
         if choice != 1 {
-            let length = 2 + u32::from(random.below(4) == 0);
+            let length = 2 + u32::from(random.random_range(0..4) == 0);
             let car = self.car(arrangement.empty(&self.rules.grid), length, random)?;
             arrangement.pieces.push(car);
         }
         Some(())
     }
 
-    fn car(&self, empty: Cells, length: u32, random: &mut Random) -> Option<Cells> {
-        let fits = |car: &Cells| car & !empty == 0 && car.count_ones() == length;
-        random.pick(&Vec::from_iter(self.cars.iter().copied().filter(fits)))
+    fn car(&self, empty: Mask, length: u32, random: &mut Random) -> Option<Mask> {
+        let fits = |car: &Mask| car & !empty == 0 && car.count_ones() == length;
+        self.cars.iter().copied().filter(fits).choose(random)
     }
 
     /// Takes a cell from its piece, which may fall apart. The cell is left empty, becomes a square
     /// or joins a piece beside it.
     fn change_cell(&self, arrangement: &mut Arrangement, random: &mut Random) -> Option<()> {
         let grid = &self.rules.grid;
-        let cell = random.cell(grid.all & !arrangement.walls)?;
+        let cell = any_cell(grid.all & !arrangement.walls, random)?;
         if let Some(owner) = arrangement.pieces.iter().position(|piece| piece & cell != 0) {
             let mut rest = arrangement.pieces.remove(owner) ^ cell;
             while rest != 0 {
@@ -204,7 +209,7 @@ impl PuzzleMaker {
                 rest ^= part;
             }
         }
-        match random.below(4) {
+        match random.random_range(0..4) {
             0 => {}
             1 => arrangement.pieces.push(cell),
             _ => *self.neighbour(arrangement, cell, random)? |= cell,
@@ -216,23 +221,23 @@ impl PuzzleMaker {
     fn neighbour<'a>(
         &self,
         arrangement: &'a mut Arrangement,
-        cell: Cells,
+        cell: Mask,
         random: &mut Random,
-    ) -> Option<&'a mut Cells> {
-        let covered: Cells = arrangement.pieces.iter().sum();
-        let beside = random.cell(self.rules.grid.around(cell) & covered)?;
+    ) -> Option<&'a mut Mask> {
+        let covered: Mask = arrangement.pieces.iter().sum();
+        let beside = any_cell(self.rules.grid.around(cell) & covered, random)?;
         arrangement.pieces.iter_mut().find(|piece| **piece & beside != 0)
     }
 }
 
-fn car_places(rules: &GameRules) -> Vec<Cells> {
+fn car_places(rules: &GameRules) -> Vec<Mask> {
     let (grid, mut places) = (&rules.grid, Vec::new());
     for cell in 0..grid.area() as u32 {
         let may_lie_across = cell / grid.width != rules.red_row();
         for direction in
             [Direction::Down].into_iter().chain(may_lie_across.then_some(Direction::Right))
         {
-            let mut car: Cells = 1 << cell;
+            let mut car: Mask = 1 << cell;
             for length in 2..=3 {
                 car |= grid.shift(car, direction);
                 places.extend((car.count_ones() == length).then_some(car));
@@ -240,4 +245,8 @@ fn car_places(rules: &GameRules) -> Vec<Cells> {
         }
     }
     places
+}
+
+fn any_cell(cells: Mask, random: &mut Random) -> Option<Mask> {
+    each_cell(cells).nth(random.random_range(0..cells.count_ones().max(1)) as usize)
 }

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::Cells;
+use super::masks::Mask;
 use super::rules::{Arrangement, GameRules};
 use crate::puzzle::Drawing;
 
@@ -73,7 +73,7 @@ impl Records {
     }
 
     /// Offers a puzzle that has no walls. The goal piece is first.
-    pub fn offer(&self, distance: u32, pieces: Vec<Cells>) {
+    pub fn offer(&self, distance: u32, pieces: Vec<Mask>) {
         self.offer_arrangement(distance, &Arrangement { pieces, walls: 0 });
     }
 

@@ -4,9 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::grid::{Cells, Grid};
+use super::masks::Mask;
 use crate::common::bits::Bits;
-use crate::puzzle::{Aim, Direction, Draft, Drawing, Puzzle, Rules, Size};
+use crate::puzzle::{Aim, Direction, Draft, Drawing, Grid, Puzzle, Rules, Size};
 
 /// The pieces of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,16 +33,16 @@ fn marks() -> impl Iterator<Item = char> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Arrangement {
     /// The goal piece is first.
-    pub pieces: Vec<Cells>,
-    pub walls: Cells,
+    pub pieces: Vec<Mask>,
+    pub walls: Mask,
 }
 
 impl Arrangement {
     /// Reads a board that has the marks of [`GameRules::draft`].
     pub fn read(rows: &[String]) -> Self {
         let board = rows.concat();
-        let cells = |wanted: char| -> Cells {
-            board.chars().zip(0..).map(|(mark, cell)| Cells::from(mark == wanted) << cell).sum()
+        let cells = |wanted: char| -> Mask {
+            board.chars().zip(0..).map(|(mark, cell)| Mask::from(mark == wanted) << cell).sum()
         };
         Self {
             pieces: marks().map(cells).take_while(|&piece| piece != 0).collect(),
@@ -50,7 +50,7 @@ impl Arrangement {
         }
     }
 
-    pub fn empty(&self, grid: &Grid) -> Cells {
+    pub fn empty(&self, grid: &Grid) -> Mask {
         self.pieces.iter().fold(grid.all & !self.walls, |empty, piece| empty & !piece)
     }
 }
@@ -74,14 +74,14 @@ impl GameRules {
     }
 
     /// Where the goal piece must go.
-    pub fn goal(&self, piece: Cells) -> Cells {
+    pub fn goal(&self, piece: Mask) -> Mask {
         match self.shapes {
             Shapes::Polyominoes => self.grid.at_far_corner(piece),
             Shapes::Cars => self.grid.slide(piece, Direction::Right),
         }
     }
 
-    fn draw(&self, pieces: &[Cells], walls: Cells) -> Drawing {
+    fn draw(&self, pieces: &[Mask], walls: Mask) -> Drawing {
         let mut cells = vec!['.'; self.grid.area()];
         for (piece, mark) in pieces.iter().copied().zip(marks()).chain([(walls, '#')]) {
             piece.indices().for_each(|cell| cells[cell as usize] = mark);

@@ -5,10 +5,13 @@
 //! climb can leave a small hill. Effort is counted in turns and layouts and never in time, so a seed
 //! always gives the same climb.
 
+use rand::RngExt;
+
 use super::probe::{StartWanted, best_start, is_spare};
 use crate::common::error::{Limit, Stop};
+use crate::common::random::Random;
 use crate::engine::Query;
-use crate::games::{Arrangement, PuzzleMaker, Random, Shapes};
+use crate::games::{Arrangement, PuzzleMaker, Shapes};
 use crate::search::Context;
 
 /// A turn has so many tries at making a puzzle that the game admits.
@@ -97,7 +100,7 @@ impl Climb<'_> {
     /// How much worse a change may be. Each further unit is a quarter as likely, and a unit is a
     /// thirty-second of the height.
     fn slack(&mut self, height: u32) -> u32 {
-        self.random.word().trailing_zeros() / 2 * (1 + height / 32)
+        self.random.random::<u64>().trailing_zeros() / 2 * (1 + height / 32)
     }
 
     /// Runs a search, which gives nothing if it passes so many layouts.
@@ -121,8 +124,12 @@ impl Climb<'_> {
     ) -> Result<Option<Rated>, Stop> {
         let rules = &self.maker.rules;
         let is_anchored = rules.shapes == Shapes::Polyominoes;
-        let wanted =
-            StartWanted { distance: self.aim, least, is_anchored, seed: self.random.word() };
+        let wanted = StartWanted {
+            distance: self.aim,
+            least,
+            is_anchored,
+            seed: self.random.random::<u64>(),
+        };
         let puzzle = rules.puzzle(tried);
         let best = self.capped(most_states, |query| best_start(&puzzle, wanted, query))?;
         Ok(best.flatten().map(|(distance, corners)| Rated {

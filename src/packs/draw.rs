@@ -21,7 +21,7 @@ pub struct Draw {
 }
 
 /// So many levels, each at one of these distances.
-pub struct Pool {
+pub struct Quota {
     pub distances: Counts,
     pub count: usize,
 }
@@ -74,7 +74,7 @@ impl Draw {
         &self,
         greatest: Option<u32>,
         lease: &mut Lease,
-    ) -> Result<Vec<Pool>, CensusError> {
+    ) -> Result<Vec<Quota>, CensusError> {
         let mut items = vec![self.distances.clone()];
         if self.each {
             let mut sorted = self.distances.0.clone();
@@ -85,7 +85,7 @@ impl Draw {
             items = self.distances.0.iter().cloned().map(Counts::from).collect();
         }
         if !self.ramp {
-            let pool = |distances| Pool { distances, count: self.count };
+            let pool = |distances| Quota { distances, count: self.count };
             return Ok(items.into_iter().map(pool).collect());
         }
         let end = match self.is_open_ramp() {
@@ -104,9 +104,9 @@ impl Draw {
 
 /// A pool for each distance that gets any of `count` levels. If there are more distances than
 /// levels, the first and the last get one each.
-fn ramp(distances: &Counts, count: usize) -> Vec<Pool> {
+fn ramp(distances: &Counts, count: usize) -> Vec<Quota> {
     let (levels, len) = (count as u128, distances.len() as u128);
-    let pool = |nth: u128, count: u128| Pool {
+    let pool = |nth: u128, count: u128| Quota {
         distances: distances.nth(nth as usize).into(),
         count: count as usize,
     };

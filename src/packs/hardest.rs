@@ -3,10 +3,13 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rand::seq::IndexedRandom;
+
 use super::climb::Climb;
 use crate::common::error::{Error, Limit, Stop};
+use crate::common::random::{self, Random};
 use crate::engine::Query;
-use crate::games::{Arrangement, Hardest, PuzzleMaker, Random, Records};
+use crate::games::{Arrangement, Hardest, PuzzleMaker, Records};
 use crate::run::progress::Progress;
 use crate::search::Context;
 use crate::search::schedule::run_all;
@@ -63,7 +66,7 @@ impl HardestSearch<'_> {
     }
 
     fn climb(&self, number: usize, query: &Query) -> Result<(), Stop> {
-        let mut random = Random::new(self.seed, [number, usize::MAX]);
+        let mut random = random::stream(self.seed, [number, usize::MAX]);
         // What the records hold depends on timing, so only a timed search may build on them.
         let first = (self.is_timed() && number % 2 == 1).then(|| self.record(&mut random));
         let effort = 1 + (number % 4 / 2) as u64;
@@ -79,7 +82,7 @@ impl HardestSearch<'_> {
     /// The hardest of three puzzles that hold a record.
     fn record(&self, random: &mut Random) -> Option<Arrangement> {
         let held = self.records.by_count();
-        let rivals = [(); 3].map(|()| held.get(random.below(held.len())));
+        let rivals = [(); 3].map(|()| held.choose(random));
         let best = rivals.into_iter().flatten().max_by_key(|hardest| hardest.distance)?;
         Some(Arrangement::read(&best.board))
     }

@@ -4,17 +4,15 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
-use crate::engine::{Engine, KeyPlan, Query, Style, with_key};
+use crate::engine::{Engine, Query, with_engine};
 use crate::puzzle::{Cell, Family, Layout, Puzzle};
-use crate::search::{Bfs, History, Store};
+use crate::search::{Bfs, History};
 
 /// Whether the goal can be reached in fewer than so many moves.
 fn is_shorter(family: &Family, start: &Layout, moves: u32, query: &Query) -> Result<bool, Stop> {
-    let (plan, context) = (KeyPlan::new(family, Some(start), Style::Fast), &query.context);
-    with_key!(plan, K => {
-        let engine = Engine::<K>::new(plan, query.metric, None, query.cpu);
-        let store = Store::new(&engine, &context.budget, None);
-        let mut search = Bfs::new(&engine, &[engine.key(&start.0)], History::Drop, &store, context)?;
+    let context = &query.context;
+    with_engine!(family, start, query, engine => {
+        let mut search = engine.search(start, History::Drop, context)?;
         let mut states = 0;
         while search.depth() < moves as usize && !search.is_exhausted() {
             if !search.pick(&|keys, goals| engine.goals(keys, goals))?.is_empty() {
@@ -61,10 +59,8 @@ pub fn best_start(
     wanted: StartWanted,
     query: &Query,
 ) -> Result<Option<(u32, Vec<Cell>)>, Stop> {
-    let plan = KeyPlan::new(&puzzle.family, Some(&puzzle.start), Style::Fast);
-    with_key!(plan, K => {
-        best_start_with(puzzle, &Engine::<K>::new(plan, query.metric, None, query.cpu), wanted, query)
-    })
+    let Puzzle { family, start, .. } = puzzle;
+    with_engine!(family, start, query, engine => best_start_with(puzzle, &engine, wanted, query))
 }
 
 fn best_start_with<K: Bits>(
@@ -74,8 +70,7 @@ fn best_start_with<K: Bits>(
     query: &Query,
 ) -> Result<Option<(u32, Vec<Cell>)>, Stop> {
     let (context, start) = (&query.context, engine.key(&puzzle.start.0));
-    let store = Store::new(engine, &context.budget, None);
-    let mut search = Bfs::new(engine, &[start], History::Drop, &store, context)?;
+    let mut search = engine.search(&puzzle.start, History::Drop, context)?;
     let (mut goals, mut states, mut lease) = (Vec::new(), 0, context.budget.empty_lease());
     while !search.is_exhausted() {
         let tally = search.step(&|block, tally| engine.goals(block.parents, &mut tally.marked))?;
@@ -95,7 +90,7 @@ fn best_start_with<K: Bits>(
         puzzle.family.kinds.iter().position(|kind| kind.named).filter(|_| wanted.is_anchored);
     let anchor: K = named.map_or(K::ZERO, |kind| engine.plan().fields[kind].mask());
     let is_start = |key: &&K| **key & anchor == start & anchor;
-    search = Bfs::new(engine, &goals, History::Drop, &store, context)?;
+    search = Bfs::in_memory(engine, &goals, History::Drop, context)?;
     let mut best: Option<(u32, Vec<K>)> = None;
     // Past the distance that is wanted, each level is a worse one.
     let is_better = |best: &Option<(u32, _)>, distance: u32| {
@@ -111,11 +106,9 @@ fn best_start_with<K: Bits>(
             best = Some((distance, tally.marked));
         }
     }
-    // Tickets come from layouts, since keys may change between releases and a seed's pack must not.
-    let ticket = |&key: &K| {
-        let Layout(corners) = engine.layout(key);
-        let bytes = Vec::from_iter(corners.iter().flat_map(|corner| corner.0.to_le_bytes()));
-        (xxh3_64_with_seed(&bytes, wanted.seed), corners)
+    let ticket = |key: &&K| xxh3_64_with_seed(bytemuck::bytes_of(*key), wanted.seed);
+    let drawn = |(distance, keys): (u32, Vec<K>)| {
+        Some((distance, engine.layout(*keys.iter().min_by_key(ticket)?).0))
     };
-    Ok(best.and_then(|(distance, keys)| Some((distance, keys.iter().map(ticket).min()?.1))))
+    Ok(best.and_then(drawn))
 }

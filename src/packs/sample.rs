@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::draw::{Draw, Pool};
+use super::draw::{Draw, Quota};
 use super::pack::{Pack, Scarcity, Shortfall};
 use super::selection::Selection;
 use crate::common::bits::Bits;
@@ -70,7 +70,7 @@ pub fn sample_pack(
     let is_choosy = draw.minimal || draw.apart > 1;
     let mut tries = vec![0; pools.len()];
     loop {
-        let size = |(pool, &tried): (&Pool, &usize)| match is_choosy {
+        let size = |(pool, &tried): (&Quota, &usize)| match is_choosy {
             true => pool.count.saturating_add(SPARE_LEVELS).saturating_mul(CANDIDATES[tried]),
             false => pool.count,
         };
@@ -87,7 +87,7 @@ pub fn sample_pack(
         let mut selection = Selection::new(draw, &quiet);
         let (mut levels, mut lacks, mut is_final) = (Vec::new(), Vec::new(), true);
         for (at, boards) in drawn {
-            let (Pool { distances, count }, tried_all) = (&pools[at], boards.len() < sizes[at]);
+            let (Quota { distances, count }, tried_all) = (&pools[at], boards.len() < sizes[at]);
             let level =
                 |it: RatedBoard| Puzzle { par: Some(it.distance), ..model.with_board(&it.board) };
             let (mut admitted, cause) =
@@ -129,7 +129,7 @@ fn greatest_distance(plan: &CensusPlan, query: &Query) -> Result<u32, Stop> {
 /// For each pool, so many layouts in the order of their tickets, with no two alike up to reflection.
 fn lottery(
     plan: &CensusPlan,
-    pools: &[Pool],
+    pools: &[Quota],
     sizes: &[usize],
     seed: u64,
     query: &Query,

@@ -8,12 +8,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
 
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
 use super::climb::{Climb, Rated};
-use super::draw::{Draw, Pool};
+use super::draw::{Draw, Quota};
 use super::pack::{Pack, Scarcity, Shortfall};
 use crate::common::error::Stop;
+use crate::common::random;
 use crate::engine::Query;
-use crate::games::{Arrangement, Hardest, PuzzleMaker, Random};
+use crate::games::{Arrangement, Hardest, PuzzleMaker};
 use crate::piece_sets::{CensusError, Counts};
 use crate::puzzle::{Direction, Family, Layout, Puzzle};
 use crate::run::progress::Progress;
@@ -72,7 +76,7 @@ pub fn search_pack(
     let greatest = census.map(|all| all.iter().map(|puzzle| puzzle.distance).max().unwrap_or(0));
     let mut pools = draw.pools(greatest, &mut lease)?;
     pools.sort_by_key(|pool| pool.distances.least());
-    let slots = pools.iter().flat_map(|Pool { distances, count }| {
+    let slots = pools.iter().flat_map(|Quota { distances, count }| {
         let state = move || match greatest.filter(|&most| distances.least() > most as usize) {
             Some(most) => SlotState::Missing(Scarcity::TooHard(most)),
             None => SlotState::Open,
@@ -168,14 +172,14 @@ impl<'a> PackSearch<'a> {
     /// One try at a slot's level.
     fn climb(&self, number: usize, slot: &mut Slot, query: &Query) -> Result<Option<Rated>, Stop> {
         let Slot { distances, climbs, .. } = *slot;
-        let (maker, mut random) = (self.maker, Random::new(self.draw.seed, [number, climbs]));
+        let (maker, mut random) = (self.maker, random::stream(self.draw.seed, [number, climbs]));
         // With no end to the distances, a level should still be found soon.
         let near = distances.closed(distances.least().saturating_add(maker.rules.grid.area()));
-        let aim = near.nth(random.below(near.len())).min(u32::MAX as usize / 2) as u32;
+        let aim = near.nth(random.random_range(0..near.len())).min(u32::MAX as usize / 2) as u32;
         let known = self.census.filter(|_| climbs >= UNAIDED_CLIMBS).unwrap_or_default();
         let known =
             Vec::from_iter(known.iter().filter(|it| it.distance as usize >= distances.least()));
-        let first = random.pick(&known).map(|hardest| Arrangement::read(&hardest.board));
+        let first = known.choose(&mut random).map(|hardest| Arrangement::read(&hardest.board));
 
         let effort = (1 + climbs / CLIMBS_PER_EFFORT) as u64;
         let mut climb = Climb { maker, query, random, aim, patience: PATIENCE, effort };

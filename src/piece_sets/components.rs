@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::CHOOSE;
-use crate::puzzle::{Metric, Size};
+use crate::puzzle::{Grid, Metric};
 use crate::run::memory::Lease;
 use crate::run::parallel;
 use crate::search::{BLOCK, Context, Expand, Space};
@@ -47,39 +47,6 @@ struct Regions<B> {
 struct Region<B> {
     cells: B,
     weight: u32,
-}
-
-/// The edges of the board, for flooding.
-struct Grid<B> {
-    row: u32,
-    has_left: B,
-    has_right: B,
-}
-
-impl<B: Bits> Grid<B> {
-    fn new(size: Size) -> Self {
-        let columns = |keep: &dyn Fn(u16) -> bool| {
-            B::from_indices(
-                size.cells().filter(|cell| keep(cell.0 % size.width)).map(|cell| cell.0.into()),
-            )
-        };
-        let (has_left, has_right) =
-            (columns(&|column| column > 0), columns(&|column| column + 1 < size.width));
-        Self { row: u32::from(size.width) % B::BITS, has_left, has_right }
-    }
-
-    fn regions(&self, mut free: B) -> impl Iterator<Item = B> {
-        std::iter::from_fn(move || {
-            let (mut region, mut before) = (free ^ free.without_lowest(), B::ZERO);
-            while region != before {
-                before = region;
-                let sideways = (region & self.has_left) >> 1 | (region & self.has_right) << 1;
-                region = (region | sideways | region >> self.row | region << self.row) & free;
-            }
-            free = free ^ region;
-            (region != B::ZERO).then_some(region)
-        })
-    }
 }
 
 /// Calls `visit` with each way to share from `fewest` to `most` squares among bins of the given

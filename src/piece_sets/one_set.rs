@@ -92,7 +92,7 @@ fn survey_with_list<B: Bits, K: Bits>(
     let (context, squares) = (&query.context, ranking.count.squares());
     let components = Components::<B>::new(&ranking, squares..=squares, context)?;
     let sizes = components.sizes(context)?;
-    let (table, counted) = KeyedTable::new(ranking, &context.budget, context)?;
+    let (table, counted) = KeyedTable::search(ranking, &context.budget, context)?;
     let counts = by_size(sizes.with(squares).map(|size| (size, 1)));
     let result = result(set, &table.ranking.count, query, counts, counted);
     let _lease = context.budget.lease(listing_bytes(set, result.totals.components as usize))?;

@@ -184,7 +184,7 @@ impl Family {
         cells.chunks(self.size.width.into()).map(String::from_iter).collect()
     }
 
-    /// A description that is the same for equal families in every release.
+    /// The same for equal families. Work folders and shard files store hashes of it.
     pub fn signature(&self) -> String {
         let floor: String = self.floor.iter().map(|floor| floor.mark()).collect();
         let mut text = format!("{} {floor} {}", self.size.width, self.axis);

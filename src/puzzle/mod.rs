@@ -5,6 +5,7 @@ mod code;
 mod draft;
 mod family;
 mod geometry;
+mod grid;
 mod identity;
 mod maze;
 mod metric;
@@ -21,6 +22,7 @@ pub use code::Code;
 pub use draft::{Aim, Draft, Drawing, MAX_CELLS, MAX_PIECES, Rules, Sheet};
 pub use family::{Family, Floor, Kind, Layout};
 pub use geometry::{Cell, Direction, Shape, Size};
+pub use grid::Grid;
 pub use identity::{Fingerprint, Fingerprinter};
 pub use maze::Maze;
 pub use metric::Metric;
@@ -29,7 +31,7 @@ pub use note::{Note, NoteKind, Reading, label};
 pub use player::Player;
 pub use position::Position;
 pub use setup::Setup;
-pub use symmetry::Transform;
+pub use symmetry::{Symmetry, Transform};
 
 /// How the goal was given.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::family::{Family, Kind, Layout};
 use super::geometry::{Cell, Shape, Size};
 
-/// A way to map a board onto itself. With the identity, those of one board form a group: the
-/// rectangle's, of four, or the square's, of eight.
+/// A reflection or a rotation. With the identity, those that map a board onto itself form a group:
+/// the rectangle's, of four, or the square's, of eight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Symmetry {
     LeftRight,
@@ -19,14 +19,11 @@ pub enum Symmetry {
 }
 
 impl Symmetry {
-    /// Those of a board of this size, but for the identity. A search folds by the first that suits
-    /// it, so this order is part of the work folder's format.
-    pub fn of(board: Size) -> &'static [Self] {
+    /// A search folds by the first that suits it, so this order is part of the work folder's format.
+    pub const ALL: [Self; 7] = {
         use Symmetry::*;
-        let all =
-            &[LeftRight, TopBottom, HalfTurn, Diagonal, Antidiagonal, Clockwise, Anticlockwise];
-        if board.width == board.height { all } else { &all[..3] }
-    }
+        [LeftRight, TopBottom, HalfTurn, Diagonal, Antidiagonal, Clockwise, Anticlockwise]
+    };
 
     /// Whether doing it twice changes nothing.
     pub fn is_own_inverse(self) -> bool {
@@ -38,13 +35,11 @@ impl Symmetry {
         self.is_own_inverse() && self != Self::HalfTurn
     }
 
-    /// Numbers the pairs of symmetries that are a half turn apart. The identity is in pair 0.
-    pub fn pair(self) -> usize {
+    /// The size of a board's image.
+    pub fn size(self, board: Size) -> Size {
         match self {
-            Self::HalfTurn => 0,
-            Self::LeftRight | Self::TopBottom => 1,
-            Self::Diagonal | Self::Antidiagonal => 2,
-            Self::Clockwise | Self::Anticlockwise => 3,
+            Self::LeftRight | Self::TopBottom | Self::HalfTurn => board,
+            _ => Size { width: board.height, height: board.width },
         }
     }
 
@@ -52,6 +47,7 @@ impl Symmetry {
     pub fn corner(self, corner: Cell, inner: Size, board: Size) -> Cell {
         let (top, left) = board.row_and_column(corner);
         let (bottom, right) = (board.height - inner.height - top, board.width - inner.width - left);
+        let board = self.size(board);
         match self {
             Self::LeftRight => board.cell(top, right),
             Self::TopBottom => board.cell(bottom, left),
@@ -70,7 +66,7 @@ impl Symmetry {
     fn shape(self, shape: &Shape, board: Size) -> Shape {
         let mut cells: Vec<_> = shape.cells(Cell(0)).map(|cell| self.cell(cell, board)).collect();
         cells.sort_unstable();
-        Shape::of(&cells, board).0
+        Shape::of(&cells, self.size(board)).0
     }
 }
 
@@ -108,6 +104,11 @@ impl Transform {
         }
     }
 
+    /// The corner that the image of a piece of the `source` kind has.
+    pub fn corner(&self, source: usize, corner: Cell) -> Option<Cell> {
+        self.cells.get(usize::from(corner.0 + self.shares[source].1)).copied()
+    }
+
     pub fn cell(&self, cell: Cell) -> Cell {
         self.cells[cell.index()]
     }
@@ -116,7 +117,8 @@ impl Transform {
 impl Family {
     /// The image of this family under each symmetry of its board, with the way to map its layouts.
     pub fn images(&self) -> impl Iterator<Item = (Self, Transform)> {
-        Symmetry::of(self.size).iter().map(|&symmetry| self.image(symmetry))
+        let fitting = Symmetry::ALL.into_iter().filter(|each| each.size(self.size) == self.size);
+        fitting.map(|symmetry| self.image(symmetry))
     }
 
     /// The family's own group, but for the identity: what maps the board, the pieces and the goal
@@ -130,7 +132,7 @@ impl Family {
         self.symmetries().filter(|transform| transform.symmetry.is_own_inverse())
     }
 
-    fn image(&self, symmetry: Symmetry) -> (Self, Transform) {
+    pub fn image(&self, symmetry: Symmetry) -> (Self, Transform) {
         let size = self.size;
         let turn = |kind: &Kind| {
             let corner = |&cell| symmetry.corner(cell, kind.shape.size, size);
@@ -156,7 +158,7 @@ impl Family {
         };
         let shares = self.kinds.iter().map(share).collect();
         (
-            Self { size, floor, kinds, axis: self.axis },
+            Self { size: symmetry.size(size), floor, kinds, axis: self.axis },
             Transform { symmetry, sources, cells, shares },
         )
     }

@@ -50,7 +50,7 @@ struct GraphFile<'a> {
     graph: &'a Graph,
 }
 
-struct Node {
+struct NodeRecord {
     id: NodeId,
     board: String,
     from_start: usize,
@@ -95,8 +95,8 @@ impl GraphFile<'_> {
         Ok(())
     }
 
-    fn nodes(&self, ids: Range<NodeId>) -> impl Iterator<Item = Node> {
-        ids.map(|id| Node {
+    fn nodes(&self, ids: Range<NodeId>) -> impl Iterator<Item = NodeRecord> {
+        ids.map(|id| NodeRecord {
             id,
             board: self.graph.board(id).join("/"),
             from_start: self.graph.level_of(id),
@@ -143,7 +143,7 @@ impl GraphFile<'_> {
         writeln!(out, r#"<graph edgedefault="undirected">"#)?;
         writeln!(out, r#"<data key="name">{name}</data><data key="metric">{metric}</data>"#)?;
         self.stream(out, |out, ids| {
-            for Node { id, board, from_start, to_goal, goal, exit } in self.nodes(ids) {
+            for NodeRecord { id, board, from_start, to_goal, goal, exit } in self.nodes(ids) {
                 write!(out, r#"<node id="{id}"><data key="board">{}</data>"#, xml(&board))?;
                 write!(out, r#"<data key="from_start">{from_start}</data>"#)?;
                 if let Some(to_goal) = to_goal {
@@ -170,11 +170,13 @@ impl GraphFile<'_> {
         let name = dot(self.graph.puzzle.name().unwrap_or("klotski"));
         writeln!(out, "graph \"{name}\" {{\n  metric=\"{}\";", self.graph.metric)?;
         self.stream(out, |out, ids| {
-            self.nodes(ids).try_for_each(|Node { id, board, from_start, to_goal, goal, exit }| {
-                write!(out, "  {id} [board=\"{}\", from_start={from_start}", dot(&board))?;
-                to_goal.map_or(Ok(()), |to_goal| write!(out, ", to_goal={to_goal}"))?;
-                writeln!(out, ", goal={goal}, exit={exit}];")
-            })
+            self.nodes(ids).try_for_each(
+                |NodeRecord { id, board, from_start, to_goal, goal, exit }| {
+                    write!(out, "  {id} [board=\"{}\", from_start={from_start}", dot(&board))?;
+                    to_goal.map_or(Ok(()), |to_goal| write!(out, ", to_goal={to_goal}"))?;
+                    writeln!(out, ", goal={goal}, exit={exit}];")
+                },
+            )
         })?;
         self.stream(out, |out, ids| {
             self.edges(ids).try_for_each(|Edge { source, target, piece, path }| {
@@ -188,7 +190,7 @@ impl GraphFile<'_> {
         writeln!(out, "id,board,from_start,to_goal,goal,exit")?;
         self.stream(out, |out, ids| {
             let mut table = csv::Writer::from_writer(out);
-            for Node { id, board, from_start, to_goal, goal, exit } in self.nodes(ids) {
+            for NodeRecord { id, board, from_start, to_goal, goal, exit } in self.nodes(ids) {
                 let cells = (id, inert(&board), from_start, to_goal, goal, exit);
                 table.serialize(cells).map_err(io_error)?;
             }

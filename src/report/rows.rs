@@ -115,6 +115,7 @@ fn csv_columns(batch: Batch) -> impl Iterator<Item = &'static str> {
         (batch.solutions || batch.explore, "legend"),
         (batch.statistics, "hardest_start states_on_optimal_paths bottleneck_width"),
         (batch.statistics, "mean_branching dead_ends bridges cut_states fixed_pieces"),
+        (batch.explore, "component"),
     ];
     groups.into_iter().filter(|(shown, _)| *shown).flat_map(|(_, names)| names.split(' '))
 }
@@ -176,5 +177,6 @@ fn csv_cells(row: &Row, batch: Batch) -> Vec<String> {
             text(&or_blank(all.map(|all| String::from_iter(&all.fixed_pieces)))),
         ]);
     }
+    cells.extend(batch.explore.then(|| or_blank(row.component)));
     cells
 }

@@ -10,7 +10,7 @@ use super::narrow::NarrowLevel;
 use super::shared::{SharedVisited, WindowSet};
 use super::space::{BLOCK, Space, Tally, Watch};
 use super::wide::{LevelSizes, WideLevel};
-use super::worker::{Step, Worker};
+use super::worker::{LevelTask, Worker};
 use super::{dense, hash};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
@@ -86,6 +86,16 @@ impl<'a, K: Bits> Bfs<'a, K> {
         Self::resume(space, vec![frontier], info, history, store, context)
     }
 
+    /// The same with no work folder.
+    pub fn in_memory(
+        space: &'a dyn Space<K>,
+        seeds: &[K],
+        history: History,
+        context: &'a Context,
+    ) -> Result<Self, Stop> {
+        Self::new(space, seeds, history, &Store::new(space, &context.budget, None), context)
+    }
+
     /// A search that marks states in an empty `set` of its caller's, and keeps no history. The seeds
     /// may repeat.
     pub fn dense(
@@ -101,13 +111,8 @@ impl<'a, K: Bits> Bfs<'a, K> {
             seeds[distinct..distinct + won].copy_from_slice(&fresh[..won]);
             distinct += won;
         }
-        let seeds = &seeds[..distinct];
-        let store = Store::new(space, &context.budget, None);
-        Ok(Self {
-            dense: Some(set),
-            shared: None,
-            ..Self::new(space, seeds, History::Drop, &store, context)?
-        })
+        let search = Self::in_memory(space, &seeds[..distinct], History::Drop, context)?;
+        Ok(Self { dense: Some(set), shared: None, ..search })
     }
 
     /// Before the first step: marks states in an empty `set` of the caller's, in place of a window.
@@ -199,6 +204,10 @@ impl<'a, K: Bits> Bfs<'a, K> {
     /// The number of successors that the next step is expected to make.
     pub fn forecast(&self) -> u64 {
         self.info.width * self.info.branching
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.store
     }
 
     /// Every level kept, the frontier last.
@@ -325,7 +334,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
         let successors = self.frontier().len() * self.info.branching as usize;
         let partition_len = self.partition / size_of::<K>();
         let workers = self.hire_workers(successors)?;
-        let step = Step {
+        let step = LevelTask {
             frontier: self.levels.last().expect("there is always a frontier"),
             window: &self.levels[self.levels.len().saturating_sub(2)..],
             claim: self.dense.or(self.shared.as_ref().map(|set| set as &dyn SharedVisited<K>)),

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::level::Level;
 use super::shared::SharedVisited;
-use super::worker::{Step, Worker};
+use super::worker::{LevelTask, Worker};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::run::parallel;
@@ -16,12 +16,12 @@ use crate::store::Retention;
 
 /// Makes the next level, in parts of about `part_len` keys.
 pub fn step<K: Bits>(
-    step: &Step<K>,
+    step: &LevelTask<K>,
     set: &dyn SharedVisited<K>,
     workers: &mut [Worker<K>],
     part_len: usize,
 ) -> Result<Level<K>, Stop> {
-    let Step { frontier, watch, store, context, .. } = *step;
+    let LevelTask { frontier, watch, store, context, .. } = *step;
     let slice_len = frontier.len().div_ceil(4 * workers.len()).clamp(1, part_len);
     let slices = frontier
         .parts

@@ -22,7 +22,7 @@ struct Snapshot<N> {
 }
 
 /// All that a job needs to go on.
-pub struct State<'a, K, N> {
+pub struct JobState<'a, K, N> {
     pub searches: Vec<Bfs<'a, K>>,
     /// Sets of keys that the job has put aside.
     pub findings: Vec<Level<K>>,
@@ -66,7 +66,7 @@ impl<'a> Journal<'a> {
         &mut self,
         space: &'a dyn Space<K>,
         seeds: &[&[K]],
-    ) -> Result<State<'a, K, N>, Stop> {
+    ) -> Result<JobState<'a, K, N>, Stop> {
         let (store, context, history) = (&self.store, self.context, self.history);
         let mut saved = None;
         if let Some(folder) = &mut self.folder {
@@ -79,7 +79,12 @@ impl<'a> Journal<'a> {
         let Some((snapshot, blobs)) = saved else {
             let search = |seeds: &&[K]| Bfs::new(space, seeds, history, store, context);
             let searches = seeds.iter().map(search).collect::<Result<_, _>>()?;
-            return Ok(State { searches, findings: Vec::new(), notes: N::default(), revision: 0 });
+            return Ok(JobState {
+                searches,
+                findings: Vec::new(),
+                notes: N::default(),
+                revision: 0,
+            });
         };
         let mut levels = blobs.into_iter().map(|index| {
             context.check()?;
@@ -90,7 +95,7 @@ impl<'a> Journal<'a> {
             Bfs::resume(space, levels, info, history, store, context)
         };
         let searches = snapshot.searches.into_iter().map(search).collect::<Result<_, _>>()?;
-        Ok(State {
+        Ok(JobState {
             searches,
             findings: levels.collect::<Result<_, _>>()?,
             notes: snapshot.notes,
@@ -109,8 +114,8 @@ impl<'a> Journal<'a> {
     /// On an error, `advance` must leave the state as it was or a whole level further.
     pub fn drive<K: Bits, N: Serialize, T>(
         &mut self,
-        state: &mut State<'a, K, N>,
-        mut advance: impl FnMut(&mut State<'a, K, N>) -> Result<Option<T>, Stop>,
+        state: &mut JobState<'a, K, N>,
+        mut advance: impl FnMut(&mut JobState<'a, K, N>) -> Result<Option<T>, Stop>,
     ) -> Result<T, Stop> {
         let stop = loop {
             let revision = state.revision;
@@ -138,18 +143,15 @@ impl<'a> Journal<'a> {
         Err(stop)
     }
 
-    fn save<K: Bits, N: Serialize>(&mut self, state: &mut State<K, N>) -> Result<(), Stop> {
+    fn save<K: Bits, N: Serialize>(&mut self, state: &mut JobState<K, N>) -> Result<(), Stop> {
         let Some(folder) = &mut self.folder else { return Ok(()) };
-        let State { searches, findings, notes, revision } = state;
+        let JobState { searches, findings, notes, revision } = state;
         searches.iter_mut().try_for_each(|search| search.evict(search.levels.len()))?;
         self.store.evict(findings)?;
         let levels = searches.iter().flat_map(|search| &search.levels).chain(&*findings);
         let blobs = levels.map(|level| level.index().expect("it was evicted")).collect();
         let depth: u64 = searches.iter().map(|search| search.depth() as u64).sum();
         let searches = searches.iter().map(|search| (search.info, search.levels.len())).collect();
-        if *revision > 0 {
-            folder.mark_pruned();
-        }
         // A search that starts again loses depth, yet its generation must grow.
         folder.commit(
             *revision << 32 | depth,

@@ -31,7 +31,7 @@ pub use context::{Context, Storage, Tuning};
 pub use corridor::Corridor;
 pub use distances::{Distances, sweep};
 pub use hash::slot as hash;
-pub use journal::{Journal, State};
+pub use journal::{JobState, Journal};
 pub use level::{Level, Store};
 #[cfg(feature = "cluster")]
 pub use peers::Peers;

@@ -2,7 +2,7 @@
 
 use super::key_set::KeySet;
 use super::level::{Level, Reader};
-use super::worker::{Step, Worker};
+use super::worker::{LevelTask, Worker};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::run::memory::KIB;
@@ -32,7 +32,7 @@ impl NarrowLevel {
 
     pub fn step<K: Bits>(
         &mut self,
-        step: &Step<K>,
+        step: &LevelTask<K>,
         worker: &mut Worker<K>,
     ) -> Result<Level<K>, Stop> {
         let Worker { counter, table, buffer: next, reader, .. } = worker;
@@ -62,7 +62,7 @@ impl NarrowLevel {
     fn rebuild<K: Bits>(
         &mut self,
         table: &mut KeySet<K>,
-        step: &Step<K>,
+        step: &LevelTask<K>,
         next: &[K],
         more: usize,
     ) -> Result<usize, Stop> {

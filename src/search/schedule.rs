@@ -48,7 +48,7 @@ pub fn run_all<T: Sync>(
         let concurrency = if most == 0 { Concurrency::Alone } else { Concurrency::Shared };
         let later = Mutex::new(Vec::new());
         let next = AtomicUsize::new(0);
-        run_lanes(most.min(waiting.len()), context, &|context| {
+        run_workers(most.min(waiting.len()), context, &|context| {
             let Some(&index) = waiting.get(next.fetch_add(1, Relaxed)) else { return Ok(false) };
             if attempt(&tasks[index], context, concurrency)? == Attempt::Later {
                 later.lock().expect("no panic").push(index);
@@ -74,7 +74,7 @@ pub fn run_stream<T: Sync>(
     let next = AtomicUsize::new(0);
     while next.load(Relaxed) < tasks.len() {
         let later = Mutex::new(Vec::new());
-        run_lanes(rayon::current_num_threads(), context, &|context| {
+        run_workers(rayon::current_num_threads(), context, &|context| {
             if !later.lock().expect("no panic").is_empty() {
                 return Ok(false);
             }
@@ -92,16 +92,16 @@ pub fn run_stream<T: Sync>(
 
 /// Calls `step` over and over on each of so many threads, but at least one, until it returns false
 /// there or fails anywhere. The other threads, and each that is done, join the searches of the rest.
-pub fn run_lanes(
-    lanes: usize,
+pub fn run_workers(
+    workers: usize,
     context: &Context,
     step: &(dyn Fn(&Context) -> Result<bool, Stop> + Sync),
 ) -> Result<(), Stop> {
-    let lanes = lanes.max(1);
-    let spare = Arc::new(AtomicUsize::new(rayon::current_num_threads() - lanes));
+    let workers = workers.max(1);
+    let spare = Arc::new(AtomicUsize::new(rayon::current_num_threads() - workers));
     let context = &Context { spare_threads: Some(spare.clone()), ..context.clone() };
     let has_failed = AtomicBool::new(false);
-    parallel::try_each(0..lanes, |_| {
+    parallel::try_each(0..workers, |_| {
         let mut goes_on = true;
         while goes_on && !has_failed.load(Relaxed) {
             goes_on = step(context).inspect_err(|_| has_failed.store(true, Relaxed))?;

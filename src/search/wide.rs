@@ -16,7 +16,7 @@ use super::hash;
 use super::level::{Level, Part};
 use super::peers::Peers;
 use super::run::SortedRun;
-use super::worker::{Buffer, Step, Worker};
+use super::worker::{Buffer, LevelTask, Worker};
 use crate::common::bits::Bits;
 use crate::common::error::{Limit, Stop};
 use crate::run::memory::{Budget, Lease};
@@ -62,7 +62,7 @@ struct Slice {
     keys: Range<usize>,
 }
 
-type Task<'a, K> = &'a (dyn Fn(&mut Worker<K>, &mut WorkerRuns<K>) -> Result<(), Stop> + Sync);
+type WorkerJob<'a, K> = &'a (dyn Fn(&mut Worker<K>, &mut WorkerRuns<K>) -> Result<(), Stop> + Sync);
 
 /// What lasts between wide levels.
 pub struct WideLevel<K> {
@@ -73,7 +73,7 @@ pub struct WideLevel<K> {
 
 /// What the workers share during one level.
 struct Shared<'a, K> {
-    step: &'a Step<'a, K>,
+    step: &'a LevelTask<'a, K>,
     bits: u32,
     run_len: usize,
     /// Each part of the frontier is cut into this many slices.
@@ -97,7 +97,7 @@ impl<K: Bits> WideLevel<K> {
 
     pub fn step(
         &mut self,
-        step: &Step<K>,
+        step: &LevelTask<K>,
         workers: &mut [Worker<K>],
         sizes: &LevelSizes,
     ) -> Result<Level<K>, Stop> {
@@ -154,7 +154,7 @@ impl<K: Bits> WideLevel<K> {
         Ok(Level::from_parts(parts.collect()))
     }
 
-    fn each(&mut self, workers: &mut [Worker<K>], work: Task<K>) -> Result<(), Stop> {
+    fn each(&mut self, workers: &mut [Worker<K>], work: WorkerJob<K>) -> Result<(), Stop> {
         let pairs = workers.iter_mut().zip(&mut self.worker_runs);
         parallel::try_each(pairs, |(worker, own)| work(worker, own))
     }
@@ -166,7 +166,7 @@ impl<K: Bits> WideLevel<K> {
         window: usize,
         reserve: usize,
     ) -> Result<usize, Limit> {
-        let Step { store, context, .. } = shared.step;
+        let LevelTask { store, context, .. } = shared.step;
         let held =
             self.worker_runs.iter().flat_map(|own| &own.runs).map(|(_, lease)| lease.bytes());
         let free = (store.budget.free() + held.sum::<usize>()).saturating_sub(reserve);
@@ -257,7 +257,7 @@ impl<K: Bits> Shared<'_, K> {
 
     /// Expands slices until there are none, or until it is time to sift or to trade.
     fn scatter(&self, worker: &mut Worker<K>, own: &mut WorkerRuns<K>) -> Result<(), Stop> {
-        let Step { frontier, claim, watch, store, context, .. } = *self.step;
+        let LevelTask { frontier, claim, watch, store, context, .. } = *self.step;
         let Worker { counter, buffer, reader, .. } = worker;
         let peers = context.peers.as_deref();
         own.outboxes.resize(peers.map_or(0, |peers| peers.count()), Vec::new());
@@ -327,7 +327,7 @@ impl<K: Bits> Shared<'_, K> {
         worker: &mut Worker<K>,
         last: bool,
     ) -> Result<(), Stop> {
-        let Step { window, claim, store, context, .. } = *self.step;
+        let LevelTask { window, claim, store, context, .. } = *self.step;
         let Worker { table, buffer: fresh, reader, .. } = worker;
         context.check()?;
         let sifted = &mut *self.sifted[index].lock().expect("no panic");

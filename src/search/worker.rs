@@ -97,7 +97,7 @@ impl<'a, K: Bits> Worker<'a, K> {
 }
 
 /// One level to expand, and what is needed to tell new keys from old.
-pub struct Step<'a, K> {
+pub struct LevelTask<'a, K> {
     pub frontier: &'a Level<K>,
     /// The frontier and the level before it, if there is one.
     pub window: &'a [Level<K>],

@@ -32,7 +32,7 @@ const LAST_GROWTH: u64 = 6;
 
 /// How the proof stands.
 #[derive(Clone, Copy)]
-pub struct Outlook {
+pub struct Forecast {
     /// The seconds that its next level will take, and that all of it will have.
     pub level: f64,
     pub total: f64,
@@ -94,7 +94,7 @@ impl<'a> Guide<'a> {
 
     /// Takes up larger tables if another search has built them, or else builds them if they are
     /// likely to pay. Returns whether there are new ones.
-    pub fn improve_tables(&mut self, outlook: Outlook, pace: &mut Pace) -> Result<bool, Stop> {
+    pub fn improve_tables(&mut self, forecast: Forecast, pace: &mut Pace) -> Result<bool, Stop> {
         let (Query { metric, context, .. }, clock) = (&self.query, self.clock);
         let Sharing { tables, waiting } = self.shared;
         let own = self.bounds.as_ref().map_or(0, |bounds| bounds.table_size);
@@ -106,8 +106,8 @@ impl<'a> Guide<'a> {
         let size = (own * TABLE_GROWTH).max(context.tuning.table_size);
         let left = clock.seconds_left(context).unwrap_or(f64::INFINITY);
         let time_limit = |last: f64, spent: f64| {
-            let (cost, ahead) = (last * COST_GROWTH, (outlook.total - pace.proving).min(left));
-            let here = (spent + outlook.level.min(spent)).min(TABLE_SHARE * (spent + ahead));
+            let (cost, ahead) = (last * COST_GROWTH, (forecast.total - pace.proving).min(left));
+            let here = (spent + forecast.level.min(spent)).min(TABLE_SHARE * (spent + ahead));
             let most = here.max(TABLE_SHARE * spent * waiting);
             (cost <= most && cost < left / 2.0).then_some((OVERRUN.0 * cost).max(OVERRUN.1 * most))
         };
@@ -142,8 +142,13 @@ impl<'a> Guide<'a> {
     }
 
     /// Gives the finder a turn if that fits in about so many `seconds`. Returns whether it had one.
-    pub fn find(&mut self, seconds: f64, outlook: Outlook, pace: &mut Pace) -> Result<bool, Stop> {
-        let known = Knowledge { bounds: self.bounds.as_deref(), shortest: outlook.shortest };
+    pub fn find(
+        &mut self,
+        seconds: f64,
+        forecast: Forecast,
+        pace: &mut Pace,
+    ) -> Result<bool, Stop> {
+        let known = Knowledge { bounds: self.bounds.as_deref(), shortest: forecast.shortest };
         let Some(Turn { method, size, room, is_tube }) = self.finder.next_turn(known) else {
             return Ok(false);
         };
@@ -160,7 +165,7 @@ impl<'a> Guide<'a> {
         }
         let (began, before) = (Instant::now(), self.finder.effort);
         let result = self.finder.take_turn(known, size);
-        let cost = self.clock.since(began, (self.finder.effort - before) * 2 * outlook.branching);
+        let cost = self.clock.since(began, (self.finder.effort - before) * 2 * forecast.branching);
         pace.guiding += cost;
         self.rates.insert(method, cost / size as f64);
         result.map(|()| true)

@@ -13,6 +13,6 @@ mod verify;
 
 pub use guide::Sharing;
 pub use record::{Answer, BestRecord, PuzzleRecord};
-pub use search::{Brief, solve};
+pub use search::{SolveOptions, solve};
 pub use solution::{Hint, Outcome, Solution, Status, between};
 pub use verify::{IllegalMove, Length, Verdict, verify};

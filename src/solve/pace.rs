@@ -20,7 +20,7 @@ const IDLE_SHARE: f64 = 0.1;
 const CREDIT: f64 = 3.0;
 /// If the proof needs twice the time that is left, it may take this multiple of the proof's time,
 /// times the share of the best solution that is not proved necessary.
-const DESPAIR: f64 = 10.0;
+const OVERRUN_RATIO: f64 = 10.0;
 /// No forecast looks further than this many times the extent, for the best solution may be poor.
 const HORIZON: f64 = 1.5;
 /// What it takes to make and look up one successor, for a clock that only counts.
@@ -140,7 +140,7 @@ impl Pace {
         let total = forecast.max(proved);
         let earned = self.fruitful.map_or(f64::INFINITY, |at| IDLE_SHARE * proved + CREDIT * at);
         // The further the proof lies beyond the deadline, the more it is only a solution that counts.
-        let overrun = DESPAIR * doubt * ((total - self.proving) / left - 1.0);
+        let overrun = OVERRUN_RATIO * doubt * ((total - self.proving) / left - 1.0);
         // A forecast from a few short levels may be wild, so the proof gets time to mend it.
         let since = proved - self.sunk;
         let most = SHARE * self.sunk + (1.0 + RATIO_A_SECOND * since).min(MOST_RATIO) * since;

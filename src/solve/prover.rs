@@ -1,8 +1,8 @@
 //! The search that proves an optimum: breadth first, from the start and perhaps from the goal too.
 //!
-//! Given [`Bounds`] and a *ceiling*, it drops each layout whose depth plus bound exceeds the ceiling.
-//! Every solution within the ceiling survives, so the answer and its route are those of a search
-//! that drops nothing. The ceiling is the length of a known solution. Where the bounds know much, it
+//! Given [`Bounds`] and a *cutoff*, it drops each layout whose depth plus bound exceeds the cutoff.
+//! Every solution within the cutoff survives, so the answer and its route are those of a search
+//! that drops nothing. The cutoff is the length of a known solution. Where the bounds know much, it
 //! starts lower and the search *deepens*: each time it runs dry, it starts again with a higher one.
 
 use std::sync::Mutex;
@@ -16,7 +16,7 @@ use crate::common::error::Stop;
 use crate::engine::{Engine, Route};
 use crate::puzzle::{Cell, Puzzle};
 use crate::run::parallel::Pool;
-use crate::search::{Bfs, Context, History, State, Store};
+use crate::search::{Bfs, Context, History, JobState, Store};
 
 /// Each pass of a deepening search should cost about this many times the last.
 const PASS_GROWTH: f64 = 5.0;
@@ -24,7 +24,8 @@ const PASS_GROWTH: f64 = 5.0;
 /// One pass of a deepening search.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Pass {
-    ceiling: u32,
+    #[serde(rename = "ceiling")]
+    cutoff: u32,
     /// The effort before it began.
     began_at: u64,
     /// What the pass before it ruled out, and at what effort.
@@ -39,7 +40,8 @@ pub struct Notes {
     /// The layouts expanded, from either end.
     pub effort: u64,
     /// The longest solution that is ruled out.
-    pub too_few: Option<u32>,
+    #[serde(rename = "too_few")]
+    pub ruled_out: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub best: Option<Path>,
     /// The least depth plus bound of a layout that this pass has dropped.
@@ -52,11 +54,11 @@ pub struct Notes {
 impl Notes {
     /// The length that no solution is shorter than.
     pub fn shortest(&self) -> u32 {
-        self.too_few.map_or(0, |too_few| too_few + 1)
+        self.ruled_out.map_or(0, |ruled_out| ruled_out + 1)
     }
 
     pub fn raise_shortest(&mut self, shortest: u32) {
-        self.too_few = self.too_few.max(shortest.checked_sub(1));
+        self.ruled_out = self.ruled_out.max(shortest.checked_sub(1));
     }
 
     pub fn deepens(&self) -> bool {
@@ -70,15 +72,15 @@ impl Notes {
 }
 
 /// The search from the start, and perhaps a second from the goal.
-pub type Ends<'a, K> = State<'a, K, Notes>;
+pub type ProofState<'a, K> = JobState<'a, K, Notes>;
 
 /// What the frontiers show.
-pub enum Sight<K> {
+pub enum FrontierStatus<K> {
     /// These keys of the frontier lie on the optimal solutions.
     Arrivals(Vec<K>),
     /// No solution exists.
     Nothing,
-    /// None lies within the ceiling.
+    /// None lies within the cutoff.
     RanDry,
     NotYet,
 }
@@ -128,35 +130,38 @@ impl<'a, K: Bits> Prover<'a, K> {
     }
 
     /// Looks for the goal in the frontier, and notes what it rules out if it is not there.
-    pub fn look(&self, State { searches, notes, .. }: &mut Ends<K>) -> Result<Sight<K>, Stop> {
+    pub fn look(
+        &self,
+        JobState { searches, notes, .. }: &mut ProofState<K>,
+    ) -> Result<FrontierStatus<K>, Stop> {
         let arrivals = match &searches[..] {
             [forward, backward] => forward.meet(backward)?,
             _ => searches[0].pick(&|keys, goals| self.engine.goals(keys, goals))?,
         };
         let (depth, dropped) = (depth(searches), notes.dropped.unwrap_or(NEVER));
-        // A solution beyond the ceiling may not be the shortest, nor have all its equals beside it.
+        // A solution beyond the cutoff may not be the shortest, nor have all its equals beside it.
         if !arrivals.is_empty() && depth < dropped {
-            return Ok(Sight::Arrivals(arrivals));
+            return Ok(FrontierStatus::Arrivals(arrivals));
         }
         let is_dry = |side: usize| searches.get(side).is_some_and(Bfs::is_exhausted);
         if is_dry(1) || is_dry(0) && dropped >= NEVER {
-            return Ok(Sight::Nothing);
+            return Ok(FrontierStatus::Nothing);
         }
         if is_dry(0) || depth >= dropped {
             notes.raise_shortest(dropped);
-            return Ok(Sight::RanDry);
+            return Ok(FrontierStatus::RanDry);
         }
         notes.raise_shortest(depth + 1);
-        Ok(Sight::NotYet)
+        Ok(FrontierStatus::NotYet)
     }
 
     /// Expands the cheaper end, and prunes the new level. Returns the number of successors.
     pub fn step(
         &mut self,
-        ends: &mut Ends<K>,
+        ends: &mut ProofState<K>,
         pruning: Option<(&Bounds, u32)>,
     ) -> Result<u64, Stop> {
-        let State { searches, notes, .. } = ends;
+        let JobState { searches, notes, .. } = ends;
         let side = cheaper_side(searches);
         if let Some(other) = searches.get_mut(1 - side) {
             other.yield_memory();
@@ -166,9 +171,9 @@ impl<'a, K: Bits> Prover<'a, K> {
         if side == 0 && !notes.is_pruned() {
             notes.layers.push(tally.states);
         }
-        if let Some((bounds, ceiling)) = pruning.filter(|_| side == 0) {
-            let ceiling = notes.pass.map_or(ceiling, |pass| pass.ceiling.min(ceiling));
-            self.prune(&mut searches[0], notes, bounds, ceiling)?;
+        if let Some((bounds, cutoff)) = pruning.filter(|_| side == 0) {
+            let cutoff = notes.pass.map_or(cutoff, |pass| pass.cutoff.min(cutoff));
+            self.prune(&mut searches[0], notes, bounds, cutoff)?;
         }
         Ok(tally.arcs)
     }
@@ -178,10 +183,10 @@ impl<'a, K: Bits> Prover<'a, K> {
         search: &mut Bfs<K>,
         notes: &mut Notes,
         bounds: &Bounds,
-        ceiling: u32,
+        cutoff: u32,
     ) -> Result<(), Stop> {
         let depth = search.depth() as u32;
-        if notes.dropped.is_none() && depth + bounds.greatest <= ceiling {
+        if notes.dropped.is_none() && depth + bounds.greatest <= cutoff {
             return Ok(());
         }
         let nothing = Pruned { least: [u32::MAX; 2], total: 0 };
@@ -190,7 +195,7 @@ impl<'a, K: Bits> Prover<'a, K> {
             let (mut own, mut count) = (nothing, 0);
             kept.resize(keys.len(), K::ZERO);
             let sort = |key, bound: u32| {
-                let is_dropped = depth + bound > ceiling;
+                let is_dropped = depth + bound > cutoff;
                 own.least[usize::from(is_dropped)] =
                     own.least[usize::from(is_dropped)].min(depth + bound);
                 own.total += u64::from(bound) * u64::from(!is_dropped);
@@ -219,7 +224,7 @@ impl<'a, K: Bits> Prover<'a, K> {
     /// Starts the next pass of a deepening search, or the first.
     pub fn deepen(
         &self,
-        ends: &mut Ends<'a, K>,
+        ends: &mut ProofState<'a, K>,
         store: &Store,
         context: &'a Context,
     ) -> Result<(), Stop> {
@@ -235,16 +240,16 @@ impl<'a, K: Bits> Prover<'a, K> {
             _ => 1,
         };
         // A pass that stops just short of a known solution would most likely be wasted.
-        let ceiling = shortest + stride - 1;
-        let near = notes.best.as_ref().map(Path::len).filter(|&best| best <= ceiling + stride / 2);
-        let ceiling = near.unwrap_or(ceiling);
-        notes.pass = Some(Pass { ceiling, began_at: notes.effort, previous: cost });
+        let cutoff = shortest + stride - 1;
+        let near = notes.best.as_ref().map(Path::len).filter(|&best| best <= cutoff + stride / 2);
+        let cutoff = near.unwrap_or(cutoff);
+        notes.pass = Some(Pass { cutoff, began_at: notes.effort, previous: cost });
         notes.dropped = None;
         ends.revision += 1;
         Ok(())
     }
 
-    pub fn route(&self, ends: &Ends<K>, arrivals: Vec<K>) -> Result<Route, Stop> {
+    pub fn route(&self, ends: &ProofState<K>, arrivals: Vec<K>) -> Result<Route, Stop> {
         let forward = &ends.searches[0];
         let mut corridor = forward.corridor(arrivals.clone(), forward.depth())?;
         if let Some(backward) = ends.searches.get(1) {
@@ -260,9 +265,9 @@ pub fn depth<K: Bits>(searches: &[Bfs<K>]) -> u32 {
 }
 
 /// The most levels that a pass has left, once it has done half of them.
-pub fn last_levels<K: Bits>(ends: &Ends<K>) -> Option<u32> {
+pub fn last_levels<K: Bits>(ends: &ProofState<K>) -> Option<u32> {
     let depth = depth(&ends.searches);
-    ends.notes.pass?.ceiling.checked_sub(depth).filter(|&levels| levels < depth)
+    ends.notes.pass?.cutoff.checked_sub(depth).filter(|&levels| levels < depth)
 }
 
 fn cheaper_side<K: Bits>(searches: &[Bfs<K>]) -> usize {

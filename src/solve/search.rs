@@ -6,11 +6,11 @@
 use std::time::Instant;
 
 use super::bounds::{NEVER, Proof, SharedBounds, refute};
-use super::guide::{Guide, Outlook, Sharing};
+use super::guide::{Forecast, Guide, Sharing};
 use super::guided::Path;
 use super::pace::{Clock, Pace};
 use super::prover;
-use super::prover::{Ends, Notes, Prover, Sight};
+use super::prover::{FrontierStatus, Notes, ProofState, Prover};
 use super::solution::{Outcome, Status};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
@@ -31,7 +31,7 @@ const LIKELY_SHARE: f64 = 0.7;
 
 /// What a caller can tell a search beyond its [`Query`].
 #[derive(Default)]
-pub struct Brief<'a> {
+pub struct SolveOptions<'a> {
     /// Whether the optimum is enough without its route, which can spare the proof its widest pass.
     pub length_only: bool,
     pub known: Option<Path>,
@@ -49,7 +49,7 @@ enum End<K> {
     Unsolvable(Proof),
 }
 
-pub fn solve(puzzle: &Puzzle, query: &Query, brief: Brief) -> Result<Outcome, Error> {
+pub fn solve(puzzle: &Puzzle, query: &Query, brief: SolveOptions) -> Result<Outcome, Error> {
     if !puzzle.family.has_goal() {
         return Err(Error::NoGoal);
     }
@@ -66,7 +66,7 @@ fn solve_with<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
     query: &Query,
-    brief: Brief,
+    brief: SolveOptions,
 ) -> Result<Outcome, Stop> {
     let context = &query.context;
     let own = SharedBounds::new(context.budget.portion(context.budget.limit() / 2));
@@ -74,16 +74,17 @@ fn solve_with<K: Bits>(
         Journal::open(|| query.job(Command::Solve, puzzle), engine, History::Keep, context)?;
     let prover = Prover::new(puzzle, engine);
     let seeds = prover.seeds();
-    let mut ends: Ends<K> = match journal.begin(engine, &seeds.chunks(1).collect::<Vec<_>>()) {
-        Ok(ends) => ends,
+    let mut proof: ProofState<K> = match journal.begin(engine, &seeds.chunks(1).collect::<Vec<_>>())
+    {
+        Ok(proof) => proof,
         Err(stop) => {
             let limit = context.give_up(stop)?;
-            let Notes { too_few, best, .. } = journal.saved_notes().unwrap_or_default();
+            let Notes { ruled_out, best, .. } = journal.saved_notes().unwrap_or_default();
             let best = best.map(|path| path.moves(puzzle));
-            return Ok(Outcome { best, ..Outcome::stopped(limit, too_few) });
+            return Ok(Outcome { best, ..Outcome::stopped(limit, ruled_out) });
         }
     };
-    ends.notes.best = brief.known.into_iter().chain(ends.notes.best).min_by_key(Path::len);
+    proof.notes.best = brief.known.into_iter().chain(proof.notes.best).min_by_key(Path::len);
 
     let is_repeatable = query.any_solution || context.max_states.is_some();
     let mut search = Search {
@@ -104,21 +105,21 @@ fn solve_with<K: Bits>(
         branching: 1,
         start_bound: 0,
     };
-    let end = journal.drive(&mut ends, |ends| search.advance(ends));
-    ends.searches.iter_mut().for_each(|search| search.rest());
+    let end = journal.drive(&mut proof, |proof| search.advance(proof));
+    proof.searches.iter_mut().for_each(|search| search.rest());
     let outcome = end.and_then(|end| match end {
-        End::Arrivals(arrivals) => search.prover.route(&ends, arrivals).map(Outcome::along),
+        End::Arrivals(arrivals) => search.prover.route(&proof, arrivals).map(Outcome::along),
         End::Optimum(optimal) => Ok(Outcome::solved(optimal)),
         End::Found => {
-            Ok(Outcome { no_solution_within: ends.notes.too_few, ..Outcome::new(Status::Found) })
+            Ok(Outcome { no_solution_within: proof.notes.ruled_out, ..Outcome::new(Status::Found) })
         }
         End::Unsolvable(proof) => Ok(Outcome::unsolvable(proof)),
     });
     let outcome = match outcome {
         Ok(outcome) => outcome,
-        Err(stop) => Outcome::stopped(context.give_up(stop)?, ends.notes.too_few),
+        Err(stop) => Outcome::stopped(context.give_up(stop)?, proof.notes.ruled_out),
     };
-    let (notes, disk_bytes) = (ends.notes, journal.disk_bytes());
+    let (notes, disk_bytes) = (proof.notes, journal.disk_bytes());
     let best = notes.best.filter(|_| matches!(outcome.status, Status::Found | Status::Limit));
     let effort = notes.effort + search.guide.map_or(0, |guide| guide.finder.effort);
     journal.close(outcome.limit)?;
@@ -154,15 +155,16 @@ struct Search<'a, K> {
 
 impl<'a, K: Bits> Search<'a, K> {
     /// Does one level of the proof, or one thing for the guide.
-    fn advance(&mut self, ends: &mut Ends<'a, K>) -> Result<Option<End<K>>, Stop> {
-        let sight = if self.halted.is_none() { self.prover.look(ends)? } else { Sight::NotYet };
-        let (best, shortest) = (ends.notes.best.as_ref().map(Path::len), ends.notes.shortest());
-        match sight {
-            Sight::Arrivals(_) if self.length_only => {
-                return Ok(Some(End::Optimum(prover::depth(&ends.searches))));
+    fn advance(&mut self, proof: &mut ProofState<'a, K>) -> Result<Option<End<K>>, Stop> {
+        let status =
+            if self.halted.is_none() { self.prover.look(proof)? } else { FrontierStatus::NotYet };
+        let (best, shortest) = (proof.notes.best.as_ref().map(Path::len), proof.notes.shortest());
+        match status {
+            FrontierStatus::Arrivals(_) if self.length_only => {
+                return Ok(Some(End::Optimum(prover::depth(&proof.searches))));
             }
-            Sight::Arrivals(arrivals) => return Ok(Some(End::Arrivals(arrivals))),
-            Sight::Nothing => return Ok(Some(End::Unsolvable(Proof::Exhaustion))),
+            FrontierStatus::Arrivals(arrivals) => return Ok(Some(End::Arrivals(arrivals))),
+            FrontierStatus::Nothing => return Ok(Some(End::Unsolvable(Proof::Exhaustion))),
             _ if self.length_only && best == Some(shortest) => {
                 return Ok(Some(End::Optimum(shortest)));
             }
@@ -170,52 +172,52 @@ impl<'a, K: Bits> Search<'a, K> {
             _ if self.query.any_solution && best.is_some_and(|best| best > shortest) => {
                 return Ok(Some(End::Found));
             }
-            Sight::RanDry => self.deepen(ends)?,
-            Sight::NotYet => {}
+            FrontierStatus::RanDry => self.deepen(proof)?,
+            FrontierStatus::NotYet => {}
         }
-        self.halted = self.halted.or(self.query.context.check_states(ends.notes.effort).err());
-        if self.guide.is_none() && self.is_large(ends) {
+        self.halted = self.halted.or(self.query.context.check_states(proof.notes.effort).err());
+        if self.guide.is_none() && self.is_large(proof) {
             self.shared.tables.charge(self.pace.proving);
-            let known = ends.notes.best.clone();
+            let known = proof.notes.best.clone();
             self.guide = Some(Guide::new(self.puzzle, self.query, self.clock, self.shared, known));
         }
         if self.guide.is_some() {
-            let outlook = self.outlook(ends);
-            match self.improve_tables(outlook)? {
+            let forecast = self.forecast(proof);
+            match self.improve_tables(forecast)? {
                 Some(NEVER..) => return Ok(Some(End::Unsolvable(Proof::Relaxation))),
                 Some(bound) => {
-                    self.take_up_tables(ends, bound);
+                    self.take_up_tables(proof, bound);
                     return Ok(None);
                 }
                 // What did not fit in memory whole may fit when it is pruned.
-                None if ends.searches.is_empty()
+                None if proof.searches.is_empty()
                     && self.start_bound > 0
-                    && !ends.notes.deepens() =>
+                    && !proof.notes.deepens() =>
                 {
                     self.halted = None;
-                    return self.deepen(ends).map(|()| None);
+                    return self.deepen(proof).map(|()| None);
                 }
-                None if self.find(ends, outlook)? => return Ok(None),
+                None if self.find(proof, forecast)? => return Ok(None),
                 None => {}
             }
         }
         match self.halted {
-            None if self.should_deepen(ends) => self.deepen(ends)?,
-            None => self.prove(ends)?,
+            None if self.should_deepen(proof) => self.deepen(proof)?,
+            None => self.prove(proof)?,
             Some(limit) => return Err(limit.into()),
         }
         Ok(None)
     }
 
-    fn is_large(&self, ends: &Ends<K>) -> bool {
+    fn is_large(&self, proof: &ProofState<K>) -> bool {
         let (Query { context, any_solution, .. }, proving) = (self.query, self.pace.proving);
         let patience = context.tuning.patience * if *any_solution { HASTY_PATIENCE } else { 1.0 };
-        let level = self.pace.level_cost(prover::forecast(&ends.searches));
+        let level = self.pace.level_cost(prover::forecast(&proof.searches));
         // A search that is half way to its deadline should soon have something to show.
         let is_late =
             || self.clock.seconds_left(context).is_some_and(|left| left < proving + 2.0 * level);
         let is_known =
-            || ends.notes.is_pruned() || self.shared.tables.get_larger(0, self.puzzle).is_some();
+            || proof.notes.is_pruned() || self.shared.tables.get_larger(0, self.puzzle).is_some();
         context.peers.is_none()
             && (proving + level >= patience
                 || self.halted.is_some()
@@ -223,17 +225,17 @@ impl<'a, K: Bits> Search<'a, K> {
                 || proving == 0.0 && is_known())
     }
 
-    fn outlook(&self, ends: &Ends<K>) -> Outlook {
-        let (notes, extent) = (&ends.notes, f64::from(extent(ends)));
+    fn forecast(&self, proof: &ProofState<K>) -> Forecast {
+        let (notes, extent) = (&proof.notes, f64::from(extent(proof)));
         let likely = |best: &Path| extent + LIKELY_SHARE * (f64::from(best.len()) - extent);
         let (end, spared) = match &notes.best {
             Some(best) => (likely(best), self.prover.mean_bound),
             None => (extent + (extent / 5.0).max(2.0), 0.0),
         };
-        let level = self.pace.level_cost(prover::forecast(&ends.searches));
+        let level = self.pace.level_cost(prover::forecast(&proof.searches));
         // A few levels that each multiply the cost grow faster than any power that fits them.
         let two_levels = level * (1.0 + level / self.pace.proving);
-        Outlook {
+        Forecast {
             level,
             total: self.pace.forecast(end, spared).max(if notes.best.is_none() {
                 two_levels
@@ -246,9 +248,9 @@ impl<'a, K: Bits> Search<'a, K> {
     }
 
     /// The start's bound, if there are new tables.
-    fn improve_tables(&mut self, outlook: Outlook) -> Result<Option<u32>, Stop> {
+    fn improve_tables(&mut self, forecast: Forecast) -> Result<Option<u32>, Stop> {
         let Some(guide) = &mut self.guide else { return Ok(None) };
-        let is_new = guide.improve_tables(outlook, &mut self.pace)?;
+        let is_new = guide.improve_tables(forecast, &mut self.pace)?;
         Ok(guide
             .bounds
             .as_ref()
@@ -256,81 +258,82 @@ impl<'a, K: Bits> Search<'a, K> {
             .map(|bounds| self.prover.bound_at_start(bounds)))
     }
 
-    fn take_up_tables(&mut self, ends: &mut Ends<'a, K>, bound: u32) {
-        ends.notes.raise_shortest(bound);
-        ends.revision += 1;
+    fn take_up_tables(&mut self, proof: &mut ProofState<'a, K>, bound: u32) {
+        proof.notes.raise_shortest(bound);
+        proof.revision += 1;
         (self.start_bound, self.prover.mean_bound) = (bound, bound.into());
     }
 
     /// Whether the tables would save much, and yet the best solution is too long for them to prune
     /// the present search soon.
-    fn should_deepen(&self, ends: &Ends<K>) -> bool {
-        let (extent, bound) = (f64::from(extent(ends)), f64::from(self.start_bound));
+    fn should_deepen(&self, proof: &ProofState<K>) -> bool {
+        let (extent, bound) = (f64::from(extent(proof)), f64::from(self.start_bound));
         // With no solution in sight there may be none, and then every pass would be wasted.
-        let best = ends.notes.best.as_ref().map_or(0.0, |best| best.len().into());
+        let best = proof.notes.best.as_ref().map_or(0.0, |best| best.len().into());
         let growth = |end: f64| self.pace.forecast(end.max(0.0), 0.0) / self.pace.proving;
         let pays = || growth(extent + bound) >= WORTH_DEEPENING && growth(best - bound) >= SOON;
-        bound > 0.0 && !ends.notes.deepens() && (bound >= extent || pays())
+        bound > 0.0 && !proof.notes.deepens() && (bound >= extent || pays())
     }
 
     /// Gives the finder a turn if it is due one, and returns whether it was.
-    fn find(&mut self, ends: &mut Ends<'a, K>, outlook: Outlook) -> Result<bool, Stop> {
+    fn find(&mut self, proof: &mut ProofState<'a, K>, forecast: Forecast) -> Result<bool, Stop> {
         let (Some(guide), pace) = (&mut self.guide, &mut self.pace) else { return Ok(false) };
-        let best = ends.notes.best.as_ref().map(Path::len);
+        let best = proof.notes.best.as_ref().map(Path::len);
         let left = self.clock.seconds_left(&self.query.context);
-        let doubt = best.map_or(1.0, |best| 1.0 - f64::from(outlook.shortest) / f64::from(best));
+        let doubt = best.map_or(1.0, |best| 1.0 - f64::from(forecast.shortest) / f64::from(best));
         // A pass that the deadline cuts short proves nothing, so one that can end in time goes first.
         // Its last levels dwindle to nothing, and so cost half of the next on average.
-        let pass_ends_in_time = prover::last_levels(ends)
+        let pass_ends_in_time = prover::last_levels(proof)
             .zip(left)
-            .is_some_and(|(levels, left)| f64::from(levels) * outlook.level / 2.0 < left);
+            .is_some_and(|(levels, left)| f64::from(levels) * forecast.level / 2.0 < left);
         let seconds = match self.halted {
-            _ if best == Some(outlook.shortest) => 0.0,
+            _ if best == Some(forecast.shortest) => 0.0,
             Some(_) => f64::INFINITY,
             None if pass_ends_in_time && best.is_some() => 0.0,
-            None if self.query.any_solution => pace.utmost(outlook.level),
-            None => pace.allowance(outlook.level, outlook.total, left, doubt),
+            None if self.query.any_solution => pace.utmost(forecast.level),
+            None => pace.allowance(forecast.level, forecast.total, left, doubt),
         };
-        let had_turn = guide.find(seconds, outlook, pace)?;
+        let had_turn = guide.find(seconds, forecast, pace)?;
         if let Some(better) =
             guide.finder.best().filter(|path| best.is_none_or(|old| path.len() < old))
         {
-            ends.notes.best = Some(better.clone());
-            ends.revision += 1;
+            proof.notes.best = Some(better.clone());
+            proof.revision += 1;
             pace.record_success();
         }
         if had_turn {
-            self.report(ends);
+            self.report(proof);
         }
         Ok(had_turn)
     }
 
     /// Begins again with the next pass.
-    fn deepen(&mut self, ends: &mut Ends<'a, K>) -> Result<(), Stop> {
-        if !ends.notes.deepens() {
+    fn deepen(&mut self, proof: &mut ProofState<'a, K>) -> Result<(), Stop> {
+        if !proof.notes.deepens() {
             self.pace.start_deepening();
         }
-        self.prover.deepen(ends, &self.store, &self.query.context)
+        self.prover.deepen(proof, &self.store, &self.query.context)
     }
 
     /// Does one level.
-    fn prove(&mut self, ends: &mut Ends<'a, K>) -> Result<(), Stop> {
-        let (began, effort, context) = (Instant::now(), ends.notes.effort, &self.query.context);
-        let longest = ends.notes.best.as_ref().map(|best| best.len() - u32::from(self.length_only));
-        let ceiling = longest.or(ends.notes.deepens().then_some(NEVER - 1));
+    fn prove(&mut self, proof: &mut ProofState<'a, K>) -> Result<(), Stop> {
+        let (began, effort, context) = (Instant::now(), proof.notes.effort, &self.query.context);
+        let longest =
+            proof.notes.best.as_ref().map(|best| best.len() - u32::from(self.length_only));
+        let cutoff = longest.or(proof.notes.deepens().then_some(NEVER - 1));
         let bounds = self.guide.as_ref().and_then(|guide| guide.bounds.as_deref());
-        match self.prover.step(ends, bounds.zip(ceiling)) {
+        match self.prover.step(proof, bounds.zip(cutoff)) {
             Ok(successors) => {
                 let seconds = self.clock.since(began, successors);
-                self.branching = successors.div_ceil((ends.notes.effort - effort).max(1));
-                self.pace.record_level(seconds, successors, extent(ends));
+                self.branching = successors.div_ceil((proof.notes.effort - effort).max(1));
+                self.pace.record_level(seconds, successors, extent(proof));
                 self.guide.iter().for_each(|_| self.shared.tables.charge(seconds));
-                self.report(ends);
+                self.report(proof);
             }
             Err(Stop::Limit(Limit::Memory)) if !self.retries && context.peers.is_none() => {
                 // With a work folder the levels are worth keeping, for a run with more memory.
-                ends.searches.retain(|_| context.storage.is_some());
-                ends.searches.iter_mut().for_each(Bfs::rest);
+                proof.searches.retain(|_| context.storage.is_some());
+                proof.searches.iter_mut().for_each(Bfs::rest);
                 self.guide.iter_mut().for_each(Guide::unblock);
                 self.halted = Some(Limit::Memory);
             }
@@ -339,19 +342,19 @@ impl<'a, K: Bits> Search<'a, K> {
         Ok(())
     }
 
-    fn report(&self, ends: &Ends<K>) {
+    fn report(&self, proof: &ProofState<K>) {
         let found = self.guide.as_ref().map_or(0, |guide| guide.finder.effort);
         self.query.context.report(Progress {
-            depth: Some(prover::depth(&ends.searches)),
-            done: ends.notes.effort + found,
-            no_solution_within: ends.notes.too_few,
-            best: ends.notes.best.as_ref().map(Path::len),
+            depth: Some(prover::depth(&proof.searches)),
+            done: proof.notes.effort + found,
+            no_solution_within: proof.notes.ruled_out,
+            best: proof.notes.best.as_ref().map(Path::len),
             ..Progress::default()
         });
     }
 }
 
 /// How far the proof has come, by the measure that its cost grows with.
-fn extent<K: Bits>(ends: &Ends<K>) -> u32 {
-    if ends.notes.deepens() { ends.notes.shortest() } else { prover::depth(&ends.searches) }
+fn extent<K: Bits>(proof: &ProofState<K>) -> u32 {
+    if proof.notes.deepens() { proof.notes.shortest() } else { prover::depth(&proof.searches) }
 }

@@ -198,9 +198,9 @@ impl Hint {
     }
 }
 
-/// An optimum that lies above `too_few` and no higher than `best`, as a phrase.
-pub fn between(too_few: Option<u32>, best: u32, metric: Metric) -> String {
-    match too_few.map_or(0, |too_few| too_few + 1) {
+/// An optimum that lies above `ruled_out` and no higher than `best`, as a phrase.
+pub fn between(ruled_out: Option<u32>, best: u32, metric: Metric) -> String {
+    match ruled_out.map_or(0, |ruled_out| ruled_out + 1) {
         shortest if shortest == best => counted(best, metric.name()),
         shortest => format!("from {shortest} to {}", counted(best, metric.name())),
     }

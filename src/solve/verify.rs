@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::guided::Path;
-use super::search::{Brief, solve};
+use super::search::{SolveOptions, solve};
 use super::solution::Solution;
 use crate::common::error::Error;
 use crate::engine::Query;
@@ -86,9 +86,9 @@ pub fn verify(puzzle: &Puzzle, solution: &[Move], query: &Query) -> Result<Verdi
         &solution[..illegal_move.as_ref().map_or(solution.len(), |illegal| illegal.number - 1)],
     );
     let reaches_goal = illegal_move.is_none() && player.is_solved();
-    let brief = || Brief {
+    let brief = || SolveOptions {
         known: Some(Path::of_moves(puzzle, solution, query.metric)),
-        ..Brief::default()
+        ..SolveOptions::default()
     };
     let outcome = reaches_goal.then(|| solve(puzzle, query, brief())).transpose()?;
     let search = outcome.map(|outcome| Solution::new(puzzle, outcome, query));

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 
 use super::disk::Disk;
 use super::job::{Job, difference};
-use super::manifest::{Checkpoint, Manifest, Version};
+use super::manifest::{Checkpoint, Manifest, VERSION};
 use super::segments::{Blob, SegmentStore, segment_number};
 use crate::common::error::Stop;
 
@@ -49,8 +49,7 @@ impl WorkFolder {
             let bytes = fs::read(&file).map_err(|error| Stop::from_io(&file, error))?;
             Manifest::from_bytes(&bytes).map_err(|cause| Stop::work_folder(file, cause))?
         } else {
-            let manifest =
-                Manifest { version: Version::First, job: job.clone(), checkpoints: Vec::new() };
+            let manifest = Manifest { version: VERSION, job: job.clone(), checkpoints: Vec::new() };
             write_manifest(path, &disk, &manifest)?;
             manifest
         };
@@ -90,9 +89,14 @@ impl WorkFolder {
         Ok(Some((state, checkpoint.blobs.clone())))
     }
 
-    /// Keeps releases that know nothing of pruning from resuming the next checkpoint.
-    pub fn mark_pruned(&mut self) {
-        self.manifest.version = Version::Pruned;
+    /// Whether it was in an earlier format when it was opened.
+    pub fn is_old(&self) -> bool {
+        self.manifest.version < VERSION
+    }
+
+    /// Lets the next commit replace a checkpoint of the same generation.
+    pub fn forget_checkpoints(&mut self) {
+        self.manifest.checkpoints.clear();
     }
 
     pub fn is_due(&self) -> bool {

@@ -32,12 +32,34 @@ impl Ledger {
         &self,
         mut visit: impl FnMut(T) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut bytes = Vec::new();
         for blob in &self.blobs {
-            self.folder.segments().get(blob, &mut bytes)?;
-            for entry in serde_json::Deserializer::from_slice(&bytes).into_iter() {
-                visit(entry.map_err(|error| Stop::work_folder(self.folder.path(), error))?)?;
-            }
+            self.entries_in(blob)?.into_iter().try_for_each(&mut visit)?;
+        }
+        Ok(())
+    }
+
+    fn entries_in<T: DeserializeOwned>(&self, blob: &Blob) -> Result<Vec<T>, Stop> {
+        let mut bytes = Vec::new();
+        self.folder.segments().get(blob, &mut bytes)?;
+        let entries: Result<_, _> =
+            serde_json::Deserializer::from_slice(&bytes).into_iter().collect();
+        entries.map_err(|error| Stop::work_folder(self.folder.path(), error))
+    }
+
+    pub fn is_old(&self) -> bool {
+        self.folder.is_old()
+    }
+
+    /// Replaces each entry in turn. The old ones stay on disk until the next commit.
+    pub fn rewrite<T: DeserializeOwned, U: Serialize>(
+        &mut self,
+        mut renew: impl FnMut(T) -> Result<U, Stop>,
+    ) -> Result<(), Stop> {
+        self.folder.forget_checkpoints();
+        self.folder.segments().begin_segment();
+        self.entries = 0;
+        for blob in std::mem::take(&mut self.blobs) {
+            self.entries_in(&blob)?.into_iter().try_for_each(|old| self.push(&renew(old)?))?;
         }
         Ok(())
     }

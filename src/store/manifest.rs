@@ -9,14 +9,10 @@ use super::segments::Blob;
 
 const MAGIC: &str = "klotski-work";
 
-/// The versions of the format. A manifest names the oldest that can hold what it has.
-#[derive(Clone, Copy, Default)]
-pub enum Version {
-    #[default]
-    First = 1,
-    /// A search's levels may be pruned, which a reader of the first would take for whole.
-    Pruned = 2,
-}
+/// The format that is written. `docs/work-folder.md` says how the earlier ones differ.
+pub const VERSION: u32 = 3;
+/// Segments have not changed since this format.
+const SEGMENT_VERSION: u32 = 1;
 
 /// A state from which the job can go on.
 #[derive(Serialize, Deserialize)]
@@ -29,21 +25,22 @@ pub struct Checkpoint {
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
+    /// The format in which it was found.
     #[serde(skip)]
-    pub version: Version,
+    pub version: u32,
     pub job: Job,
     /// Oldest first.
     pub checkpoints: Vec<Checkpoint>,
 }
 
-fn first_line(version: Version, body: &[u8]) -> String {
-    format!("{MAGIC} {} {:016x}\n", version as u32, xxh3_64(body))
+fn first_line(version: u32, body: &[u8]) -> String {
+    format!("{MAGIC} {version} {:016x}\n", xxh3_64(body))
 }
 
 impl Manifest {
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = serde_json::to_vec(self).expect("the keys are strings");
-        [first_line(self.version, &body).into_bytes(), body].concat()
+        [first_line(VERSION, &body).into_bytes(), body].concat()
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
@@ -51,13 +48,12 @@ impl Manifest {
         let (head, body) = (String::from_utf8_lossy(&bytes[..split]), &bytes[split..]);
         let version = head.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next());
         if let Some(version) = version.and_then(|text| text.parse::<u32>().ok())
-            && version > Version::Pruned as u32
+            && version > VERSION
         {
             return Err(format!("the work folder has format {version}, from a later klotski"));
         }
         let damaged = |cause| format!("the work folder is damaged: {cause}; use an empty folder");
-        let mut versions = [Version::First, Version::Pruned].into_iter();
-        let Some(version) = versions.find(|&version| head == first_line(version, body)) else {
+        let Some(version) = (1..=VERSION).find(|&version| head == first_line(version, body)) else {
             return Err(damaged("the manifest's checksum fails".into()));
         };
         let manifest = serde_json::from_slice(body).map_err(|error| damaged(error.to_string()))?;
@@ -66,7 +62,7 @@ impl Manifest {
 
     /// The line with which the job's segments start.
     pub fn segment_header(&self) -> Vec<u8> {
-        first_line(Version::First, &serde_json::to_vec(&self.job).expect("the keys are strings"))
+        first_line(SEGMENT_VERSION, &serde_json::to_vec(&self.job).expect("the keys are strings"))
             .into_bytes()
     }
 

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::shard::Shard;
 use crate::store::Job;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// How a seal starts, in every version.
 const SEAL: &str = r#"{"klotski_shard":"#;
 /// A seal ends with this, 16 hex digits and `"}`. The checksum covers every byte before it.
@@ -24,6 +24,13 @@ pub struct Seal<C> {
     pub job: Job,
     #[serde(flatten)]
     pub contents: C,
+}
+
+impl<C> Seal<C> {
+    /// Whether the file is in an earlier format.
+    pub fn is_old(&self) -> bool {
+        self.klotski_shard < VERSION
+    }
 }
 
 pub struct ShardWriter<W> {

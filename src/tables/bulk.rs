@@ -21,7 +21,7 @@ struct BoardBlock<'a, K> {
 }
 
 /// Fills in the answers to one block.
-type Answer<'a, K, T> = &'a (dyn Fn(&mut BoardBlock<K>, &mut [T]) + Sync);
+type BlockAnswer<'a, K, T> = &'a (dyn Fn(&mut BoardBlock<K>, &mut [T]) + Sync);
 
 impl<K: Bits> BoardBlock<'_, K> {
     /// `first` is the index of the first of these boards in the caller's array.
@@ -50,7 +50,7 @@ fn answer_all<K: Bits, T: Clone + Default + Send>(
     boards: &[u8],
     each: usize,
     context: &Context,
-    answer: Answer<K, T>,
+    answer: BlockAnswer<K, T>,
 ) -> Result<Vec<T>, Error> {
     let codec = &ArrayCodec::new(engine.family());
     let (cells, pieces, block_len) = (codec.cells(), codec.pieces(), engine.block_len());

@@ -29,5 +29,5 @@ pub use permutations::PermutationBits;
 pub use ranking::{FamilyCount, RankBits, Ranking};
 pub use retrograde::{Retrograde, prefers_sets};
 pub use sampling::Sampling;
-pub use table::{DistanceTable, Table, TablePlan};
+pub use table::{AnyTable, DistanceTable, TablePlan};
 pub use tiler::Tiler;

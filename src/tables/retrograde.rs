@@ -29,16 +29,6 @@ pub enum GoalDistances {
     Planes(Planes),
 }
 
-impl GoalDistances {
-    #[inline]
-    pub fn get<K: Bits>(&self, ranking: &Ranking<K>, folded: K) -> Option<u32> {
-        match self {
-            Self::ByRank(distances, _) => distances.get(ranking.rank(folded)),
-            Self::Planes(planes) => planes.get(ranking.skeleton(folded), ranking.pattern(folded)),
-        }
-    }
-}
-
 /// Whether one search by sets beats the level loop on a family and its siblings, which have so many
 /// `layouts` together.
 pub fn prefers_sets(count: &FamilyCount, layouts: u128, context: &Context) -> bool {

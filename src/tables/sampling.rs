@@ -5,13 +5,14 @@
 //! many more layouts than the family has. Each task has its own stream of random numbers, and the
 //! tasks are joined in order, so the threads do not show in the result.
 
+use rand::RngExt;
 use rustc_hash::FxHashSet;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::keyed::KeyedTable;
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit};
 use crate::common::histogram::Histogram;
+use crate::common::random::{self, Random};
 use crate::puzzle::{ArrayCodec, Cell};
 use crate::run::parallel;
 use crate::search::{BLOCK, Context, Expand, Space};
@@ -53,15 +54,6 @@ impl Sampling {
     /// One seed gives the same sample at any number of threads. The default is 0.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
-    }
-}
-
-/// Gives numbers below any end, from one of the streams of a seed.
-fn random_stream(seed: u64, stream: u64) -> impl FnMut(usize) -> usize {
-    let (seed, mut drawn) = (xxh3_64_with_seed(&stream.to_le_bytes(), seed), 0u64);
-    move |end| {
-        drawn += 1;
-        ((u128::from(xxh3_64_with_seed(&drawn.to_le_bytes(), seed)) * end as u128) >> 64) as usize
     }
 }
 
@@ -141,23 +133,23 @@ impl<K: Bits> Sampler<'_, K> {
     }
 
     /// Any layout of the family, each as likely as the next.
-    fn random_key(&self, below: &mut impl FnMut(usize) -> usize) -> K {
+    fn random_key(&self, random: &mut Random) -> K {
         let ranking = &self.table.ranking;
         let (spots, squares) = (ranking.count.spots() as usize, ranking.count.squares() as usize);
         // Floyd's way to choose a subset.
         let pattern = (spots - squares..spots).fold(0u64, |chosen, last| {
-            let bit = 1 << below(last + 1);
+            let bit = 1 << random.random_range(0..=last);
             chosen | if chosen & bit == 0 { bit } else { 1 << last }
         });
-        ranking.skeletons[below(ranking.skeletons.len())] | K::from_word(pattern)
+        ranking.skeletons[random.random_range(0..ranking.skeletons.len())] | K::from_word(pattern)
     }
 
     fn by_rejection(&self) -> Result<Vec<K>, Limit> {
         let (ranking, &Sampling { count, distinct, seed, .. }) =
             (&self.table.ranking, self.sampling);
         let draw = |expander: &mut Box<dyn Expand<K> + '_>, task: usize| {
-            let mut below = random_stream(seed, task as u64);
-            self.wanted(&mut **expander, (0..LAYOUTS_A_TASK).map(|_| self.random_key(&mut below)))
+            let mut random = random::stream(seed, [task, 0]);
+            self.wanted(&mut **expander, (0..LAYOUTS_A_TASK).map(|_| self.random_key(&mut random)))
         };
         let (mut keys, mut seen, mut done) = (Vec::new(), FxHashSet::default(), 0);
         while keys.len() < count {
@@ -185,10 +177,10 @@ impl<K: Bits> Sampler<'_, K> {
         let parts = self.context.map(tasks, || ranking.engine.expander(), list)?;
         let mut all = parts.into_iter().collect::<Result<Vec<_>, Limit>>()?.concat();
 
-        let mut below = random_stream(seed, 0);
+        let mut random = random::stream(seed, [0, 0]);
         let draw = |turn| {
             self.context.check_at(turn)?;
-            let chosen = below(all.len());
+            let chosen = random.random_range(0..all.len());
             Ok(if distinct { all.swap_remove(chosen) } else { all[chosen] })
         };
         (0..count).map(draw).collect()

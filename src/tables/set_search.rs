@@ -16,7 +16,7 @@ use super::pattern_set;
 use super::pattern_set::{Chunk, MOST_SPOTS};
 use super::ranking::{FamilyCount, Ranking};
 use super::skeleton_graph::{Node, SkeletonGraph, Steps};
-use super::tracks::{Station, Tracks};
+use super::tracks::{TrackStop, Tracks};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::Cpu;
@@ -106,9 +106,9 @@ impl Offers<'_> {
 }
 
 /// One worker's buffers.
-struct Scratch {
+struct SetBuffers {
     moved: Vec<Chunk>,
-    /// A set for each station of a track.
+    /// A set for each stop of a track.
     reached: Vec<Chunk>,
     links: Vec<[u8; 2]>,
     squares: [[Chunk; 32]; 3],
@@ -129,25 +129,25 @@ impl Spread<'_, '_> {
     /// The flood may stop at a layout that has been seen. Either that is in the frontier and floods
     /// on by itself, or it is older, and all that one move leads to from there has been seen too.
     #[inline(always)]
-    fn flood(&self, track: &[Station], Scratch { moved, reached, .. }: &mut Scratch) {
+    fn flood(&self, track: &[TrackStop], SetBuffers { moved, reached, .. }: &mut SetBuffers) {
         let (frontier, len) = (self.frontier, moved.len());
         let mut waiting = 0u64;
-        for station in track.iter().rev() {
-            waiting = waiting << 1 | u64::from(frontier.is_used[station.node as usize]);
+        for stop in track.iter().rev() {
+            waiting = waiting << 1 | u64::from(frontier.is_used[stop.node as usize]);
         }
         let (mut gained, mut at) = (0u64, 0);
         while waiting != 0 {
-            // In turn, so that a station gathers from all sides before it passes anything on.
+            // In turn, so that a stop gathers from all sides before it passes anything on.
             at = (at + waiting.rotate_right(at).trailing_zeros()) % 64;
             waiting ^= 1 << at;
-            let station = &track[at as usize];
-            for link in station.links() {
+            let stop = &track[at as usize];
+            for link in stop.links() {
                 let next = track[link].node;
                 let from = match self.metric != Metric::Steps && gained.has(at) {
                     true => &reached[at as usize * len..][..len],
-                    false => &frontier.chunks[station.node as usize * len..][..len],
+                    false => &frontier.chunks[stop.node as usize * len..][..len],
                 };
-                if !self.graph.step([station.node, next], from, moved) {
+                if !self.graph.step([stop.node, next], from, moved) {
                     continue;
                 }
                 let (own, next) = (&mut reached[link * len..][..len], next as usize);
@@ -180,7 +180,7 @@ impl Spread<'_, '_> {
     }
 
     #[inline(always)]
-    fn move_squares(&self, node: usize, Scratch { moved, links, squares, .. }: &mut Scratch) {
+    fn move_squares(&self, node: usize, SetBuffers { moved, links, squares, .. }: &mut SetBuffers) {
         let Some(from) = self.frontier.get(node) else { return };
         let axes: &[_] = match self.metric {
             Metric::Slides => &[[true, false], [false, true]],
@@ -313,7 +313,7 @@ impl SetSearch {
             sets: offered.chunks_exact_mut(len).map(Mutex::new).collect(),
             is_used: (0..graph.len()).map(|_| false.into()).collect(),
         };
-        let scratch = Pool::new(|| Scratch {
+        let scratch = Pool::new(|| SetBuffers {
             moved: vec![Chunk::EMPTY; len],
             reached: vec![Chunk::EMPTY; len * longest.unwrap_or(0)],
             links: Vec::new(),
@@ -353,11 +353,11 @@ impl SetSearch {
     fn spread(
         &self,
         spread: &Spread,
-        scratch: &Pool<Scratch>,
+        scratch: &Pool<SetBuffers>,
         context: &Context,
     ) -> Result<(), Limit> {
         let nodes = parallel::chunks(0..self.graph.len(), Tracks::NODES);
-        let work = |(tracks, nodes): (&Tracks, Range<usize>), scratch: &mut Scratch| {
+        let work = |(tracks, nodes): (&Tracks, Range<usize>), scratch: &mut SetBuffers| {
             self.cpu.run(
                 #[inline(always)]
                 || {

@@ -16,7 +16,7 @@ pub type Node = u32;
 
 /// One step of one piece.
 #[derive(Clone, Copy, Default)]
-pub struct Step {
+pub struct TrackStep {
     pub to: Node,
     /// The piece's first cell, before and after.
     pub cells: [u8; 2],
@@ -27,7 +27,7 @@ pub struct Step {
 struct StepBlock {
     /// Where the steps of each skeleton start, and then where the last end.
     starts: Vec<u32>,
-    steps: Vec<Step>,
+    steps: Vec<TrackStep>,
 }
 
 /// For a board of at most 64 cells.
@@ -223,13 +223,13 @@ impl<'a> Steps<'a> {
             let mut starts = vec![0; block.len() + 1];
             slides.0.iter().for_each(|(_, slide)| starts[slide.parent()] += 1);
             (1..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-            let mut steps = vec![Step::default(); successors.len()];
+            let mut steps = vec![TrackStep::default(); successors.len()];
             for (&(kind, slide), &key) in slides.0.iter().zip(successors) {
                 let cells = slide.ends().map(|corner| kinds[kind].shape.first_cell(corner).0 as u8);
                 let is_vertical = u16::from(cells[0].abs_diff(cells[1])) == graph.size.width;
                 starts[slide.parent()] -= 1;
                 steps[starts[slide.parent()] as usize] =
-                    Step { to: graph.nodes[ranking.skeleton(key)], cells, is_vertical };
+                    TrackStep { to: graph.nodes[ranking.skeleton(key)], cells, is_vertical };
             }
             StepBlock { starts, steps }
         };
@@ -240,10 +240,10 @@ impl<'a> Steps<'a> {
 
     /// For each skeleton. On average it has fewer steps than spots.
     pub fn bytes(spots: u32) -> usize {
-        size_of::<u32>() + spots as usize * size_of::<Step>()
+        size_of::<u32>() + spots as usize * size_of::<TrackStep>()
     }
 
-    pub fn from(&self, node: Node) -> &[Step] {
+    pub fn from(&self, node: Node) -> &[TrackStep] {
         let skeleton = self.graph.skeletons[node as usize] as usize;
         let (StepBlock { starts, steps }, at) = (&self.blocks[skeleton / BLOCK], skeleton % BLOCK);
         &steps[starts[at] as usize..starts[at + 1] as usize]

@@ -1,7 +1,6 @@
 //! The distance of every layout of a family, to answer many puzzles from one search.
 
 use std::fmt;
-use std::sync::Arc;
 
 use super::keyed::KeyedTable;
 use super::ranking::{FamilyCount, Ranking};
@@ -13,7 +12,7 @@ use super::{bulk, sampling};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
 use crate::common::histogram::Histogram;
-use crate::engine::{Engine, KeyPlan, Query, Route, Style, with_key};
+use crate::engine::{KeyPlan, Query, Route, Style, with_key};
 use crate::puzzle::{Family, Layout, Move, Puzzle};
 use crate::run::memory::Budget;
 use crate::run::options::Options;
@@ -24,12 +23,12 @@ use crate::search::Context;
 const SET_COST: u128 = 6;
 
 /// The distances of one family, whatever its keys. Every layout that it is given must be of that.
-pub trait Table: Send + Sync {
+pub trait AnyTable: Send + Sync {
     fn family(&self) -> &Family;
     fn look_up(&self, layout: &Layout) -> Option<u32>;
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route;
     /// The same table for a sibling with squares. It must have been [planned](TablePlan::for_siblings).
-    fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn Table>;
+    fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable>;
 
     // These three are only for the family that the table was planned for, and not for a sibling.
     fn look_up_all(&self, boards: &[u8], context: &Context) -> Result<Vec<Option<u32>>, Error>;
@@ -42,43 +41,30 @@ pub trait Table: Send + Sync {
     ) -> Result<Vec<u8>, Error>;
 }
 
-/// A family's engine, and a table that it may share with its siblings.
-struct View<K> {
-    engine: Engine<K>,
-    table: Arc<KeyedTable<K>>,
-}
-
-impl<K: Bits> View<K> {
-    fn boxed(table: Arc<KeyedTable<K>>, family: &Family, query: &Query) -> Box<dyn Table> {
-        let engine = query.folded_engine(KeyPlan::new(family, None, Style::Ranked));
-        Box::new(Self { engine, table })
-    }
-}
-
-impl<K: Bits> Table for View<K> {
+impl<K: Bits> AnyTable for KeyedTable<K> {
     fn family(&self) -> &Family {
-        self.engine.family()
+        self.engine().family()
     }
 
     fn look_up(&self, layout: &Layout) -> Option<u32> {
-        self.table.distance(self.engine.folded_key(&layout.0))
+        self.distance(self.engine().folded_key(&layout.0))
     }
 
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route {
-        let leads_on = |key, made| self.table.distance(key) == Some(optimal - made);
-        Route::descend(puzzle, &self.engine, optimal, leads_on)
+        let leads_on = |key, made| self.distance(key) == Some(optimal - made);
+        Route::descend(puzzle, self.engine(), optimal, leads_on)
     }
 
-    fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn Table> {
-        Self::boxed(self.table.clone(), family, query)
+    fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable> {
+        Box::new(self.with_engine(query.folded_engine(KeyPlan::new(family, None, Style::Ranked))))
     }
 
     fn look_up_all(&self, boards: &[u8], context: &Context) -> Result<Vec<Option<u32>>, Error> {
-        bulk::distances(&self.table, boards, context)
+        bulk::distances(self, boards, context)
     }
 
     fn masks(&self, boards: &[u8], context: &Context) -> Result<Vec<bool>, Error> {
-        bulk::masks(&self.table, boards, context)
+        bulk::masks(self, boards, context)
     }
 
     fn sample(
@@ -87,7 +73,7 @@ impl<K: Bits> Table for View<K> {
         sampling: &Sampling,
         context: &Context,
     ) -> Result<Vec<u8>, Error> {
-        sampling::sample(&self.table, layouts, sampling, context)
+        sampling::sample(self, layouts, sampling, context)
     }
 }
 
@@ -107,7 +93,7 @@ impl<K: Bits> Table for View<K> {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct DistanceTable {
-    table: Box<dyn Table>,
+    table: Box<dyn AnyTable>,
     layouts: u64,
     histogram: Histogram,
 }
@@ -270,7 +256,11 @@ impl TablePlan {
     }
 
     /// The table, which is leased from `keep`, and the layouts that it has at each distance.
-    pub fn build(&self, keep: &Budget, query: &Query) -> Result<(Box<dyn Table>, Histogram), Stop> {
+    pub fn build(
+        &self,
+        keep: &Budget,
+        query: &Query,
+    ) -> Result<(Box<dyn AnyTable>, Histogram), Stop> {
         let (count, context) = (&self.count, &query.context);
         if self.layouts() > keep.free() as u128 / 2 {
             return Err(Limit::Memory.into());
@@ -285,7 +275,7 @@ impl TablePlan {
             };
             let mut distances = Histogram::default();
             counted.iter().for_each(|own| distances.merge(&own.distances));
-            Ok((View::boxed(KeyedTable { ranking, record }.into(), &count.plan.family, query), distances))
+            Ok((Box::new(KeyedTable::new(ranking, record)) as _, distances))
         })
     }
 }

@@ -33,7 +33,7 @@ struct Placement {
     corner: Cell,
 }
 
-struct Node {
+struct Tiling {
     /// Saturating.
     ways: u128,
     /// What to put on the next cell, and the node that follows. None lead to a dead end.
@@ -52,7 +52,7 @@ pub struct Tiler {
     /// For each cell, the placements whose first cell it is.
     placements: Vec<Vec<(Placement, Board)>>,
     walls: Board,
-    nodes: Vec<Node>,
+    nodes: Vec<Tiling>,
     known: FxHashMap<(Board, Stock), u32>,
     most_nodes: usize,
     context: Context,
@@ -88,7 +88,7 @@ impl Tiler {
         }
         let walls =
             board(family.size.cells().filter(|cell| family.floor[cell.index()] == Floor::Wall));
-        let nodes = [0, 1].map(|ways| Node { ways, choices: Box::default() }).into();
+        let nodes = [0, 1].map(|ways| Tiling { ways, choices: Box::default() }).into();
         Self {
             kinds,
             fields,
@@ -162,7 +162,7 @@ impl Tiler {
         let mut node = DEAD_END;
         if ways > 0 {
             node = self.nodes.len() as u32;
-            self.nodes.push(Node { ways, choices: choices.into() });
+            self.nodes.push(Tiling { ways, choices: choices.into() });
         }
         self.known.insert((settled, stock), node);
         Ok(node)

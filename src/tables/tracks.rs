@@ -1,7 +1,7 @@
 //! The skeletons that one move of one piece can lead to, if no square is in the way.
 //!
-//! Those form a *track*, which is the same from each of its stations. A set of patterns floods a whole
-//! track at once, so that no station has to find the others for itself.
+//! Those form a *track*, which is the same from each of its stops. A set of patterns floods a whole
+//! track at once, so that no stop has to find the others for itself.
 
 use std::ops::Range;
 
@@ -13,13 +13,13 @@ use crate::search::Context;
 
 /// One skeleton of a track. A track has at most 64, one for each cell.
 #[derive(Clone, Copy)]
-pub struct Station {
+pub struct TrackStop {
     pub node: Node,
-    /// The index in the track of each station that is one step away, and then [`Station::NONE`].
+    /// The index in the track of each stop that is one step away, and then [`TrackStop::NONE`].
     links: [u8; 4],
 }
 
-impl Station {
+impl TrackStop {
     const NONE: u8 = u8::MAX;
 
     #[inline(always)]
@@ -31,15 +31,15 @@ impl Station {
 /// Some tracks, one after another.
 #[derive(Default)]
 pub struct Tracks {
-    stations: Vec<Station>,
+    stops: Vec<TrackStop>,
     lengths: Vec<u8>,
 }
 
 impl Tracks {
     /// One list has the tracks that start in so many nodes.
     pub const NODES: usize = 256;
-    /// For each skeleton and each of its pieces: a station on a track of each axis.
-    pub const BYTES: usize = 2 * size_of::<Station>() + 1;
+    /// For each skeleton and each of its pieces: a stop on a track of each axis.
+    pub const BYTES: usize = 2 * size_of::<TrackStop>() + 1;
 
     /// Every track, but only one of each pair that are mirror images.
     pub fn all(
@@ -62,7 +62,7 @@ impl Tracks {
                     }
                 }
             }
-            tracks.stations.shrink_to_fit();
+            tracks.stops.shrink_to_fit();
             tracks
         };
         context.map(parallel::chunks(0..graph.len(), Self::NODES), || (), list)
@@ -70,27 +70,27 @@ impl Tracks {
 
     /// Adds the track of the piece on a cell, along one axis or both, if `first` is its least node.
     fn add(&mut self, steps: &Steps, first: Node, (cell, is_vertical): (u8, Option<bool>)) {
-        // The piece's cell at each station, and the station for each cell.
-        let (mut cells, mut indices) = ([cell; 64], [Station::NONE; 64]);
-        let (start, mut at) = (self.stations.len(), 0);
+        // The piece's cell at each stop, and the stop for each cell.
+        let (mut cells, mut indices) = ([cell; 64], [TrackStop::NONE; 64]);
+        let (start, mut at) = (self.stops.len(), 0);
         indices[usize::from(cell)] = 0;
-        self.stations.push(Station { node: first, links: [Station::NONE; 4] });
-        while let Some(&Station { node, .. }) = self.stations.get(start + at) {
+        self.stops.push(TrackStop { node: first, links: [TrackStop::NONE; 4] });
+        while let Some(&TrackStop { node, .. }) = self.stops.get(start + at) {
             let cell = cells[at];
             let own = steps.from(node).iter().filter(|step| {
                 step.cells[0] == cell && is_vertical.is_none_or(|axis| axis == step.is_vertical)
             });
             for (link, step) in own.enumerate() {
                 if step.to < first {
-                    return self.stations.truncate(start);
+                    return self.stops.truncate(start);
                 }
                 let index = &mut indices[usize::from(step.cells[1])];
-                if *index == Station::NONE {
-                    *index = (self.stations.len() - start) as u8;
+                if *index == TrackStop::NONE {
+                    *index = (self.stops.len() - start) as u8;
                     cells[usize::from(*index)] = step.cells[1];
-                    self.stations.push(Station { node: step.to, links: [Station::NONE; 4] });
+                    self.stops.push(TrackStop { node: step.to, links: [TrackStop::NONE; 4] });
                 }
-                self.stations[start + at].links[link] = *index;
+                self.stops[start + at].links[link] = *index;
             }
             at += 1;
         }
@@ -98,12 +98,12 @@ impl Tracks {
     }
 
     #[inline(always)]
-    pub fn iter(&self) -> impl Iterator<Item = &[Station]> {
-        let mut stations = &self.stations[..];
-        self.lengths.iter().filter_map(move |&len| stations.split_off(..usize::from(len)))
+    pub fn iter(&self) -> impl Iterator<Item = &[TrackStop]> {
+        let mut stops = &self.stops[..];
+        self.lengths.iter().filter_map(move |&len| stops.split_off(..usize::from(len)))
     }
 
-    /// The number of stations on the longest.
+    /// The number of stops on the longest.
     pub fn longest(&self) -> usize {
         self.lengths.iter().max().map_or(0, |&len| len.into())
     }

@@ -8,7 +8,7 @@ use crate::puzzle::{Metric, Move, Player, Puzzle};
 use crate::run::memory::Budget;
 use crate::search::Tuning;
 use crate::solve::guided::{Finder, Knowledge};
-use crate::solve::{Brief, Outcome, Status, solve};
+use crate::solve::{Outcome, SolveOptions, Status, solve};
 
 /// Every puzzle counts as large, and the clock only counts.
 pub fn forced(mut query: Query, tuning: Tuning, table_size: u64) -> Query {
@@ -35,14 +35,17 @@ fn guidance_changes_no_answer() {
         let goal = graph.states.iter().position(|state| slow.is_goal(state));
         let optimal = goal.map(|node| graph.distances[node] as u32);
         let run = |threads, tuning, any_solution, length_only| {
+            // The finder gets no turn until the proof has cost a share of the tables.
+            let table_size = if any_solution { 1 } else { table_size };
             with_query(metric, threads, |query| {
                 let query = Query { any_solution, ..forced(query, tuning, table_size) };
-                solve(&puzzle, &query, Brief { length_only, ..Brief::default() }).unwrap()
+                solve(&puzzle, &query, SolveOptions { length_only, ..SolveOptions::default() })
+                    .unwrap()
             })
         };
 
         let plain =
-            with_query(metric, 1, |query| solve(&puzzle, &query, Brief::default()).unwrap());
+            with_query(metric, 1, |query| solve(&puzzle, &query, SolveOptions::default()).unwrap());
         let guided = run(2, TINY, false, false);
         assert_eq!((guided.status, guided.optimal), (plain.status, optimal));
         assert_eq!(guided.route, plain.route);
@@ -60,7 +63,7 @@ fn guidance_changes_no_answer() {
             assert_eq!(any.optimal, optimal);
         }
     }
-    assert!(pruned > 20 && found > 0, "{pruned} pruned, {found} found");
+    assert!(pruned > 20 && found > 20, "{pruned} pruned, {found} found");
 }
 
 #[test]
@@ -95,10 +98,11 @@ const TWENTY_FOUR: &str =
 #[test]
 fn deepening_gives_the_plain_route() {
     let puzzle: Puzzle = FIFTEEN.parse().unwrap();
-    let plain =
-        with_query(Metric::Moves, 2, |query| solve(&puzzle, &query, Brief::default()).unwrap());
+    let plain = with_query(Metric::Moves, 2, |query| {
+        solve(&puzzle, &query, SolveOptions::default()).unwrap()
+    });
     let guided = with_query(Metric::Moves, 2, |query| {
-        solve(&puzzle, &forced(query, Tuning::default(), 4096), Brief::default()).unwrap()
+        solve(&puzzle, &forced(query, Tuning::default(), 4096), SolveOptions::default()).unwrap()
     });
     assert!(plain.route.is_some() && guided.route == plain.route);
 }
@@ -109,7 +113,7 @@ fn a_limit_leaves_the_best_solution() {
     let stopped = |threads| -> Outcome {
         with_query(Metric::Moves, threads, |mut query| {
             query.context.max_states = Some(11_000);
-            solve(&puzzle, &query, Brief::default()).unwrap()
+            solve(&puzzle, &query, SolveOptions::default()).unwrap()
         })
     };
     assert_eq!(stopped(1), stopped(4));
@@ -118,7 +122,7 @@ fn a_limit_leaves_the_best_solution() {
     let puzzle: Puzzle = TWENTY_FOUR.parse().unwrap();
     let outcome = with_query(Metric::Moves, 2, |mut query| {
         (query.context.budget, query.context.tuning.table_size) = (Budget::new(3 << 20), 1000);
-        solve(&puzzle, &query, Brief::default()).unwrap()
+        solve(&puzzle, &query, SolveOptions::default()).unwrap()
     });
     assert_eq!(outcome.limit, Some(Limit::Memory));
     assert_solves(&puzzle, outcome.best.as_ref().unwrap());

@@ -1,10 +1,11 @@
 //! Uses the reports and pictures in headless browsers, at the width of a desktop and of a phone. It
 //! needs `chromedriver` and `geckodriver` on the PATH: `cargo test --test browser -- --ignored`.
 
-use crate::shell::Shell;
-use crate::webdriver::{Browser, Make, PHONE_WIDTH};
 use klotski::text::grouped;
 use serde_json::{Value, json};
+
+use crate::shell::Shell;
+use crate::webdriver::{Browser, Make, PHONE_WIDTH};
 
 const HOSTILE: &str = "</script><img src=x onerror=\"document.title='run'\">横刀立马";
 const TILES: &str = "1,2,3,4/5,6,7,8/9,10,11,12/13,14,0,15";

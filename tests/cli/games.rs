@@ -1,7 +1,8 @@
 //! Whole games and packs, as a user meets them.
 
-use crate::shell::Shell;
 use serde_json::Value;
+
+use crate::shell::Shell;
 
 fn each(list: &Value, field: &str) -> Vec<u64> {
     list.as_array().unwrap().iter().map(|item| item[field].as_u64().unwrap()).collect()

@@ -1,8 +1,9 @@
 //! What a newcomer types, and what the output must tell about how a puzzle was read.
 
-use crate::shell::{Shell, finish};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
+
+use crate::shell::{Shell, finish};
 
 const TILES: &str = "1,2,3,4/5,6,7,8/9,10,11,12/13,0,14,15";
 const GENERALS: &str = "张曹曹马\n张曹曹马\n黄关关赵\n黄卒卒赵\n卒..卒\n";

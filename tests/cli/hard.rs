@@ -1,7 +1,8 @@
 //! What the command says of a puzzle that it cannot finish.
 
-use crate::shell::{Shell, finish, signal};
 use serde_json::Value;
+
+use crate::shell::{Shell, finish, signal};
 
 const TILES: &str = include_str!("../../data/twenty-four.txt");
 

@@ -1,8 +1,9 @@
 //! Counts that others have published, kept as data. A new regression is a new row.
 
-use crate::shell::Shell;
 use klotski::{Metric, Options, Puzzle};
 use serde_json::json;
+
+use crate::shell::Shell;
 
 #[derive(serde::Deserialize)]
 struct Known {

@@ -3,8 +3,9 @@
 
 use std::time::Duration;
 
-use crate::shell::{Shell, finish, signal};
 use rand::{RngExt, SeedableRng};
+
+use crate::shell::{Shell, finish, signal};
 
 #[test]
 fn a_run_that_is_stopped_at_random_points_resumes() {

@@ -1,8 +1,9 @@
 //! `render`, and what the reports and graph files hold. `browser.rs` tests how they behave.
 
-use crate::shell::{Shell, finish};
 use klotski::{Metric, Position, Puzzle, formats};
 use serde_json::json;
+
+use crate::shell::{Shell, finish};
 
 fn files_in(shell: &Shell, folder: &str) -> Vec<String> {
     let entries = std::fs::read_dir(shell.path(folder)).unwrap();

@@ -77,7 +77,7 @@ pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
         let Progress { depth, done, memory, no_solution_within, best, .. } =
             *shown.lock().expect("no panic");
         let rate = HumanCount((done as f64 / state.elapsed().as_secs_f64().max(0.001)) as u64);
-        let shortest = no_solution_within.map(|too_few| too_few + 1);
+        let shortest = no_solution_within.map(|ruled_out| ruled_out + 1);
         let parts = [
             match (shortest, best) {
                 (Some(shortest), Some(best)) => format!("optimum {shortest} to {best}"),

@@ -147,6 +147,7 @@ impl<'a> RowOutput<'a> {
         } else if summary.findings().any(|(kind, _)| failing.contains(&kind)) {
             Ending::Negative
         } else if summary.count(RowStatus::Limit) > 0
+            || failing.contains(&FindingKind::WrongPar) && summary.unchecked_pars().next().is_some()
             || summary.duplicates_unchecked_from.or(summary.near_unchecked_from).is_some()
         {
             Ending::Limited

@@ -12,7 +12,7 @@ pub type Parking = Vec<u8>;
 
 /// The parkings that one move leads to: a byte for each, and their number.
 #[derive(Clone, Copy, Default)]
-pub struct Moves {
+pub struct LaneMoves {
     pub targets: u64,
     pub count: u8,
 }
@@ -24,7 +24,7 @@ pub struct Load {
     /// There are at most 15.
     pub parkings: Vec<Parking>,
     /// For each parking, and each choice of cells that crossing cars block.
-    pub moves: Vec<[Moves; 1 << MOST_CELLS]>,
+    pub moves: Vec<[LaneMoves; 1 << MOST_CELLS]>,
 }
 
 pub fn covered(parking: &Parking) -> u8 {
@@ -55,9 +55,8 @@ impl Load {
             let sweeps: Vec<_> = parkings.iter().enumerate().filter_map(sweep).collect();
             std::array::from_fn(|blocked| {
                 let open = sweeps.iter().filter(|&&(_, cells)| cells & blocked as u8 == 0);
-                open.fold(Moves::default(), |Moves { targets, count }, (target, _)| Moves {
-                    targets: targets << 8 | target,
-                    count: count + 1,
+                open.fold(LaneMoves::default(), |LaneMoves { targets, count }, (target, _)| {
+                    LaneMoves { targets: targets << 8 | target, count: count + 1 }
                 })
             })
         };

@@ -5,12 +5,12 @@
 //! each. A lane's moves depend only on its parking and on which of its cells the crossing cars
 //! block, so they are looked up.
 
-use super::lanes::{Load, MOST_CELLS, Moves, covered};
+use super::lanes::{LaneMoves, Load, MOST_CELLS, covered};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
-use crate::games::grid::{Cells, Grid};
+use crate::games::masks::Mask;
 use crate::games::records::Records;
-use crate::puzzle::Metric;
+use crate::puzzle::{Grid, Metric};
 use crate::run::memory::Lease;
 use crate::search::Context;
 
@@ -27,11 +27,11 @@ pub enum Lane {
 
 impl Lane {
     /// Some of its cells, on a board of this width.
-    fn cells(self, along: u8, width: u32) -> Cells {
+    fn cells(self, along: u8, width: u32) -> Mask {
         match self {
-            Self::Row(row) => Cells::from(along) << (row * width),
+            Self::Row(row) => Mask::from(along) << (row * width),
             Self::Column(column) => {
-                Cells::from(along).indices().map(|row| 1 << (row * width + column)).sum()
+                Mask::from(along).indices().map(|row| 1 << (row * width + column)).sum()
             }
         }
     }
@@ -47,7 +47,7 @@ impl Lane {
 
 /// A layout, by both of its numbers.
 #[derive(Clone, Copy, Default)]
-struct State {
+struct CarLayout {
     key: u64,
     index: u64,
 }
@@ -55,15 +55,15 @@ struct State {
 /// The lanes so far of a layout that is one move from the goal.
 #[derive(Clone, Copy)]
 struct Seed {
-    layout: State,
+    layout: CarLayout,
     /// The cars, and the red car's way out.
-    taken: Cells,
+    taken: Mask,
 }
 
 /// What one parking of one lane adds to a layout.
 #[derive(Clone, Copy, Default)]
 struct Digit {
-    layout: State,
+    layout: CarLayout,
     /// The cells that it blocks in the lanes that cross it, with a byte for each lane.
     blocks: u128,
 }
@@ -88,7 +88,7 @@ pub struct CarSearch<'a> {
     context: &'a Context,
     loaded: Vec<Loaded<'a>>,
     /// For each lane that has cars: its byte in a map of blocked cells, and its moves.
-    used: Vec<(usize, &'a [[Moves; 1 << MOST_CELLS]])>,
+    used: Vec<(usize, &'a [[LaneMoves; 1 << MOST_CELLS]])>,
     /// Sixteen for each of those lanes.
     digits: Box<[Digit; 16 * MOST_LANES]>,
     /// A stack, with those of the last lane on top.
@@ -96,7 +96,7 @@ pub struct CarSearch<'a> {
     /// A bit for each index. It is all clear between searches.
     seen: Vec<u64>,
     /// Every level, one after another, and then room to spare.
-    queue: Vec<State>,
+    queue: Vec<CarLayout>,
     lease: Lease,
     pub layouts: u64,
 }
@@ -155,11 +155,11 @@ impl<'a> CarSearch<'a> {
             let at = self.used.len();
             let (bit, first_byte) = (lane.byte() % MOST_CELLS, MOST_CELLS - lane.byte() / 8 * 8);
             for (digit, parking) in load.parkings.iter().enumerate() {
-                let crossed = Cells::from(covered(parking)).indices();
+                let crossed = Mask::from(covered(parking)).indices();
                 let blocks =
                     crossed.map(|other| 1 << (8 * (first_byte + other as usize) + bit)).sum();
                 let layout =
-                    State { key: (digit as u64) << (4 * at), index: digit as u64 * stride };
+                    CarLayout { key: (digit as u64) << (4 * at), index: digit as u64 * stride };
                 self.digits[16 * at + digit] = Digit { layout, blocks };
             }
             self.used.push((lane.byte(), &load.moves));
@@ -211,8 +211,8 @@ impl<'a> CarSearch<'a> {
     fn reserve(&mut self, len: usize, layouts: usize) -> Result<(), Limit> {
         let needed = len + layouts * MOST_MOVES + 1;
         if self.queue.len() < needed {
-            self.cover(2 * needed * size_of::<State>())?;
-            self.queue.resize(2 * needed, State::default());
+            self.cover(2 * needed * size_of::<CarLayout>())?;
+            self.queue.resize(2 * needed, CarLayout::default());
         }
         Ok(())
     }
@@ -265,7 +265,7 @@ impl<'a> CarSearch<'a> {
             (&self.used[..], &*self.digits, &mut self.seen[..], &mut self.queue[..]);
         // Each target is a lane's number and a parking's, which is its place in `digits`.
         let mut targets = [0u8; 256 + 8];
-        let mut lifted = [State::default(); MOST_LANES];
+        let mut lifted = [CarLayout::default(); MOST_LANES];
         for at in block {
             let layout = queue[at];
             let (mut blocked, mut key) = (0, layout.key);
@@ -299,7 +299,7 @@ impl<'a> CarSearch<'a> {
     }
 
     /// The cells of each car, with the red one first.
-    fn cars(&self, key: u64) -> Vec<Cells> {
+    fn cars(&self, key: u64) -> Vec<Mask> {
         let used = self.loaded.iter().filter(|loaded| loaded.load.cars > 0);
         let cars = |&Loaded { lane, load, used, .. }: &Loaded<'a>| {
             let parking = &load.parkings[(key >> (4 * (used - 1))) as usize % 16];
@@ -309,7 +309,7 @@ impl<'a> CarSearch<'a> {
     }
 }
 
-impl State {
+impl CarLayout {
     #[inline]
     fn plus(self, other: Self) -> Self {
         Self { key: self.key + other.key, index: self.index + other.index }

@@ -1,11 +1,11 @@
 //! Distances in any metric, for one number of squares on one component of skeletons.
 
-use super::skeletons::{SkeletonComponent, Step};
+use super::skeletons::{SkeletonComponent, SkeletonMove};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::{CHOOSE, subsets};
-use crate::games::grid::{Cells, Grid, each_cell};
-use crate::puzzle::{Direction, Metric};
+use crate::games::masks::{Mask, each_cell};
+use crate::puzzle::{Direction, Grid, Metric};
 use crate::run::memory::Lease;
 use crate::search::Context;
 
@@ -16,7 +16,7 @@ pub fn patterns(free: u32, squares: u32) -> usize {
 
 /// A skeleton, and the cells of the squares on it.
 #[derive(Clone, Copy)]
-pub struct State {
+pub struct PatternLayout {
     pub node: u32,
     pub squares: u32,
 }
@@ -31,9 +31,9 @@ pub struct ExactSearch {
     ranks_empty: bool,
     seen: Vec<u64>,
     /// Every level, one after another.
-    queue: Vec<State>,
+    queue: Vec<PatternLayout>,
     /// The steps of the move in hand that have not been followed up.
-    trail: Vec<Step>,
+    trail: Vec<SkeletonMove>,
     lease: Lease,
 }
 
@@ -54,7 +54,7 @@ impl ExactSearch {
         component: &SkeletonComponent,
         squares: u32,
         context: &Context,
-    ) -> Result<(u32, &[State]), Limit> {
+    ) -> Result<(u32, &[PatternLayout]), Limit> {
         let free = component.free[0].count_ones();
         (self.patterns, self.ranks_empty) = (patterns(free, squares), 2 * squares > free);
         let words = (component.len() * self.patterns).div_ceil(64);
@@ -66,7 +66,7 @@ impl ExactSearch {
 
         for entrance in &component.entrances {
             // The last move of a solution, played backwards.
-            let step = Step { node: entrance.node, from: entrance.to, to: entrance.from };
+            let step = SkeletonMove { node: entrance.node, from: entrance.to, to: entrance.from };
             let room = component.free[step.node as usize] & !entrance.to;
             for (turn, squares) in (1..).zip(choices(room, squares)) {
                 self.reserve(turn, context)?;
@@ -102,10 +102,10 @@ impl ExactSearch {
     }
 
     #[inline]
-    fn visit(&mut self, component: &SkeletonComponent, layout: State) {
+    fn visit(&mut self, component: &SkeletonComponent, layout: PatternLayout) {
         let free = component.free[layout.node as usize];
         let ranked = if self.ranks_empty { free ^ layout.squares } else { layout.squares };
-        let term = |(cell, nth): (Cells, usize)| {
+        let term = |(cell, nth): (Mask, usize)| {
             CHOOSE[(free & (cell as u32 - 1)).count_ones() as usize][nth] as usize
         };
         let rank: usize = each_cell(ranked.into()).zip(1..).map(term).sum();
@@ -116,11 +116,18 @@ impl ExactSearch {
         }
     }
 
-    fn expand(&mut self, component: &SkeletonComponent, State { node, squares }: State) {
-        let empty = Cells::from(component.free[node as usize] ^ squares);
-        for square in each_cell(self.grid.around(empty) & Cells::from(squares)) {
+    fn expand(
+        &mut self,
+        component: &SkeletonComponent,
+        PatternLayout { node, squares }: PatternLayout,
+    ) {
+        let empty = Mask::from(component.free[node as usize] ^ squares);
+        for square in each_cell(self.grid.around(empty) & Mask::from(squares)) {
             for to in each_cell(self.destinations(square, empty)) {
-                self.visit(component, State { node, squares: squares ^ (square | to) as u32 });
+                self.visit(
+                    component,
+                    PatternLayout { node, squares: squares ^ (square | to) as u32 },
+                );
             }
         }
         let (mut piece, mut places) = (0, 0);
@@ -134,11 +141,11 @@ impl ExactSearch {
         }
     }
 
-    fn destinations(&self, square: Cells, empty: Cells) -> Cells {
+    fn destinations(&self, square: Mask, empty: Mask) -> Mask {
         let ray = |direction| {
             let onwards =
-                |&at: &Cells| Some(self.grid.shift(at, direction) & empty).filter(|&to| to != 0);
-            std::iter::successors(onwards(&square), onwards).sum::<Cells>()
+                |&at: &Mask| Some(self.grid.shift(at, direction) & empty).filter(|&to| to != 0);
+            std::iter::successors(onwards(&square), onwards).sum::<Mask>()
         };
         match self.metric {
             Metric::Moves => self.grid.flood(square, empty) ^ square,
@@ -148,13 +155,19 @@ impl ExactSearch {
     }
 
     /// Visits the end of every move that begins with `first` and keeps off the piece's `places`.
-    fn play(&mut self, component: &SkeletonComponent, first: Step, squares: u32, places: &mut u32) {
+    fn play(
+        &mut self,
+        component: &SkeletonComponent,
+        first: SkeletonMove,
+        squares: u32,
+        places: &mut u32,
+    ) {
         let heading =
-            |step: &Step| step.to.trailing_zeros().wrapping_sub(step.from.trailing_zeros());
+            |step: &SkeletonMove| step.to.trailing_zeros().wrapping_sub(step.from.trailing_zeros());
         *places |= place(first.to);
         self.trail.push(first);
         while let Some(last) = self.trail.pop() {
-            self.visit(component, State { node: last.node, squares });
+            self.visit(component, PatternLayout { node: last.node, squares });
             if self.metric == Metric::Steps {
                 return;
             }

@@ -17,15 +17,15 @@ mod sieve;
 mod skeletons;
 mod tree;
 
-use skeletons::Piece;
+use skeletons::Polyomino;
 use tree::{Branch, TreeWalk};
 
-use super::grid::{Cells, Grid, each_cell};
-use super::kernel::{Kernel, Slice};
+use super::kernel::{Kernel, Selection};
+use super::masks::{Mask, each_cell};
 use super::records::Records;
 use crate::common::error::Limit;
 use crate::engine::Cpu;
-use crate::puzzle::{Direction, Metric};
+use crate::puzzle::{Direction, Grid, Metric};
 use crate::run::memory::Lease;
 use crate::search::Context;
 
@@ -35,18 +35,18 @@ pub const MOST_CELLS: usize = 32;
 /// The game on one board.
 pub struct Polyominoes {
     grid: Grid,
-    slice: Slice,
+    slice: Selection,
     metric: Metric,
     cpu: Cpu,
     /// Each shape of goal piece, at the start, with the number of the first part after its own.
-    goal_pieces: Vec<(Cells, usize)>,
+    goal_pieces: Vec<(Mask, usize)>,
     _lease: Lease,
 }
 
 impl Polyominoes {
     pub fn new(
         grid: Grid,
-        slice: Slice,
+        slice: Selection,
         metric: Metric,
         cpu: Cpu,
         context: &Context,
@@ -56,13 +56,13 @@ impl Polyominoes {
         let most = (1..area).rfind(|&size| is_wanted(size)).unwrap_or(1);
         let (mut goal_pieces, mut lease) = (Vec::new(), context.budget.empty_lease());
         let (mut parts, mut tried) = (0, 0);
-        let mut keep = |piece: Cells| {
+        let mut keep = |piece: Mask| {
             tried += 1;
             context.check_at(tried)?;
             let touches = |direction| piece & grid.edge(direction) != 0;
             let can_cross = |direction| {
                 touches(direction)
-                    || Piece::new(&grid, piece, true, slice.most_empty()).may_step(direction)
+                    || Polyomino::new(&grid, piece, true, slice.most_empty()).may_step(direction)
             };
             if touches(Direction::Left)
                 && !(touches(Direction::Down) && touches(Direction::Right))

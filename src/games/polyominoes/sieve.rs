@@ -15,8 +15,8 @@ use super::skeletons::SkeletonComponent;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::Isa;
-use crate::games::grid::{Cells, Grid};
-use crate::puzzle::Direction;
+use crate::games::masks::Mask;
+use crate::puzzle::{Direction, Grid};
 use crate::run::memory::Lease;
 use crate::search::Context;
 
@@ -48,7 +48,7 @@ pub type Farthest = [u32; 32];
 
 /// A step of a larger piece, with its cells as bits of a pattern.
 #[derive(Clone, Copy)]
-struct Link {
+struct PatternStep {
     node: u32,
     entered: u32,
     left: u32,
@@ -57,7 +57,7 @@ struct Link {
 /// Buffers, which serve one component after another.
 pub struct Sieve {
     grid: Grid,
-    links: Vec<Link>,
+    links: Vec<PatternStep>,
     /// The neighbouring free cells of each skeleton, as two bits of a pattern, the lower first.
     pairs: Vec<[u8; 2]>,
     pair_starts: Vec<u32>,
@@ -166,13 +166,13 @@ impl Sieve {
         for node in 0..component.len() {
             for step in &component.steps[component.steps_of(node)] {
                 let (entered, left) = (bits(step.to, node), bits(step.from, step.node as usize));
-                self.links.push(Link {
+                self.links.push(PatternStep {
                     node: step.node,
                     entered: entered as u32,
                     left: left as u32,
                 });
             }
-            let free = Cells::from(component.free[node]);
+            let free = Mask::from(component.free[node]);
             for (onwards, back) in
                 [(Direction::Right, Direction::Left), (Direction::Down, Direction::Up)]
             {
@@ -289,7 +289,13 @@ fn step_square(table: &[u64], pair: [u8; 2], next: &mut [u64]) {
 
 /// Carries the patterns that leave a piece's way clear over to the skeleton that its step makes.
 #[inline(always)]
-fn step_piece(isa: impl Isa, table: &[u64], link: &Link, packed: &mut [u64], next: &mut [u64]) {
+fn step_piece(
+    isa: impl Isa,
+    table: &[u64],
+    link: &PatternStep,
+    packed: &mut [u64],
+    next: &mut [u64],
+) {
     // At most half the patterns are carried, so those of two words fit in one.
     if let [_] | [_, _] = table {
         let (mut carried, mut at) = (0, 0);
@@ -325,7 +331,7 @@ fn step_piece(isa: impl Isa, table: &[u64], link: &Link, packed: &mut [u64], nex
 #[cfg(test)]
 mod tests {
     use super::super::exact::ExactSearch;
-    use super::super::skeletons::{Piece, Skeletons};
+    use super::super::skeletons::{Polyomino, Skeletons};
     use super::*;
     use crate::engine::Portable;
     use crate::puzzle::{Metric, Size};
@@ -341,10 +347,10 @@ mod tests {
             for wide in [2, 3].into_iter().filter(|&wide| wide < width) {
                 let grid = Grid::new(Size { width, height });
                 // A bar at the top left must cross the board, past dominoes in the last row.
-                let mut pieces = vec![Piece::new(&grid, (1 << wide) - 1, true, u32::MAX)];
+                let mut pieces = vec![Polyomino::new(&grid, (1 << wide) - 1, true, u32::MAX)];
                 let mut seed = [0; 16];
                 for (column, corner) in (1..=tall).zip(&mut seed[1..]) {
-                    pieces.push(Piece::new(&grid, 1 | 1 << width, false, u32::MAX));
+                    pieces.push(Polyomino::new(&grid, 1 | 1 << width, false, u32::MAX));
                     *corner = (width * (height - 2) + column) as u8;
                 }
                 let mut skeletons = Skeletons::new(grid, context);

@@ -3,13 +3,13 @@
 //! A solution ends when it first meets the goal, so no skeleton here has the goal piece there.
 
 use crate::common::error::Limit;
-use crate::games::grid::{Cells, Grid};
-use crate::puzzle::Direction;
+use crate::games::masks::Mask;
+use crate::puzzle::{Direction, Grid};
 use crate::run::memory::Lease;
 use crate::search::Context;
 
 /// The corner of each piece. The goal piece is first, and the others have two cells or more.
-pub type Corners = [u8; 16];
+pub type PieceCorners = [u8; 16];
 
 /// A skeleton's key and corners, its slots, its share of a [`SkeletonComponent`], and room for
 /// each list to double.
@@ -18,9 +18,9 @@ const VACANT: u32 = u32::MAX;
 
 /// One piece of a set.
 #[derive(Clone, Copy)]
-pub struct Piece {
+pub struct Polyomino {
     /// Its cells when its corner is the board's.
-    pub shape: Cells,
+    pub shape: Mask,
     /// Its share of a key when it stands there. A key has four masks: the covered cells, those
     /// that are joined to the right, those that are joined downwards, and the goal piece.
     key: u128,
@@ -28,10 +28,10 @@ pub struct Piece {
     ways: u8,
 }
 
-impl Piece {
+impl Polyomino {
     /// A step enters one cell for each run of the piece's cells along it, and those must be empty. So
     /// on a board with few empty cells, most shapes are stuck in some direction.
-    pub fn new(grid: &Grid, shape: Cells, is_goal_piece: bool, most_empty: u32) -> Self {
+    pub fn new(grid: &Grid, shape: Mask, is_goal_piece: bool, most_empty: u32) -> Self {
         let joined = |direction| shape & grid.shift(shape, direction);
         let named = if is_goal_piece { shape } else { 0 };
         let masks = [shape, joined(Direction::Left), joined(Direction::Up), named];
@@ -48,7 +48,7 @@ impl Piece {
 
 /// One piece's step to another skeleton.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct SkeletonMove {
     pub node: u32,
     /// The piece's cells before and after.
     pub from: u32,
@@ -67,13 +67,13 @@ pub struct Entrance {
 /// Skeletons that can all reach each other, numbered from 0.
 #[derive(Default)]
 pub struct SkeletonComponent {
-    pub corners: Vec<Corners>,
+    pub corners: Vec<PieceCorners>,
     /// The cells that each leaves for squares.
     pub free: Vec<u32>,
     pub entrances: Vec<Entrance>,
     /// Where each one's steps start, and then the end of the last.
     step_starts: Vec<u32>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<SkeletonMove>,
 }
 
 impl SkeletonComponent {
@@ -130,7 +130,7 @@ impl Skeletons {
 
     /// The skeleton's number in the set. A new one joins the component.
     #[inline]
-    fn number(&mut self, key: u128, corners: impl FnOnce() -> Corners) -> u32 {
+    fn number(&mut self, key: u128, corners: impl FnOnce() -> PieceCorners) -> u32 {
         let slot = self.slot(key);
         if self.slots[slot] == VACANT {
             self.slots[slot] = self.keys.len() as u32;
@@ -163,8 +163,8 @@ impl Skeletons {
     /// has a start. `goal` is the corner that the goal piece must reach.
     pub fn explore(
         &mut self,
-        pieces: &[Piece],
-        seed: Corners,
+        pieces: &[Polyomino],
+        seed: PieceCorners,
         goal: u8,
         context: &Context,
     ) -> Result<bool, Limit> {
@@ -191,10 +191,10 @@ impl Skeletons {
     }
 
     #[inline]
-    fn expand(&mut self, pieces: &[Piece], first: usize, node: usize, goal: u8) {
+    fn expand(&mut self, pieces: &[Polyomino], first: usize, node: usize, goal: u8) {
         let (grid, key, corners) =
             (self.grid, self.keys[first + node], self.component.corners[node]);
-        let free = grid.all & !Cells::from(key as u32);
+        let free = grid.all & !Mask::from(key as u32);
         // Which pieces can step is found first, since a branch on each would be a guess.
         let mut open = 0u64;
         for (at, (piece, corner)) in pieces.iter().zip(corners).enumerate() {
@@ -223,7 +223,7 @@ impl Skeletons {
                 moved
             };
             let number = self.number(key ^ piece.key << old ^ piece.key << new, moved);
-            self.component.steps.push(Step { node: number - first as u32, from, to });
+            self.component.steps.push(SkeletonMove { node: number - first as u32, from, to });
         }
         self.component.free.push(free as u32);
         self.component.step_starts.push(self.component.steps.len() as u32);

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use super::exact::{ExactSearch, patterns};
 use super::sieve::Sieve;
-use super::skeletons::{Corners, Piece, Skeletons};
+use super::skeletons::{PieceCorners, Polyomino, Skeletons};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::{Cpu, Portable};
-use crate::games::grid::{Cells, Grid, each_cell};
-use crate::games::kernel::Slice;
+use crate::games::kernel::Selection;
+use crate::games::masks::{Mask, each_cell};
 use crate::games::records::Records;
-use crate::puzzle::{Direction, Metric};
+use crate::puzzle::{Direction, Grid, Metric};
 use crate::run::memory::Lease;
 use crate::search::Context;
 
@@ -42,7 +42,7 @@ impl Branch {
     }
 
     /// Whether a set of so many pieces may gain this shape.
-    fn takes(&self, pieces: usize, shape: Cells) -> bool {
+    fn takes(&self, pieces: usize, shape: Mask) -> bool {
         let hash = (shape.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as usize;
         self.shares.get(pieces - 1).is_none_or(|&(own, of)| hash & (of - 1) == own)
     }
@@ -56,9 +56,9 @@ impl Branch {
 /// A skeleton that is one step from the goal, and lies on the way from a start.
 #[derive(Clone, Copy)]
 struct Approach {
-    corners: Corners,
+    corners: PieceCorners,
     /// The cells where another piece would not be in the way of that step.
-    room: Cells,
+    room: Mask,
 }
 
 /// One more piece in one [`Approach`].
@@ -70,14 +70,14 @@ struct Addition {
 }
 
 /// The order of shapes. Each piece of a set is no greater than the one before it.
-fn rank(shape: Cells) -> u64 {
+fn rank(shape: Mask) -> u64 {
     u64::from(shape.count_ones()) << 32 | shape
 }
 
 /// One thread's place in the tree, and its buffers.
 pub struct TreeWalk<'a> {
     grid: Grid,
-    slice: Slice,
+    slice: Selection,
     cpu: Cpu,
     records: &'a Records,
     context: &'a Context,
@@ -85,7 +85,7 @@ pub struct TreeWalk<'a> {
     /// The corner that the goal piece must reach.
     goal: u8,
     /// The set in hand.
-    pieces: Vec<Piece>,
+    pieces: Vec<Polyomino>,
     /// Stacks, with those of the set in hand on top of those of its ancestors.
     approaches: Vec<Approach>,
     additions: Vec<Addition>,
@@ -99,7 +99,7 @@ pub struct TreeWalk<'a> {
 impl<'a> TreeWalk<'a> {
     pub fn new(
         grid: Grid,
-        slice: Slice,
+        slice: Selection,
         metric: Metric,
         cpu: Cpu,
         records: &'a Records,
@@ -125,12 +125,12 @@ impl<'a> TreeWalk<'a> {
     }
 
     /// Searches a branch of the sets that have this goal piece.
-    pub fn run(&mut self, goal_piece: Cells, branch: Branch) -> Result<(), Limit> {
+    pub fn run(&mut self, goal_piece: Mask, branch: Branch) -> Result<(), Limit> {
         self.context.check()?;
         let grid = self.grid;
         let arrived = grid.at_far_corner(goal_piece);
         (self.branch, self.goal) = (branch, grid.corner(arrived) as u8);
-        self.pieces = vec![Piece::new(&grid, goal_piece, true, self.slice.most_empty())];
+        self.pieces = vec![Polyomino::new(&grid, goal_piece, true, self.slice.most_empty())];
         self.approaches.clear();
         self.skeletons.clear();
         for back in [Direction::Up, Direction::Left] {
@@ -151,7 +151,12 @@ impl<'a> TreeWalk<'a> {
             let shape = self.additions[at].shape;
             let alike =
                 self.additions[at..].iter().take_while(|other| other.shape == shape).count();
-            self.pieces.push(Piece::new(&self.grid, shape.into(), false, self.slice.most_empty()));
+            self.pieces.push(Polyomino::new(
+                &self.grid,
+                shape.into(),
+                false,
+                self.slice.most_empty(),
+            ));
             if !self.has_greater_image() {
                 self.skeletons.clear();
                 for at in at..at + alike {
@@ -186,7 +191,7 @@ impl<'a> TreeWalk<'a> {
         let Some(most) = sizes.checked_ilog2() else { return Ok(()) };
         let mut tried = 0;
         for (approach, &Approach { room, .. }) in self.approaches.iter().enumerate().skip(first) {
-            let mut add = |piece: Cells| {
+            let mut add = |piece: Mask| {
                 tried += 1;
                 context.check_at(tried)?;
                 if sizes >> piece.count_ones() & 1 == 0 {
@@ -222,14 +227,14 @@ impl<'a> TreeWalk<'a> {
     }
 
     /// Measures the component of a skeleton and keeps its approaches, if it is new and has a start.
-    fn explore(&mut self, seed: Corners) -> Result<(), Limit> {
+    fn explore(&mut self, seed: PieceCorners) -> Result<(), Limit> {
         if !self.skeletons.explore(&self.pieces, seed, self.goal, self.context)? {
             return Ok(());
         }
         let component = &self.skeletons.component;
         for entrance in &component.entrances {
             let node = entrance.node as usize;
-            let room = Cells::from(component.free[node] & !entrance.to);
+            let room = Mask::from(component.free[node] & !entrance.to);
             let approach = Approach { corners: component.corners[node], room };
             push(&mut self.approaches, approach, &mut self.stacks[0])?;
         }

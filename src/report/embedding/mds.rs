@@ -1,7 +1,9 @@
 //! Pivot MDS: the directions in which the distances from the pivots vary most.
 
-use super::network::scatter;
+use rand::RngExt;
+
 use super::pivots::Pivots;
+use crate::common::random;
 
 /// The axes are found from at most so many vertices.
 const MOST_ROWS: usize = 2000;
@@ -48,8 +50,8 @@ pub fn coordinates(pivots: &Pivots) -> Vec<[f32; 3]> {
 fn eigenvectors(matrix: &[Vec<f64>]) -> [(Vec<f64>, f64); 3] {
     let mut found: [(Vec<f64>, f64); 3] = Default::default();
     for index in 0..found.len() {
-        let seeds = index * matrix.len()..(index + 1) * matrix.len();
-        let mut vector: Vec<_> = seeds.map(|seed| scatter(seed, 1000) as f64 - 499.5).collect();
+        let mut random = random::stream(0, [index, 0]);
+        let mut vector: Vec<_> = matrix.iter().map(|_| random.random::<f64>() - 0.5).collect();
         let mut value = TINY;
         for _ in 0..ROUNDS {
             vector = matrix.iter().map(|row| dot(row, &vector)).collect();

@@ -1,7 +1,5 @@
 //! The graph that is drawn: all of a state graph, or a sample of it.
 
-use xxhash_rust::xxh3::xxh3_64;
-
 /// A node's number in a [`Network`].
 pub type Vertex = u32;
 
@@ -52,9 +50,4 @@ impl Network {
         }
         distances
     }
-}
-
-/// A number below `end` that looks random, and depends only on `seed`.
-pub fn scatter(seed: usize, end: usize) -> usize {
-    (xxh3_64(&(seed as u64).to_le_bytes()) % end as u64) as usize
 }

@@ -1,6 +1,9 @@
 //! The few vertices from which distances are measured.
 
-use super::network::{Network, Vertex, scatter};
+use rand::RngExt;
+
+use super::network::{Network, Vertex};
+use crate::common::random;
 
 /// With fewer, a long branch may have no pivot of its own to push it clear of the rest.
 const MOST_PIVOTS: usize = 128;
@@ -22,8 +25,9 @@ impl Pivots {
         let (size, count) = (network.len(), MOST_PIVOTS.min(network.len()));
         let (mut vertices, mut distances) = (Vec::new(), vec![0; size * count]);
         let mut nearest = vec![(u16::MAX, 0); size];
+        let mut random = random::stream(0, [0, 0]);
         for index in 0..count {
-            let chance = scatter(index, size);
+            let chance = random.random_range(0..size);
             let pivot = if index % 2 == 0 && nearest[chance].0 > 0 {
                 chance
             } else {

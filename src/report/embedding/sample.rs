@@ -5,8 +5,11 @@
 
 use std::cmp::Reverse;
 
-use super::network::{Network, Vertex, scatter};
+use rand::RngExt;
+
+use super::network::{Network, Vertex};
 use crate::common::error::Limit;
+use crate::common::random;
 use crate::explore::{Graph, NodeId};
 use crate::run::parallel;
 use crate::search::Context;
@@ -30,10 +33,9 @@ pub fn of(
     let mut chosen: Vec<_> = solution.iter().rev().step_by(stride).copied().chain([0]).collect();
     // One from each of some equal runs of nodes, so that every level has its share.
     let runs = size - chosen.len();
-    let in_run = |run: usize| {
-        let (first, end) = (run * all / runs, (run + 1) * all / runs);
-        (first + scatter(run, end - first)) as NodeId
-    };
+    let mut random = random::stream(0, [0, 0]);
+    let in_run =
+        |run: usize| random.random_range(run * all / runs..(run + 1) * all / runs) as NodeId;
     chosen.extend((0..runs).map(in_run));
     chosen.sort_unstable();
     chosen.dedup();

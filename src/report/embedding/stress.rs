@@ -1,10 +1,13 @@
 //! Sparse stress: springs that hold each vertex at its true distance from the pivots, which gives
 //! the picture its shape, and from the vertices near it, which opens out the meshes.
 
+use rand::RngExt;
+
 use super::Point;
-use super::network::{Network, Vertex, scatter};
+use super::network::{Network, Vertex};
 use super::pivots::Pivots;
 use crate::common::error::Limit;
+use crate::common::random;
 use crate::run::parallel;
 use crate::search::Context;
 
@@ -103,8 +106,9 @@ impl<'a> Stress<'a> {
         let pivots = self.pivots.vertices.iter();
         let spans = pivots.flat_map(|&pivot| self.spans(&points, pivot as usize));
         let (drawn, wanted) = spans.fold((0.0, 0.0), |sum, span| (sum.0 + span.0, sum.1 + span.1));
-        for (index, value) in points.as_flattened_mut().iter_mut().enumerate() {
-            *value = *value * (wanted / drawn) as f32 + scatter(index, 1000) as f32 / 3000.0;
+        let mut random = random::stream(0, [0, 0]);
+        for value in points.as_flattened_mut() {
+            *value = *value * (wanted / drawn) as f32 + random.random::<f32>() / 3.0;
         }
         points
     }

@@ -11,7 +11,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::difficulty::Difficulty;
 use super::kit::Kit;
-use super::level::{Level, is_settled, status_label, tags};
+use super::level::{PageRow, is_settled, status_label, tags};
 use super::page::{Header, page_bytes};
 use super::plot::Plot;
 use super::shortlist::Shortlist;
@@ -60,18 +60,18 @@ struct Page<'a> {
     plots: Vec<Plot>,
     unchecked: Vec<String>,
     filters: Vec<RowFilter>,
-    table: Table,
+    table: RowLines,
 }
 
 #[derive(Default)]
-struct Table {
+struct RowLines {
     /// By the number of the row.
     lines: BTreeMap<u64, Box<RawValue>>,
     tagged_rows: u64,
     kit: Kit,
 }
 
-impl Table {
+impl RowLines {
     fn in_order(&self) -> Vec<&RawValue> {
         self.lines.values().map(Box::as_ref).collect()
     }
@@ -106,7 +106,7 @@ impl BatchPage {
 
     /// Takes the next row.
     pub fn add(&mut self, row: &Row) {
-        let json = || serde_json::to_string(&Level::new(row)).expect("the keys are text");
+        let json = || serde_json::to_string(&PageRow::new(row)).expect("the keys are text");
         let level = LazyCell::new(|| Arc::<str>::from(json()));
         let offer = |list: &mut Shortlist, rank| list.offer(rank, row.row, || Arc::clone(&level));
         let place = row.row as i64;
@@ -161,10 +161,10 @@ impl BatchPage {
     }
 
     /// As many of the rows that were kept as fit, the most wanted first.
-    fn table(&self) -> io::Result<Table> {
+    fn table(&self) -> io::Result<RowLines> {
         let extremes = [&self.hardest, &self.easiest].into_iter();
         let lists = extremes.chain(self.by_tag.values()).chain([&self.tagged, &self.first]);
-        let (mut table, mut bytes) = (Table::default(), 0);
+        let (mut table, mut bytes) = (RowLines::default(), 0);
         for list in lists {
             // A list of very large boards still leaves room for those after it.
             let room = TABLE_BYTES.saturating_sub(bytes + table.kit.bytes);
@@ -174,7 +174,7 @@ impl BatchPage {
                     break;
                 }
                 if let Entry::Vacant(place) = table.lines.entry(number) {
-                    let level: Level = serde_json::from_str(json)?;
+                    let level: PageRow = serde_json::from_str(json)?;
                     let line = level.line(number, self.metric, &mut table.kit);
                     table.tagged_rows += u64::from(!line.tags.is_empty());
                     bytes += page_bytes(place.insert(to_raw_value(&line)?));
@@ -214,8 +214,10 @@ impl BatchPage {
             Some(format!("{} {cause}.", puzzles(count)))
         });
         let pars = summary.unchecked_pars().map(|(other, count)| {
-            let (pars, metric) = (counted(count, "pars"), self.metric);
-            format!("{pars} in {other} could not be compared with an optimum in {metric}.")
+            format!(
+                "{} in {other} could not be checked, since that search stopped early.",
+                counted(count, "pars")
+            )
         });
         let duplicates = summary.duplicates_unchecked_from.map(|row| {
             let row = grouped(row);

@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::page::page_bytes;
-use super::player::Route;
+use super::player::PlayedRoute;
 use crate::common::text::{counted, grouped};
 use crate::explore::{Exits, Graph};
 use crate::report::svg::BoardStyle;
@@ -27,7 +27,7 @@ struct ShownExit {
 pub struct Gallery {
     classes: Vec<Vec<ShownExit>>,
     /// A shortest way to each exit that is shown.
-    pub routes: Vec<Route>,
+    pub routes: Vec<PlayedRoute>,
     left_out: u64,
 }
 
@@ -46,7 +46,7 @@ impl Gallery {
                     code: exit.code,
                     route,
                 };
-                (shown, Route::new("A shortest way to an exit layout", &graph.puzzle, &moves))
+                (shown, PlayedRoute::new("A shortest way to an exit layout", &graph.puzzle, &moves))
             };
             let (shown, routes): (Vec<_>, Vec<_>) =
                 (gallery.routes.len()..).zip(class).map(show).unzip();

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::kit::Kit;
 use super::page::Line;
-use super::player::{Play, Route};
+use super::player::{Play, PlayedRoute};
 use crate::batch::{Row, RowStatus};
 use crate::common::text::{counted, printable};
 use crate::formats;
@@ -40,7 +40,7 @@ pub fn tags(row: &Row) -> impl Iterator<Item = &'static str> {
 /// What the page needs of a row. It waits as JSON, which takes a third of the memory.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Level {
+pub struct PageRow {
     name: Option<String>,
     source: String,
     status: String,
@@ -61,11 +61,11 @@ pub struct Level {
 }
 
 /// The row's number, name, status, optimum, par and remarks.
-type Cells = (u64, String, String, Option<u32>, Value, String);
+type Columns = (u64, String, String, Option<u32>, Value, String);
 
 /// What opens when a row is chosen.
 #[derive(Serialize)]
-pub struct Details {
+pub struct RowDetails {
     source: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
@@ -77,7 +77,7 @@ pub struct Details {
     lacks_solution: bool,
 }
 
-impl Level {
+impl PageRow {
     pub fn new(row: &Row) -> Self {
         let spelt = |turn: &Move| format!("{}{}", turn.piece, turn.letters());
         Self {
@@ -101,18 +101,18 @@ impl Level {
         Some(Puzzle { name: self.name.clone(), par, par_metric, ..puzzle })
     }
 
-    fn route(&self, puzzle: &Puzzle) -> Route {
+    fn route(&self, puzzle: &Puzzle) -> PlayedRoute {
         let read = |text: &String| {
             let mut letters = text.chars();
             Some(Move::new(letters.next()?, letters.filter_map(Direction::from_letter)))
         };
         let moves: Option<Vec<_>> =
             self.moves.as_ref().and_then(|all| all.iter().map(read).collect());
-        Route::solving(puzzle, self.optimal.and(moves.as_deref()), moves.as_deref())
+        PlayedRoute::solving(puzzle, self.optimal.and(moves.as_deref()), moves.as_deref())
     }
 
     /// The line of the row with this number, in a batch that counts in `metric`.
-    pub fn line(self, number: u64, metric: Metric, kit: &mut Kit) -> Line<Cells, Details> {
+    pub fn line(self, number: u64, metric: Metric, kit: &mut Kit) -> Line<Columns, RowDetails> {
         let puzzle = self.puzzle();
         let (board, play) =
             puzzle.as_ref().map(|puzzle| Play::new(puzzle, self.route(puzzle), kit)).unzip();
@@ -128,7 +128,7 @@ impl Level {
             board: board.or_else(bare),
             cells: (number, name, self.status, self.optimal, par, self.remarks),
             tags: self.tags,
-            level: Some(Details {
+            level: Some(RowDetails {
                 source: self.source,
                 notes: self.notes,
                 text: puzzle.as_ref().map(formats::to_text),

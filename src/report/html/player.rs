@@ -10,7 +10,7 @@ use crate::solve::Solution;
 
 /// Some moves from the start.
 #[derive(Serialize)]
-pub struct Route {
+pub struct PlayedRoute {
     title: &'static str,
     /// Each is the number of its piece and then its path, as in `3DL 0U`.
     moves: String,
@@ -19,7 +19,7 @@ pub struct Route {
     pub early_goal: Option<usize>,
 }
 
-impl Route {
+impl PlayedRoute {
     pub fn new(title: &'static str, puzzle: &Puzzle, moves: &[Move]) -> Self {
         // A scene has its pieces in the order of their marks.
         let number = |turn: &Move| puzzle.marks.iter().filter(|&&mark| mark < turn.piece).count();
@@ -52,12 +52,12 @@ pub struct Play {
     /// What the author wrote for the pieces that have been given letters.
     #[serde(skip_serializing_if = "String::is_empty")]
     legend: String,
-    route: Route,
+    route: PlayedRoute,
 }
 
 impl Play {
     /// Also gives the board.
-    pub fn new(puzzle: &Puzzle, route: Route, kit: &mut Kit) -> (KitBoard, Self) {
+    pub fn new(puzzle: &Puzzle, route: PlayedRoute, kit: &mut Kit) -> (KitBoard, Self) {
         let board = kit.add(&BoardStyle::of(puzzle).lettered().scene(&puzzle.board()));
         let goal = BoardStyle::goal_scene(puzzle).map(|goal| kit.add(&goal));
         let lettered = puzzle.legend().iter().filter(|(mark, text)| puzzle.label(*mark) != *text);
@@ -68,6 +68,6 @@ impl Play {
 
     pub fn of(solution: &Solution, kit: &mut Kit) -> (KitBoard, Self) {
         let puzzle = solution.puzzle();
-        Self::new(puzzle, Route::solving(puzzle, solution.moves(), solution.best()), kit)
+        Self::new(puzzle, PlayedRoute::solving(puzzle, solution.moves(), solution.best()), kit)
     }
 }

@@ -2,11 +2,11 @@
 
 use super::flaws::Flaws;
 use super::groups::{Cut, Group, Grouping};
-use super::table::Table;
-use super::unit::{Grid, PieceRange, Unit, ranges};
+use super::table::PatternDatabase;
+use super::unit::{PieceRange, PlaceGraph, Unit, ranges};
 use crate::common::bits::Bits;
 use crate::common::error::{Limit, Stop};
-use crate::engine::{Cells, Corners, Engine, Generate};
+use crate::engine::{CellSet, Corners, Engine, Generate};
 use crate::puzzle::{Cell, Family, MAX_CELLS, MAX_PIECES, Metric, Puzzle, Transform};
 use crate::run::memory::Budget;
 use crate::search::{BLOCK, Context};
@@ -25,7 +25,7 @@ struct Scattered {
 pub struct Bounds {
     ranges: Vec<PieceRange>,
     scattered: Vec<Scattered>,
-    sums: Vec<Vec<Table>>,
+    sums: Vec<Vec<PatternDatabase>>,
     /// The most entries that one table was allowed.
     pub table_size: u64,
     /// No bound is greater, unless it is [`NEVER`].
@@ -42,13 +42,16 @@ impl Bounds {
         context: &Context,
     ) -> Result<Self, Stop> {
         let (family, ranges) = (&puzzle.family, ranges(puzzle));
-        let (units, hole) = (&Unit::each(puzzle, &ranges, metric, context)?, Grid::of_hole(puzzle));
+        let (units, hole) =
+            (&Unit::each(puzzle, &ranges, metric, context)?, PlaceGraph::of_hole(puzzle));
         let goal = family
             .kinds
             .iter()
             .flat_map(|kind| kind.wanted.iter().flat_map(|&at| kind.shape.cells(at)));
-        let (goal, flaws) = (Cells::all(goal), Flaws::new(puzzle, units, metric));
-        let table = |group: &Group| unless_too_deep(Table::of_group(group, goal, budget, context));
+        let (goal, flaws) = (CellSet::all(goal), Flaws::new(puzzle, units, metric));
+        let table = |group: &Group| {
+            unless_too_deep(PatternDatabase::of_group(group, goal, budget, context))
+        };
         let flaws = &|group: &Group| {
             Ok(table(group)?.map_or(vec![0; units.len()], |table| flaws.of(group, &table)))
         };
@@ -62,7 +65,7 @@ impl Bounds {
             };
             let alone = units.iter().filter(is_alone).flat_map(|unit| {
                 (0..unit.range.count).map(move |piece| {
-                    unless_too_deep(Table::of_piece(unit, piece, budget, context))
+                    unless_too_deep(PatternDatabase::of_piece(unit, piece, budget, context))
                 })
             });
             groups
@@ -129,7 +132,7 @@ impl Bounds {
 }
 
 /// Nothing in place of a table whose distances outgrew a byte. The others still give a bound.
-fn unless_too_deep(table: Result<Table, Stop>) -> Result<Option<Table>, Stop> {
+fn unless_too_deep(table: Result<PatternDatabase, Stop>) -> Result<Option<PatternDatabase>, Stop> {
     match table {
         Err(Stop::Limit(Limit::States)) => Ok(None),
         other => other.map(Some),

@@ -5,10 +5,10 @@
 //! (Rovner, Sievers and Helmert, 2019).
 
 use super::groups::Group;
-use super::table::Table;
+use super::table::PatternDatabase;
 use super::unit::Unit;
 use crate::common::bits::Bits;
-use crate::engine::{Cells, LonePiece};
+use crate::engine::{CellSet, LonePiece};
 use crate::puzzle::{Cell, Metric, Puzzle};
 
 /// Plays the solutions of tables on a puzzle's start.
@@ -34,13 +34,13 @@ impl<'a> Flaws<'a> {
         Self { units, metric, kinds: LonePiece::each(&puzzle.family), start }
     }
 
-    fn cover(&self, unit: &Unit, corners: &[Cell]) -> Cells {
-        self.kinds[unit.range.kind].cover(Cells::all(corners[unit.columns()].iter().copied()))
+    fn cover(&self, unit: &Unit, corners: &[Cell]) -> CellSet {
+        self.kinds[unit.range.kind].cover(CellSet::all(corners[unit.columns()].iter().copied()))
     }
 
     /// For each unit, how many of its cells the table's solution sweeps.
-    pub fn of(&self, group: &Group, table: &Table) -> Vec<u32> {
-        let (mut corners, mut swept) = (self.start.clone(), Cells::ZERO);
+    pub fn of(&self, group: &Group, table: &PatternDatabase) -> Vec<u32> {
+        let (mut corners, mut swept) = (self.start.clone(), CellSet::ZERO);
         while let Some((next, cells)) = self.best_move(group, table, &corners) {
             (corners, swept) = (next, swept | cells);
         }
@@ -52,12 +52,12 @@ impl<'a> Flaws<'a> {
     fn best_move(
         &self,
         group: &Group,
-        table: &Table,
+        table: &PatternDatabase,
         corners: &[Cell],
-    ) -> Option<(Vec<Cell>, Cells)> {
+    ) -> Option<(Vec<Cell>, CellSet)> {
         let distance = table.distance(corners)?;
         let covered = |units: &mut dyn Iterator<Item = &Unit>, corners| {
-            units.fold(Cells::ZERO, |all, unit| all | self.cover(unit, corners))
+            units.fold(CellSet::ZERO, |all, unit| all | self.cover(unit, corners))
         };
         let own = covered(&mut group.counted.iter().copied(), corners);
         let left_out =
@@ -66,7 +66,7 @@ impl<'a> Flaws<'a> {
         for (unit, column) in group.pieces().map(|(unit, piece)| (unit, unit.column + piece)) {
             let (piece, from) = (&self.kinds[unit.range.kind], corners[column]);
             let fits = piece.clear_of(own ^ piece.cells(from)) & unit.reach[unit.place(from)];
-            for to in piece.reach(Cells::of(from), fits, self.metric).iter() {
+            for to in piece.reach(CellSet::of(from), fits, self.metric).iter() {
                 let mut next = corners.to_vec();
                 next[column] = to;
                 next[unit.columns()].sort_unstable();

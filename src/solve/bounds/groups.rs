@@ -1,7 +1,7 @@
 //! Chooses the pieces that share a table. Any choice gives a true bound; pieces that get in one
 //! another's way give a high one.
 
-use super::unit::{Grid, Unit};
+use super::unit::{PlaceGraph, Unit};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::puzzle::Size;
@@ -20,7 +20,7 @@ const FLAW_WEIGHT: f64 = 3.0;
 pub enum Tracker<'a> {
     Nothing,
     /// The only empty cell.
-    Hole(&'a Grid),
+    Hole(&'a PlaceGraph),
     /// A piece of the goal, whose moves another table counts.
     Piece(&'a Unit),
 }
@@ -67,7 +67,7 @@ pub enum Cut {
 pub struct Grouping<'a> {
     pub size: Size,
     pub units: &'a [Unit],
-    pub hole: Option<&'a Grid>,
+    pub hole: Option<&'a PlaceGraph>,
     /// The most entries in a table.
     pub most: u64,
     pub flaws: FlawFinder<'a>,
@@ -77,7 +77,7 @@ impl<'a> Grouping<'a> {
     /// The groups of one sum: first those with pieces of the goal, and then some of the others.
     pub fn groups(&self, cut: Cut) -> Result<Vec<Group<'a>>, Stop> {
         let is_usable = |unit: &&Unit| {
-            unit.grid.is_some()
+            unit.graph.is_some()
                 && unit.range.count <= MOST_PIECES
                 && unit.arrangements() <= self.most
         };
@@ -153,7 +153,7 @@ impl<'a> Grouping<'a> {
         if let (Some(a), Some(b)) = (self.goal_of(a), self.goal_of(b)) {
             return 1e6 / f64::from(1 + a.0.abs_diff(b.0) + a.1.abs_diff(b.1));
         }
-        let (Some(own), Some(theirs)) = (&a.grid, &b.grid) else { return 0.0 };
+        let (Some(own), Some(theirs)) = (&a.graph, &b.graph) else { return 0.0 };
         let clashes = own
             .places
             .iter()

@@ -8,11 +8,11 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::groups::{Group, MOST_PIECES, Tracker};
-use super::unit::{Footprint, Grid, Places, Unit};
+use super::unit::{Footprint, PlaceGraph, Places, Unit};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::{binomial, subsets};
-use crate::engine::Cells;
+use crate::engine::CellSet;
 use crate::run::memory::{Budget, Lease};
 use crate::search::{Context, Expand, Expansion, SharedVisited, Space};
 
@@ -23,7 +23,7 @@ const MOST_LOCAL_BITS: u32 = 20;
 const MOST_MOVES: usize = MOST_PIECES * Places::BITS as usize;
 
 /// What follows from a counted piece's being at one place.
-struct Spot {
+struct PlaceFacts {
     /// The places that one move may lead to or through.
     reach: Places,
     /// The places that it leaves to the tracker, and to each member.
@@ -42,10 +42,10 @@ struct Swap {
 }
 
 /// One counted unit.
-struct Member<'a> {
-    grid: &'a Grid,
+struct CountedUnit<'a> {
+    graph: &'a PlaceGraph,
     wanted: Places,
-    spots: Vec<Spot>,
+    spots: Vec<PlaceFacts>,
     /// What its digit is multiplied by.
     stride: u32,
     /// The places of its pieces, for each digit.
@@ -54,33 +54,33 @@ struct Member<'a> {
     terms: Vec<Vec<u32>>,
 }
 
-impl<'a> Member<'a> {
-    fn new(unit: &'a Unit, stride: u32, group: &Group, tracker: &Grid) -> Self {
-        let grid = grid_of(unit);
-        let spot = |(place, &reach): (&Footprint, &Cells)| {
+impl<'a> CountedUnit<'a> {
+    fn new(unit: &'a Unit, stride: u32, group: &Group, tracker: &PlaceGraph) -> Self {
+        let graph = graph_of(unit);
+        let spot = |(place, &reach): (&Footprint, &CellSet)| {
             let mut clear = [0; MOST_PIECES];
             for (clear, other) in clear.iter_mut().zip(&group.counted) {
-                *clear = grid_of(other).clear_of(place.cells);
+                *clear = graph_of(other).clear_of(place.cells);
             }
             let (before, mut swaps) = (tracker.clear_of(place.cells), [Swap::default(); 4]);
             for (swap, to) in swaps.iter_mut().zip(place.steps.indices()) {
-                let after = tracker.clear_of(grid.places[to as usize].cells);
+                let after = tracker.clear_of(graph.places[to as usize].cells);
                 if (before & !after).count_ones() == 1 {
                     *swap = Swap { to, entered: before & !after, left: after & !before };
                 }
             }
-            Spot { reach: unit.places(reach), tracker_clear: before, clear, swaps }
+            PlaceFacts { reach: unit.places(reach), tracker_clear: before, clear, swaps }
         };
         let terms = |piece| {
             let term = |place| (binomial(place, piece + 1) as u32).wrapping_mul(stride);
-            (0..grid.places.len()).map(term).collect()
+            (0..graph.places.len()).map(term).collect()
         };
         Self {
-            grid,
+            graph,
             wanted: unit.places(unit.wanted),
-            spots: grid.places.iter().zip(&unit.reach).map(spot).collect(),
+            spots: graph.places.iter().zip(&unit.reach).map(spot).collect(),
             stride,
-            digits: subsets(grid.places.len() as u32, unit.range.count as u32).collect(),
+            digits: subsets(graph.places.len() as u32, unit.range.count as u32).collect(),
             terms: (0..unit.range.count).map(terms).collect(),
         }
     }
@@ -96,8 +96,8 @@ impl<'a> Member<'a> {
     }
 }
 
-fn grid_of(unit: &Unit) -> &Grid {
-    unit.grid.as_ref().expect("a group takes only units with a grid")
+fn graph_of(unit: &Unit) -> &PlaceGraph {
+    unit.graph.as_ref().expect("a group takes only units with a graph")
 }
 
 /// A counted piece in one arrangement.
@@ -119,8 +119,8 @@ struct Arrival {
 }
 
 pub struct Relaxation<'a> {
-    members: Vec<Member<'a>>,
-    tracker: &'a Grid,
+    members: Vec<CountedUnit<'a>>,
+    tracker: &'a PlaceGraph,
     /// Whether the tracker is the empty cell, which a step swaps with its piece.
     is_hole: bool,
     /// The tracker's places in the goal.
@@ -137,14 +137,14 @@ impl<'a> Relaxation<'a> {
     /// `nowhere` stands in for a missing tracker, and `goal` has the cells that the goal covers.
     pub fn new(
         group: &Group<'a>,
-        nowhere: &'a Grid,
-        goal: Cells,
+        nowhere: &'a PlaceGraph,
+        goal: CellSet,
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let (tracker, tracker_wanted) = match group.tracker {
             Tracker::Nothing => (nowhere, nowhere.all()),
-            Tracker::Hole(grid) => (grid, grid.clear_of(goal)),
-            Tracker::Piece(unit) => (grid_of(unit), unit.places(unit.wanted)),
+            Tracker::Hole(graph) => (graph, graph.clear_of(goal)),
+            Tracker::Piece(unit) => (graph_of(unit), unit.places(unit.wanted)),
         };
         let place_bits = tracker.places.len().next_power_of_two().ilog2();
         let size: u64 = group.counted.iter().map(|unit| unit.arrangements()).product();
@@ -153,7 +153,7 @@ impl<'a> Relaxation<'a> {
         let lease = budget.lease((words + digits as usize) * size_of::<u64>())?;
         let (mut members, mut arrangements) = (Vec::new(), 1);
         for unit in &group.counted {
-            members.push(Member::new(unit, arrangements, group, tracker));
+            members.push(CountedUnit::new(unit, arrangements, group, tracker));
             arrangements *= unit.arrangements() as u32;
         }
         Ok(Self {
@@ -195,7 +195,7 @@ impl<'a> Relaxation<'a> {
     #[inline(always)]
     fn unpack<'p>(&self, mut arrangement: u32, pieces: &'p mut [Standing]) -> &'p [Standing] {
         let mut count = 0;
-        for (member, Member { digits, .. }) in self.members.iter().enumerate() {
+        for (member, CountedUnit { digits, .. }) in self.members.iter().enumerate() {
             let unit = digits[(arrangement % digits.len() as u32) as usize];
             arrangement /= digits.len() as u32;
             for place in unit.indices() {
@@ -208,7 +208,12 @@ impl<'a> Relaxation<'a> {
 
     /// The places that every piece but the one at index `except` leaves clear.
     #[inline(always)]
-    fn clear(&self, pieces: &[Standing], except: usize, clear: impl Fn(&Spot) -> Places) -> Places {
+    fn clear(
+        &self,
+        pieces: &[Standing],
+        except: usize,
+        clear: impl Fn(&PlaceFacts) -> Places,
+    ) -> Places {
         let others = pieces.iter().enumerate().filter(|&(index, _)| index != except);
         others.fold(!0, |all, (_, piece)| {
             all & clear(&self.members[piece.member as usize].spots[piece.place as usize])
@@ -341,7 +346,7 @@ impl<'a> Relaxation<'a> {
 /// `carried` has the places of `region` at which the tracker can wait while the piece goes there.
 #[inline(always)]
 fn carry(
-    member: &Member,
+    member: &CountedUnit,
     from: usize,
     fits: Places,
     region: Places,
@@ -352,7 +357,7 @@ fn carry(
     while waiting != 0 {
         let at = waiting.trailing_zeros() as usize;
         waiting = waiting.without_lowest();
-        for to in (member.grid.places[at].steps & fits).indices() {
+        for to in (member.graph.places[at].steps & fits).indices() {
             let more =
                 carried[at] & member.spots[to as usize].tracker_clear & !carried[to as usize];
             carried[to as usize] |= more;
@@ -363,7 +368,7 @@ fn carry(
     reached
 }
 
-struct Expander<'a> {
+struct RelaxedMoves<'a> {
     space: &'a Relaxation<'a>,
     arrivals: Vec<Arrival>,
     successors: Vec<u64>,
@@ -385,11 +390,11 @@ impl Space<u64> for Relaxation<'_> {
 
     fn expander(&self) -> Box<dyn Expand<u64> + '_> {
         let (arrivals, successors, sources) = Default::default();
-        Box::new(Expander { space: self, arrivals, successors, sources })
+        Box::new(RelaxedMoves { space: self, arrivals, successors, sources })
     }
 }
 
-impl Expand<u64> for Expander<'_> {
+impl Expand<u64> for RelaxedMoves<'_> {
     /// Gives only the successors that it has claimed, and does not say whose they are.
     fn expand<'a>(&'a mut self, parents: &'a [u64]) -> Expansion<'a, u64> {
         let Self { space, arrivals, successors, sources } = self;

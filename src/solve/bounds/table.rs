@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::groups::{Group, Tracker};
 use super::relaxation::Relaxation;
-use super::unit::{Grid, Unit};
+use super::unit::{PlaceGraph, Unit};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
-use crate::engine::{Cells, Corners};
+use crate::engine::{CellSet, Corners};
 use crate::puzzle::{Cell, Family, MAX_CELLS, Transform};
 use crate::run::memory::{Budget, Lease};
 use crate::search::{Bfs, Context, Distances, Listed};
@@ -29,23 +29,23 @@ impl Term {
 }
 
 /// One byte for each index.
-pub struct Table {
+pub struct PatternDatabase {
     terms: Vec<Term>,
     distances: Arc<(Distances<u8>, Lease)>,
     /// The greatest of them.
     pub greatest: u32,
 }
 
-impl Table {
+impl PatternDatabase {
     /// `goal` has the cells that the goal covers. The table itself is leased from `budget`.
     pub fn of_group(
         group: &Group,
-        goal: Cells,
+        goal: CellSet,
         budget: &Budget,
         context: &Context,
     ) -> Result<Self, Stop> {
         let lease = budget.lease(group.size() as usize)?;
-        let nowhere = Grid::nowhere();
+        let nowhere = PlaceGraph::nowhere();
         let space = Relaxation::new(group, &nowhere, goal, &context.budget)?;
         let term =
             |((unit, piece), terms): (_, &[u32])| Term::new(unit, piece, |place| terms[place]);

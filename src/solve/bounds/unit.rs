@@ -4,7 +4,7 @@ use super::sweep::Room;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::binomial;
-use crate::engine::{Cells, LonePiece, range};
+use crate::engine::{CellSet, LonePiece, range};
 use crate::puzzle::{Cell, Floor, Metric, Puzzle};
 use crate::run::parallel;
 use crate::search::Context;
@@ -50,24 +50,24 @@ pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<PieceRange> {
 
 /// One place of a unit.
 pub struct Footprint {
-    pub cells: Cells,
+    pub cells: CellSet,
     /// The places that are one step away.
     pub steps: Places,
 }
 
 /// Some places and the steps between them: at most 64.
-pub struct Grid {
+pub struct PlaceGraph {
     pub places: Vec<Footprint>,
     /// Each difference between the numbers of neighbours, with the places that have such a
     /// neighbour above them. A rectangle has two, and a flood takes a few shifts for each.
     strides: Vec<(u32, Places)>,
 }
 
-impl Grid {
+impl PlaceGraph {
     fn new(
         corners: &[Cell],
-        cells: impl Fn(Cell) -> Cells,
-        steps: impl Fn(Cell) -> Cells,
+        cells: impl Fn(Cell) -> CellSet,
+        steps: impl Fn(Cell) -> CellSet,
     ) -> Option<Self> {
         let place = |&corner: &Cell| Footprint {
             cells: cells(corner),
@@ -86,7 +86,7 @@ impl Grid {
 
     /// One place that is in nobody's way.
     pub fn nowhere() -> Self {
-        Self { places: vec![Footprint { cells: Cells::ZERO, steps: 0 }], strides: Vec::new() }
+        Self { places: vec![Footprint { cells: CellSet::ZERO, steps: 0 }], strides: Vec::new() }
     }
 
     /// The cells of the board, as the places of its one empty cell.
@@ -95,8 +95,8 @@ impl Grid {
         let floor: Vec<_> =
             size.cells().filter(|cell| family.floor[cell.index()] != Floor::Wall).collect();
         let hole = LonePiece::hole(family);
-        let steps = |cell| hole.steps(Cells::of(cell));
-        Self::new(&floor, Cells::of, steps).filter(|_| family.empty_cells() == 1)
+        let steps = |cell| hole.steps(CellSet::of(cell));
+        Self::new(&floor, CellSet::of, steps).filter(|_| family.empty_cells() == 1)
     }
 
     pub fn all(&self) -> Places {
@@ -104,7 +104,7 @@ impl Grid {
     }
 
     /// The places from which none of `cells` is covered.
-    pub fn clear_of(&self, cells: Cells) -> Places {
+    pub fn clear_of(&self, cells: CellSet) -> Places {
         let places = (0..).zip(&self.places).filter(|(_, place)| !place.cells.meets(cells));
         Places::from_indices(places.map(|(number, _)| number))
     }
@@ -127,7 +127,7 @@ impl Grid {
 }
 
 /// The numbers in `corners` of those in `some`.
-fn among(corners: &[Cell], some: Cells) -> Places {
+fn among(corners: &[Cell], some: CellSet) -> Places {
     let numbers = (0..Places::BITS).zip(corners).filter(|&(_, &corner)| some.holds(corner));
     Places::from_indices(numbers.map(|(number, _)| number))
 }
@@ -138,15 +138,15 @@ pub struct Unit {
     /// The first of its columns, once a layout's pieces are in the order of their ranges.
     pub column: usize,
     /// For each of its corners, those that one move may lead to or through.
-    pub reach: Vec<Cells>,
+    pub reach: Vec<CellSet>,
     /// Whether its range is at most half of the places that its shape fits, as a lane is.
     pub is_confined: bool,
     /// The cells of one piece.
     pub area: u32,
     /// The corners that the goal wants filled.
-    pub wanted: Cells,
+    pub wanted: CellSet,
     /// Nothing if there are too many places to share a table.
-    pub grid: Option<Grid>,
+    pub graph: Option<PlaceGraph>,
 }
 
 impl Unit {
@@ -157,8 +157,8 @@ impl Unit {
         context: &Context,
     ) -> Result<Vec<Self>, Limit> {
         let (family, pieces) = (&puzzle.family, LonePiece::each(&puzzle.family));
-        let corners = |range: &PieceRange| Cells::all(range.corners.iter().copied());
-        let mut by_kind = vec![Cells::ZERO; pieces.len()];
+        let corners = |range: &PieceRange| CellSet::all(range.corners.iter().copied());
+        let mut by_kind = vec![CellSet::ZERO; pieces.len()];
         ranges.iter().for_each(|range| by_kind[range.kind] = by_kind[range.kind] | corners(range));
         let corners_in_all: usize = ranges.iter().map(|range| range.corners.len()).sum();
         let most_ways = (WAYS_IN_ALL / corners_in_all.max(1)).min(MOST_WAYS);
@@ -167,10 +167,10 @@ impl Unit {
             let (piece, room) =
                 (&pieces[range.kind], Room::new(family, &pieces, &by_kind, range.kind));
             let wanted =
-                Cells::all(family.kinds[range.kind].wanted.iter().copied()) & corners(range);
-            let steps = |corner| piece.steps(Cells::of(corner));
-            let grid = Grid::new(&range.corners, |corner| piece.cells(corner), steps);
-            let is_useful = grid.is_some() || wanted != Cells::ZERO;
+                CellSet::all(family.kinds[range.kind].wanted.iter().copied()) & corners(range);
+            let steps = |corner| piece.steps(CellSet::of(corner));
+            let graph = PlaceGraph::new(&range.corners, |corner| piece.cells(corner), steps);
+            let is_useful = graph.is_some() || wanted != CellSet::ZERO;
             let reach = range.corners.iter().filter(|_| is_useful);
             Ok(Self {
                 range: range.clone(),
@@ -180,14 +180,14 @@ impl Unit {
                     <= family.places(&family.kinds[range.kind]).count(),
                 area: piece.cells(Cell(0)).count_ones(),
                 wanted,
-                grid,
+                graph,
             })
         });
         units.into_iter().collect()
     }
 
     pub fn is_wanted(&self) -> bool {
-        self.wanted != Cells::ZERO
+        self.wanted != CellSet::ZERO
     }
 
     pub fn columns(&self) -> std::ops::Range<usize> {
@@ -200,7 +200,7 @@ impl Unit {
     }
 
     /// The numbers of some of its corners.
-    pub fn places(&self, corners: Cells) -> Places {
+    pub fn places(&self, corners: CellSet) -> Places {
         among(&self.range.corners, corners)
     }
 

@@ -8,7 +8,7 @@
 use std::sync::{Arc, Mutex, RwLock};
 
 use super::bloom::BloomFilter;
-use super::judge::{Judge, Log, Policy, Purpose, Scratch};
+use super::judge::{Judge, JudgeBuffers, Log, Policy, Purpose};
 use super::path::Path;
 use super::quotas::Quotas;
 use super::scores::{ROW_BYTES, Scores, Scoring};
@@ -47,19 +47,19 @@ struct Narrowed<'a, K> {
     logs: Mutex<Vec<Arc<Mutex<Log>>>>,
 }
 
-struct Worker<'a, 'b, K> {
+struct BeamWorker<'a, 'b, K> {
     space: &'a Narrowed<'b, K>,
     purpose: Purpose,
     generator: Box<dyn Generate<K> + 'a>,
-    scratch: Scratch,
+    scratch: JudgeBuffers,
     log: Arc<Mutex<Log>>,
 }
 
 impl<'b, K: Bits> Narrowed<'b, K> {
-    fn worker(&self, purpose: Purpose) -> Worker<'_, 'b, K> {
+    fn worker(&self, purpose: Purpose) -> BeamWorker<'_, 'b, K> {
         let (generator, log) = (self.engine.generator(), Arc::default());
         self.logs.lock().expect("no panic").push(Arc::clone(&log));
-        Worker { space: self, purpose, generator, scratch: Scratch::default(), log }
+        BeamWorker { space: self, purpose, generator, scratch: JudgeBuffers::default(), log }
     }
 }
 
@@ -78,7 +78,7 @@ impl<K: Bits> Space<K> for Narrowed<'_, K> {
     }
 }
 
-impl<K: Bits> Expand<K> for Worker<'_, '_, K> {
+impl<K: Bits> Expand<K> for BeamWorker<'_, '_, K> {
     fn expand<'a>(&'a mut self, parents: &'a [K]) -> Expansion<'a, K> {
         let (Narrowed { stages, policy, .. }, purpose) = (self.space, self.purpose);
         let (scratch, log) = (&mut self.scratch, &mut *self.log.lock().expect("no panic"));

@@ -23,11 +23,11 @@ use crate::solve::bounds::Bounds;
 /// They differ widely, since chance has as large a part as any weight in what a narrow beam finds.
 #[rustfmt::skip]
 const SCORINGS: [Scoring; 5] = [
-    Scoring { haste: 0.6, fatigue: 0.5, heft: 1.0, obstruction: 6.0, decay: 0.8, pull: 0.3, bulk: 1.0 },
-    Scoring { haste: 0.3, fatigue: 1.0, heft: 1.5, obstruction: 3.0, decay: 0.8, pull: 0.0, bulk: 1.0 },
-    Scoring { haste: 0.1, fatigue: 1.5, heft: 1.0, obstruction: 1.5, decay: 0.9, pull: 0.25, bulk: 0.25 },
-    Scoring { haste: 0.6, fatigue: 0.5, heft: 1.0, obstruction: 2.0, decay: 0.9, pull: 1.0, bulk: 0.0 },
-    Scoring { haste: 0.6, fatigue: 0.5, heft: 2.0, obstruction: 1.5, decay: 1.0, pull: 0.0, bulk: 1.5 },
+    Scoring { goal_bias: 0.6, stage_decay: 0.5, area_exponent: 1.0, obstruction: 6.0, decay: 0.8, pull: 0.3, bulk: 1.0 },
+    Scoring { goal_bias: 0.3, stage_decay: 1.0, area_exponent: 1.5, obstruction: 3.0, decay: 0.8, pull: 0.0, bulk: 1.0 },
+    Scoring { goal_bias: 0.1, stage_decay: 1.5, area_exponent: 1.0, obstruction: 1.5, decay: 0.9, pull: 0.25, bulk: 0.25 },
+    Scoring { goal_bias: 0.6, stage_decay: 0.5, area_exponent: 1.0, obstruction: 2.0, decay: 0.9, pull: 1.0, bulk: 0.0 },
+    Scoring { goal_bias: 0.6, stage_decay: 0.5, area_exponent: 2.0, obstruction: 1.5, decay: 1.0, pull: 0.0, bulk: 1.5 },
 ];
 /// The layouts that a method may expand in its first turn.
 const FIRST_SIZE: u64 = 1 << 15;

@@ -54,7 +54,7 @@ impl Sums {
 }
 
 /// One worker's buffers.
-pub struct Scratch {
+pub struct JudgeBuffers {
     parents: [Sums; BLOCK],
     /// The features of each parent in turn.
     features: Vec<Feature>,
@@ -62,7 +62,7 @@ pub struct Scratch {
     are_new: Vec<bool>,
 }
 
-impl Default for Scratch {
+impl Default for JudgeBuffers {
     fn default() -> Self {
         Self {
             parents: [Sums::default(); BLOCK],
@@ -78,7 +78,7 @@ pub struct Judge<'a, 'b> {
     pub stages: &'a Stages,
     pub policy: &'a RwLock<Policy<'b>>,
     pub purpose: Purpose,
-    pub scratch: &'a mut Scratch,
+    pub scratch: &'a mut JudgeBuffers,
     pub log: &'a mut Log,
 }
 
@@ -90,7 +90,7 @@ fn score(weights: &[i32], features: &[Feature]) -> i32 {
 impl Choose for Judge<'_, '_> {
     fn begin(&mut self, corners: &Corners, len: usize) {
         let (stages, pieces) = (self.stages, corners.len());
-        let (Scratch { parents, features, .. }, policy) =
+        let (JudgeBuffers { parents, features, .. }, policy) =
             (&mut *self.scratch, self.policy.read().expect("no panic"));
         let parents = &mut parents[..len];
         parents.fill(Sums::default());
@@ -116,7 +116,7 @@ impl Choose for Judge<'_, '_> {
     fn choose(&mut self, corners: &Corners, kind: usize, slides: &mut [Slide]) -> usize {
         let (stages, pieces) = (self.stages, corners.len());
         let Policy { scores, cuts, kept } = &*self.policy.read().expect("no panic");
-        let Scratch { parents, features, successors, are_new } = &mut *self.scratch;
+        let JudgeBuffers { parents, features, successors, are_new } = &mut *self.scratch;
         successors.resize(successors.len().max(slides.len()), Sums::default());
         let (numbers, mut count) = (stages.features(kind), 0);
         for at in 0..slides.len() {

@@ -33,7 +33,8 @@ impl<'a> Quotas<'a> {
         let nearest = present.iter().map(|&stage| left[stage]).min().unwrap_or(u32::MAX);
         let share = |(left, had): (&u32, &f64)| {
             let behind = f64::from(left.saturating_sub(nearest));
-            ((-scoring.haste * behind).exp() / (1.0 + had).powf(scoring.fatigue)).max(LEAST_SHARE)
+            ((-scoring.goal_bias * behind).exp() / (1.0 + had).powf(scoring.stage_decay))
+                .max(LEAST_SHARE)
         };
         let shares: Vec<_> = left.iter().zip(&*had).map(share).collect();
         let (mut spare, mut total) =

@@ -7,7 +7,7 @@
 use super::path::{Hop, Path};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
-use crate::engine::{Cells, LonePiece};
+use crate::engine::{CellSet, LonePiece};
 use crate::puzzle::{Cell, Metric, Puzzle};
 use crate::search::Context;
 
@@ -16,32 +16,32 @@ use crate::search::Context;
 struct Sweep {
     hop: Hop,
     from: Cell,
-    cells: Cells,
+    cells: CellSet,
 }
 
 /// The corners that a piece can be at after at most `fewest` moves, then one more, and so on.
 #[derive(Clone)]
 struct Reachable {
     fewest: usize,
-    within: Vec<Cells>,
+    within: Vec<CellSet>,
 }
 
 impl Reachable {
-    fn after(&self, moves: usize) -> Cells {
+    fn after(&self, moves: usize) -> CellSet {
         let index = moves.checked_sub(self.fewest).map(|index| index.min(self.within.len() - 1));
-        index.map_or(Cells::ZERO, |index| self.within[index])
+        index.map_or(CellSet::ZERO, |index| self.within[index])
     }
 
     /// Keeps out of the way of another piece's move.
-    fn confine(&mut self, clear: Cells) {
+    fn confine(&mut self, clear: CellSet) {
         self.within.iter_mut().for_each(|corners| *corners = *corners & clear);
-        let lost = self.within.iter().take_while(|&&corners| corners == Cells::ZERO).count();
+        let lost = self.within.iter().take_while(|&&corners| corners == CellSet::ZERO).count();
         self.within.drain(..lost);
         self.fewest += lost;
     }
 
     /// Adds the moves that can be made in one gap.
-    fn spread(&mut self, reach: impl Fn(Cells) -> Cells) {
+    fn spread(&mut self, reach: impl Fn(CellSet) -> CellSet) {
         for index in 1.. {
             let before = self.within[index - 1];
             let reached = reach(before);
@@ -120,9 +120,9 @@ impl<'a> Rerouter<'a> {
         &self.kinds[self.kind_of[piece]]
     }
 
-    fn covered_at_start(&self) -> Cells {
+    fn covered_at_start(&self) -> CellSet {
         let corners = self.puzzle.start.0.iter().enumerate();
-        corners.fold(Cells::ZERO, |all, (piece, &corner)| all | self.piece(piece).cells(corner))
+        corners.fold(CellSet::ZERO, |all, (piece, &corner)| all | self.piece(piece).cells(corner))
     }
 
     /// The path's moves with their ways. `known` has those of some pieces already.
@@ -151,7 +151,7 @@ impl<'a> Rerouter<'a> {
         // For each gap: where the piece fits, and what it can reach by the gap's start and end.
         let mut gaps = Vec::with_capacity(others.len() + 1);
         let mut covered = self.covered_at_start() ^ piece.cells(start);
-        let mut reachable = Reachable { fewest: 0, within: vec![Cells::of(start)] };
+        let mut reachable = Reachable { fewest: 0, within: vec![CellSet::of(start)] };
         for next in others.iter().map(Some).chain([None]) {
             let (fits, entered) = (piece.clear_of(covered), reachable.clone());
             reachable.spread(|from| piece.reach(from, fits, self.metric));
@@ -165,10 +165,10 @@ impl<'a> Rerouter<'a> {
 
         let last = sweeps.iter().rfind(|sweep| sweep.hop.piece == moved).map(|sweep| sweep.hop.to);
         let wanted = &self.puzzle.family.kinds[self.kind_of[moved]].wanted;
-        let ends = last.filter(|end| wanted.contains(end)).map_or(Cells::ONES, Cells::of);
+        let ends = last.filter(|end| wanted.contains(end)).map_or(CellSet::ONES, CellSet::of);
         let moves = (0..).find(|&moves| reachable.after(moves).meets(ends));
         let mut moves = moves.expect("the old route is one");
-        let first = |corners: Cells| match timing {
+        let first = |corners: CellSet| match timing {
             Timing::Early => corners.iter().next().expect("there is a route"),
             Timing::Late => corners.iter().last().expect("there is a route"),
         };
@@ -179,8 +179,9 @@ impl<'a> Rerouter<'a> {
                 if could_wait && timing == Timing::Early {
                     break;
                 }
-                let before = piece.reach(Cells::of(at), *fits, self.metric) & left.after(moves - 1);
-                if before == Cells::ZERO {
+                let before =
+                    piece.reach(CellSet::of(at), *fits, self.metric) & left.after(moves - 1);
+                if before == CellSet::ZERO {
                     break;
                 }
                 hops.extend((!before.holds(at)).then_some(Hop { piece: moved, to: at }));

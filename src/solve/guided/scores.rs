@@ -13,11 +13,11 @@ const UNIT: f32 = 256.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Scoring {
     /// A stage gets `e` to this power times the share of a stage with one more step left.
-    pub haste: f64,
+    pub goal_bias: f64,
     /// Its share falls by this power of the levels' worth that it has had.
-    pub fatigue: f64,
-    /// That power. A high one spends the width on where the large pieces stand.
-    pub heft: f32,
+    pub stage_decay: f64,
+    /// The power of the area in rarity. A high one spends the width on where the large pieces stand.
+    pub area_exponent: f32,
     /// What a covered cell costs if the goal piece's next step would enter it.
     pub obstruction: f32,
     /// The factor by which that falls for each further step.
@@ -45,7 +45,7 @@ pub struct Scores<'a> {
     scoring: Scoring,
     /// For each kind: its area, and the weight of its rarity.
     areas: Vec<f32>,
-    hefts: Vec<f32>,
+    weights: Vec<f32>,
     /// Most stages are never reached.
     rows: Vec<OnceLock<StageScores>>,
 }
@@ -81,12 +81,12 @@ impl Sightings {
 impl<'a> Scores<'a> {
     pub fn new(stages: &'a Stages, areas: impl Iterator<Item = usize>, scoring: Scoring) -> Self {
         let areas: Vec<_> = areas.map(|area| area as f32).collect();
-        let hefts = areas.iter().map(|area| area.powf(scoring.heft)).collect();
+        let weights = areas.iter().map(|area| area.powf(scoring.area_exponent)).collect();
         Self {
             stages,
             scoring,
             areas,
-            hefts,
+            weights,
             rows: stages.left.iter().map(|_| OnceLock::new()).collect(),
         }
     }
@@ -116,8 +116,8 @@ impl<'a> Scores<'a> {
             let row = self.rows[stage].get_mut().expect("the layout was scored");
             let count = std::mem::take(&mut sightings.rows[stage][feature]);
             row.seen[feature] = row.seen[feature].saturating_add(count);
-            let heft = self.hefts[self.stages.pieces[feature].0];
-            let cost = row.obstruction[feature] + heft * (row.seen[feature] as f32).ln_1p();
+            let weight = self.weights[self.stages.pieces[feature].0];
+            let cost = row.obstruction[feature] + weight * (row.seen[feature] as f32).ln_1p();
             row.weights[feature] = (cost * UNIT) as i32;
         }
     }

@@ -4,7 +4,7 @@
 //! a beam knows of a layout is a sum over them, so a move changes one term.
 
 use crate::common::bits::Bits;
-use crate::engine::{Cells, KeyPlan, LonePiece};
+use crate::engine::{CellSet, KeyPlan, LonePiece};
 use crate::puzzle::{Cell, MAX_CELLS};
 
 /// The number of a kind at a corner.
@@ -38,15 +38,15 @@ pub struct Stages {
     /// For each stage, the steps that are left.
     pub left: Vec<u32>,
     /// If there is one goal piece: its kind, and its corners by the steps that they have left.
-    lead: Option<(usize, Vec<Cells>)>,
+    lead: Option<(usize, Vec<CellSet>)>,
 }
 
 impl Stages {
     pub fn new(plan: &KeyPlan) -> Self {
         let (family, kinds) = (&plan.family, LonePiece::each(&plan.family));
-        let rings = |kind: usize| -> Vec<Cells> {
-            let wanted = Cells::all(family.kinds[kind].wanted.iter().copied());
-            kinds[kind].rings(wanted, Cells::ONES).collect()
+        let rings = |kind: usize| -> Vec<CellSet> {
+            let wanted = CellSet::all(family.kinds[kind].wanted.iter().copied());
+            kinds[kind].rings(wanted, CellSet::ONES).collect()
         };
         let wanted: Vec<_> =
             (0..kinds.len()).filter(|&kind| !family.kinds[kind].wanted.is_empty()).collect();
@@ -112,7 +112,7 @@ impl Stages {
         let mut way = [0.0; MAX_CELLS];
         let Some((lead, rings)) = &self.lead else { return way };
         let (piece, places) = (&self.kinds[*lead], self.pieces.iter().filter(|own| own.0 == *lead));
-        let mut corners = Cells::all(places.skip(stage).take(1).map(|&(_, corner)| corner));
+        let mut corners = CellSet::all(places.skip(stage).take(1).map(|&(_, corner)| corner));
         let (own, mut next) = (piece.cover(corners), None);
         let (mut passed, mut weight) = (own, 1.0);
         for &ring in rings[..self.left[stage] as usize].iter().rev() {

@@ -9,7 +9,7 @@ use crate::common::error::Stop;
 use crate::engine::Engine;
 use crate::puzzle::Puzzle;
 use crate::search;
-use crate::search::{Bfs, Context, History, Space, Store};
+use crate::search::{Bfs, Context, History, Space};
 
 /// One attempt at a puzzle, in memory and in this process alone.
 pub struct Trial<'a, K> {
@@ -32,13 +32,7 @@ impl<K: Bits> Trial<'_, K> {
         seeds: &[K],
         history: History,
     ) -> Result<Bfs<'s, K>, Stop> {
-        Bfs::new(
-            space,
-            seeds,
-            history,
-            &Store::new(space, &self.context.budget, None),
-            self.context,
-        )
+        Bfs::in_memory(space, seeds, history, self.context)
     }
 
     pub fn step(&self, search: &mut Bfs<K>) -> Result<(), Stop> {

@@ -117,7 +117,7 @@ pub fn summary(summary: &Summary) -> Vec<String> {
         lines.push(format!("notes: {}", notes.replace('_', " ")));
     }
     lines.extend(summary.unchecked_pars().map(|(metric, count)| {
-        format!("not checked: {} in {metric}; use --metric {metric}", counted(count, "pars"))
+        format!("not checked: {} in {metric}, whose search stopped early", counted(count, "pars"))
     }));
     lines
 }
