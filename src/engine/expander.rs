@@ -10,7 +10,7 @@ use super::moves::{SLACK, Slide};
 use super::plan::{Form, KeyPlan};
 use super::roamer::Roamer;
 use crate::common::bits::Bits;
-use crate::puzzle::{Cell, Metric};
+use crate::puzzle::{Cell, Kind, Metric};
 use crate::search::{BLOCK, Expand, Expansion, Tally};
 
 /// What is wanted of the moves.
@@ -18,6 +18,13 @@ enum Demand<'a> {
     Successors,
     Chosen(&'a mut dyn Choose),
     Count,
+}
+
+/// The kinds that the goal places come first, and any filler last among its like.
+fn turns(kinds: &[Kind], filler: Option<usize>) -> Vec<usize> {
+    let mut order: Vec<_> = (0..kinds.len()).collect();
+    order.sort_by_key(|&kind| (kinds[kind].wanted.is_empty(), filler == Some(kind)));
+    order
 }
 
 /// Each cell of a crop as the board numbers it, and the other way round.
@@ -68,8 +75,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
                 .map(|cell| crop.inner(cell).unwrap_or(Cell(0)))
                 .collect(),
         });
-        let mut order: Vec<_> = (0..kinds.len()).collect();
-        order.sort_by_key(|&kind| (kinds[kind].wanted.is_empty(), pieces.filler == Some(kind)));
+        let order = turns(kinds, pieces.filler);
         Self {
             cpu: engine.cpu,
             metric: engine.metric,
@@ -108,6 +114,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         }
         let Self { metric, pieces, block, scratch, fold, .. } = self;
         let moves = pieces.kinds[index].mover.moves(
+            isa,
             &block.corners[index],
             &block.empty,
             len,

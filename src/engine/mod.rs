@@ -40,22 +40,13 @@ use crate::search::{BLOCK, Bfs, Context, Expand, History, Space};
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
 pub type WidestKey = Words<19>;
 
-/// Evaluates an expression with the type `$K` bound to the narrowest key that holds a [`KeyPlan`].
-macro_rules! with_key {
-    ($plan:expr, $K:ident => $body:expr) => {
+macro_rules! with_width {
+    ($plan:expr, [$($bits:literal => $key:ty),*], $K:ident => $body:expr) => {
         match $plan.key_bits {
-            64 => {
-                type $K = u64;
+            $($bits => {
+                type $K = $key;
                 $body
-            }
-            128 => {
-                type $K = u128;
-                $body
-            }
-            256 => {
-                type $K = $crate::common::bits::Words<4>;
-                $body
-            }
+            })*
             _ => {
                 type $K = $crate::engine::WidestKey;
                 $body
@@ -63,7 +54,26 @@ macro_rules! with_key {
         }
     };
 }
+pub(crate) use with_width;
+
+/// Evaluates an expression with the type `$K` bound to the narrowest key that holds a [`KeyPlan`].
+macro_rules! with_key {
+    ($plan:expr, $K:ident => $body:expr) => {
+        $crate::engine::with_width!(
+            $plan, [64 => u64, 128 => u128, 256 => $crate::common::bits::Words<4>], $K => $body
+        )
+    };
+}
 pub(crate) use with_key;
+
+/// The same for a [ranked](Style::Ranked) plan. Hardly any family that can be ranked needs more than
+/// 128 bits, so those make do with the widest.
+macro_rules! with_ranked_key {
+    ($plan:expr, $K:ident => $body:expr) => {
+        $crate::engine::with_width!($plan, [64 => u64, 128 => u128], $K => $body)
+    };
+}
+pub(crate) use with_ranked_key;
 
 /// Evaluates an expression with an `$engine` that folds nothing, for all that `$start` can reach.
 macro_rules! with_engine {

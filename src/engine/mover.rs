@@ -8,6 +8,7 @@
 //! 2. List those pieces.
 //! 3. Flood each one's corner through the places where it fits.
 
+use super::cpu::Isa;
 use super::lanes::{LANES, Lanes, groups, groups_mut};
 use super::moves::Moves;
 use super::shift::Shift;
@@ -92,24 +93,32 @@ impl<B: Bits> Mover<B> {
         }
     }
 
-    /// Every move of this kind's pieces, at `corners`, in the first `len` layouts.
-    #[inline(always)]
+    /// Every move of this kind's pieces, at `corners`, in the first `len` layouts. It is not inlined,
+    /// so that all widths of key share it.
+    #[inline(never)]
     pub fn moves<'a>(
         &self,
+        isa: impl Isa,
         corners: &Column<B>,
         empty: &Column<B>,
         len: usize,
         metric: Metric,
         scratch: &'a mut MoveLists<B>,
     ) -> Moves<'a, B> {
-        self.find_movable(corners, empty, len, scratch);
-        let pieces = self.list_pieces(empty, len, scratch);
-        // Boards of several words do not vectorise, and more of them would not stay in registers.
-        if const { B::WORDS == 1 } {
-            self.find_reach::<LANES>(pieces, metric, scratch);
-        } else {
-            self.find_reach::<1>(pieces, metric, scratch);
-        }
+        let pieces = isa.run(
+            #[inline(always)]
+            || {
+                self.find_movable(corners, empty, len, scratch);
+                let pieces = self.list_pieces(empty, len, scratch);
+                // Boards of several words do not vectorise, and more of them would not stay in registers.
+                if const { B::WORDS == 1 } {
+                    self.find_reach::<LANES>(pieces, metric, scratch);
+                } else {
+                    self.find_reach::<1>(pieces, metric, scratch);
+                }
+                pieces
+            },
+        );
         let MoveLists { parents, pieces: from, reach, .. } = scratch;
         let burst = if metric == Metric::Steps { 2 } else { self.burst };
         Moves {

@@ -107,7 +107,7 @@ impl Graph {
             parallel::sort(own);
             Ok(())
         };
-        context.map(shares, || (), sort)?.into_iter().collect::<Result<(), Stop>>()?;
+        parallel::all_ok::<(), Stop>(context.map(shares, || (), sort)?)?;
         drop(search);
 
         lease.grow(Arcs::bytes(nodes, arc_count))?;

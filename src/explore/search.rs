@@ -14,8 +14,7 @@ use crate::puzzle::Puzzle;
 use crate::run::options::Visited;
 use crate::run::parallel::Pool;
 use crate::search::{
-    Context, Corridor, Expansion, History, JobState, Journal, Level, SharedVisited, Store,
-    Tally,
+    Context, Corridor, Expansion, History, JobState, Journal, Level, SharedVisited, Store, Tally,
 };
 use crate::solve::{Outcome, Solution, Status};
 use crate::store::Command;
@@ -75,9 +74,7 @@ pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Explorati
         .then(|| FamilyCount::worth_ranking(&puzzle.family, budget))
         .flatten()
     {
-        Some((count, tiler)) => {
-            with_key!(count.plan, K => explore_ranked::<K>(puzzle, &count, &tiler, scope, query))
-        }
+        Some((count, tiler)) => explore_ranked(puzzle, &count, &tiler, scope, query),
         None => {
             let plan = query.plan(puzzle);
             with_key!(plan, K => {
@@ -102,7 +99,7 @@ pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Explorati
     })
 }
 
-fn explore_ranked<K: Bits>(
+fn explore_ranked(
     puzzle: &Puzzle,
     count: &FamilyCount,
     tiler: &Tiler,
@@ -110,8 +107,12 @@ fn explore_ranked<K: Bits>(
     query: &Query,
 ) -> Result<Exploration, Stop> {
     let budget = &query.context.budget;
-    let ranking =
-        Ranking::<K>::new(query.engine(puzzle, count.plan.clone()), count, tiler, &query.context)?;
+    let ranking = Ranking::<u64>::new(
+        query.engine(puzzle, count.plan.clone()),
+        count,
+        tiler,
+        &query.context,
+    )?;
     if prefers_sets(count, count.layouts, &query.context) {
         return explore_by_sets(puzzle, &ranking, scope, query);
     }
@@ -119,9 +120,9 @@ fn explore_ranked<K: Bits>(
 }
 
 /// The sets find the levels. Moves are then only counted, but for those of the goal layouts.
-fn explore_by_sets<K: Bits>(
+fn explore_by_sets(
     puzzle: &Puzzle,
-    ranking: &Ranking<K>,
+    ranking: &Ranking<u64>,
     scope: Scope,
     query: &Query,
 ) -> Result<Exploration, Stop> {
@@ -129,7 +130,7 @@ fn explore_by_sets<K: Bits>(
     let (mut notes, mut exits, mut lease) =
         (LevelCounts::default(), Vec::new(), context.budget.empty_lease());
     let generators = Pool::new(|| engine.generator());
-    let count = |keys: &[K], tally: &mut Tally<K>| {
+    let count = |keys: &[u64], tally: &mut Tally<u64>| {
         generators.with(|own| tally_keys(engine, &mut **own, keys, tally, is_whole));
     };
     let searched =
@@ -142,8 +143,8 @@ fn explore_by_sets<K: Bits>(
             exits.extend((tally.goals > 0).then_some((depth, tally.marked)));
             Ok(())
         });
-    let examine = |forward: Forward<K>| {
-        let find = |distance: usize, keys: &[K]| {
+    let examine = |forward: Forward<u64>| {
+        let find = |distance: usize, keys: &[u64]| {
             Ok(keys
                 .iter()
                 .copied()
@@ -151,7 +152,7 @@ fn explore_by_sets<K: Bits>(
                 .collect())
         };
         // Each of the nearest goal layouts is an exit, unless it is the start.
-        let corridor = exits.first().map(|(depth, nearest): &(u32, Vec<K>)| {
+        let corridor = exits.first().map(|(depth, nearest): &(u32, Vec<u64>)| {
             let ends =
                 if *depth == 0 { vec![engine.key(&puzzle.start.0)] } else { nearest.clone() };
             Corridor::sweep(engine, ends, *depth as usize, context, &find)

@@ -16,7 +16,7 @@ use super::pack::{Pack, Scarcity, Shortfall};
 use super::selection::Selection;
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
-use crate::engine::{Engine, Query, with_key};
+use crate::engine::{Engine, Query, with_ranked_key};
 use crate::explore::RatedBoard;
 use crate::piece_sets::{CensusError, CensusPlan, PieceCounts};
 use crate::puzzle::{Layout, Puzzle, Transform};
@@ -116,7 +116,7 @@ pub fn sample_pack(
 fn greatest_distance(plan: &CensusPlan, query: &Query) -> Result<u32, Stop> {
     let greatest = AtomicUsize::new(0);
     plan.each(query, |_, count, query| {
-        let distances = with_key!(count.plan, K => {
+        let distances = with_ranked_key!(count.plan, K => {
             let ranking = Ranking::<K>::folded(count, &plan.tiler, query)?;
             Retrograde::visit(&ranking, usize::MAX, &query.context, &|_, _| {})?.distances
         });
@@ -145,7 +145,7 @@ fn lottery(
         }
         let group: Vec<_> = set.family.symmetries().collect();
         let seed = xxh3_64_with_seed(set.family.signature().as_bytes(), seed);
-        with_key!(count.plan, K => {
+        with_ranked_key!(count.plan, K => {
             let ranking = Ranking::<K>::folded(count, &plan.tiler, query)?;
             let visit = |keys: &[K], distance: usize| {
                 let Some(pool) = pools.iter().position(|pool| pool.distances.contains(distance)) else { return };

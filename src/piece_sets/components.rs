@@ -126,7 +126,7 @@ impl<B: Bits> Components<B> {
                 )
             },
         )?;
-        let (mut blocks, mut classes) = (blocks.into_iter().collect::<Result<Vec<_>, _>>()?, 0u32);
+        let (mut blocks, mut classes) = (parallel::all_ok(blocks)?, 0u32);
         for block in &mut blocks {
             block.before = classes;
             classes =

@@ -10,7 +10,7 @@ use super::results::{Component, MOST_HARDEST, SetResult, Totals, by_size};
 use super::sets::PieceSet;
 use crate::common::bits::{Bits, Words};
 use crate::common::error::{Limit, Stop};
-use crate::engine::{Query, with_key};
+use crate::engine::{Query, with_ranked_key};
 use crate::explore::RatedBoard;
 use crate::run::parallel;
 use crate::search::{BLOCK, Context, Space};
@@ -34,7 +34,7 @@ pub fn survey(
     query: &Query,
 ) -> Result<SetResult, Stop> {
     let (context, squares) = (&query.context, count.squares());
-    with_key!(count.plan, K => {
+    with_ranked_key!(count.plan, K => {
         let ranking = Ranking::<K>::folded(count, tiler, query)?;
         if list {
             return match set.family.size.area() {
@@ -59,7 +59,7 @@ pub fn survey_siblings(
 ) -> Result<Vec<SetResult>, Limit> {
     let squares: Vec<_> = siblings.iter().map(|(_, count)| count.squares()).collect();
     let (context, (_, first)) = (&query.context, siblings[0]);
-    with_key!(first.plan, K => {
+    with_ranked_key!(first.plan, K => {
         let ranking = Ranking::<K>::folded(first, tiler, query)?;
         let sizes = size_counts::<u64, K>(&ranking, &squares, context)?;
         let counted = Retrograde::count_siblings(&ranking, &squares, context)?;
@@ -109,11 +109,7 @@ fn result<K: Bits>(
     component_sizes: Vec<(u64, u64)>,
     Retrograde { distances, mut farthest }: Retrograde<K>,
 ) -> SetResult {
-    if farthest.len() > MOST_HARDEST {
-        farthest.select_nth_unstable(MOST_HARDEST);
-        farthest.truncate(MOST_HARDEST);
-    }
-    farthest.sort_unstable();
+    parallel::sort(&mut farthest);
     let engine = &query.folded_engine(count.plan.clone());
     let distance = distances.highest().unwrap_or(0) as u32;
     let hardest = farthest.iter().flat_map(|&key| engine.unfold(key)).take(MOST_HARDEST);

@@ -33,18 +33,36 @@ pub fn map_among<I: Send, S, T: Send>(
     scratch: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, I) -> T + Sync,
 ) -> Vec<T> {
-    let mut results = Vec::new();
-    results.resize_with(items.len(), || None);
-    let threads = items.len().min(threads);
-    let queue = Mutex::new(items.zip(&mut results));
+    let (len, queue) = (items.len(), Mutex::new(items.enumerate()));
     let next = || queue.lock().expect("no panic").next();
-    times(threads, &|| {
+    gather(threads, len, &|put| {
         let mut own = None;
-        while let Some((item, result)) = next() {
-            *result = Some(work(own.get_or_insert_with(&scratch), item));
+        while let Some((index, item)) = next() {
+            put(index, work(own.get_or_insert_with(&scratch), item));
         }
-    });
-    results.into_iter().map(|result| result.expect("every item was taken")).collect()
+    })
+}
+
+/// Gives each of some results to a function, with its index.
+type Fill<'a, T> = &'a (dyn Fn(&dyn Fn(usize, T)) + Sync);
+
+/// The part of a loop that depends only on the type of its results, and so is seldom compiled.
+#[inline(never)]
+fn gather<T: Send>(threads: usize, len: usize, fill: Fill<T>) -> Vec<T> {
+    let results = Vec::from_iter((0..len).map(|_| Mutex::new(None)));
+    let slot = |index: usize| results[index].lock().expect("no panic");
+    times(threads.min(len), &|| fill(&|index, result| *slot(index) = Some(result)));
+    (0..len).map(|index| slot(index).take().expect("every item was taken")).collect()
+}
+
+/// The values, or else the first error.
+#[inline(never)]
+pub fn all_ok<T, E>(results: Vec<Result<T, E>>) -> Result<Vec<T>, E> {
+    let mut values = Vec::with_capacity(results.len());
+    for result in results {
+        values.push(result?);
+    }
+    Ok(values)
 }
 
 /// The result of `work` on each item, in order.
@@ -60,7 +78,7 @@ pub fn try_each<I: Send, E: Send>(
     items: impl ExactSizeIterator<Item = I> + Send,
     work: impl Fn(I) -> Result<(), E> + Sync,
 ) -> Result<(), E> {
-    map(items, work).into_iter().collect()
+    all_ok(map(items, work)).map(drop)
 }
 
 /// Does two things, at once if a thread is free.

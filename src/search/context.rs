@@ -131,7 +131,7 @@ impl Context {
         work: impl Fn(&mut S, I) -> T + Sync,
     ) -> Result<Vec<T>, Limit> {
         let checked = |own: &mut S, item| self.check().map(|()| work(own, item));
-        parallel::map_among(self.free_threads(), items, scratch, checked).into_iter().collect()
+        parallel::all_ok(parallel::map_among(self.free_threads(), items, scratch, checked))
     }
 
     /// Cheap enough for every block, but not for every key.

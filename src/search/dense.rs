@@ -45,8 +45,8 @@ pub fn step<K: Bits>(
             }
         }
         parts.push(store.keep(buffer.keys(), Retention::Lasting)?);
-        Ok(parts)
+        Ok::<_, Stop>(parts)
     });
-    let parts = parts.into_iter().collect::<Result<Vec<_>, Stop>>()?;
+    let parts = parallel::all_ok(parts)?;
     Ok(Level::from_parts(parts.into_iter().flatten().collect()))
 }

@@ -133,7 +133,7 @@ impl Store {
                 Ok::<_, Stop>((part.len, blob))
             };
             let index = parallel::map(level.parts.iter_mut(), blob);
-            let index: Vec<_> = index.into_iter().collect::<Result<_, _>>()?;
+            let index: Vec<_> = parallel::all_ok(index)?;
             let index = segments
                 .put(&serde_json::to_vec(&index).expect("it has no keys"), Retention::Lasting)?;
             level.index = Some((index, self.budget.lease(LEVEL_OVERHEAD)?));
@@ -163,7 +163,7 @@ impl Store {
                 Residence::Disk(blob) => segments.get(blob, bytes),
                 Residence::Memory(_) => Ok(()),
             });
-        checked.into_iter().collect::<Result<(), _>>()?;
+        parallel::all_ok(checked)?;
         level.close();
         Ok(level)
     }
@@ -258,7 +258,7 @@ impl<K: Bits> Level<K> {
             }
             Ok(())
         });
-        thinned.into_iter().collect()
+        parallel::all_ok(thinned).map(drop)
     }
 
     pub fn to_vec(&self, store: &Store) -> Result<Vec<K>, Stop> {
@@ -277,7 +277,7 @@ impl<K: Bits> Level<K> {
             return Ok(picked);
         }
         let picked = parallel::map_with(0..self.parts.len(), Reader::default, one);
-        Ok(picked.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
+        Ok(parallel::all_ok(picked)?.concat())
     }
 
     /// Those of `keys` that the level holds, perhaps repeated. Only the parts that could hold one are read.

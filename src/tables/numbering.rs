@@ -65,7 +65,7 @@ impl Numbering {
         };
         let share = keys.len().div_ceil(sections.min(rayon::current_num_threads())).max(1);
         let dealt = context.map(parallel::chunks(0..keys.len(), share), || (), deal)?;
-        Self::build(seed, buckets, &dealt.into_iter().collect::<Result<Vec<_>, Limit>>()?, context)
+        Self::build(seed, buckets, &parallel::all_ok(dealt)?, context)
     }
 
     /// Each list in `dealt` has some of the members of every section.

@@ -6,7 +6,7 @@ use super::tiler::{Root, Tiler};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::binomial;
-use crate::engine::{Engine, KeyPlan, Query, Style};
+use crate::engine::{Engine, KeyPlan, Query, Style, with_ranked_key};
 use crate::puzzle::{Family, Floor};
 use crate::run::memory::{Budget, Lease};
 use crate::run::parallel;
@@ -45,7 +45,7 @@ impl FamilyCount {
 
     /// The family counted, if searching a graph of it by rank is likely to beat hashing. That takes
     /// room to move, so that the graph is most of the family, many layouts to a skeleton, so that
-    /// listing those is cheap, and few enough layouts for their bits to stay in cache.
+    /// listing those is cheap, and few enough layouts for their bits to stay in cache. Its keys are `u64`.
     pub fn worth_ranking(family: &Family, budget: &Budget) -> Option<(Self, Tiler)> {
         let (squares, empty) =
             (family.kinds.iter().find(|kind| kind.is_square())?.count, family.empty_cells());
@@ -57,7 +57,8 @@ impl FamilyCount {
         }
         let mut tiler = Tiler::new(&[family], 1 << 12, &Context::new(budget.clone()));
         let count = Self::new(family, &mut tiler).ok()?;
-        let is_small = count.skeletons <= 1 << 16 && count.layouts <= 1 << 26;
+        let is_small =
+            count.skeletons <= 1 << 16 && count.layouts <= 1 << 26 && count.plan.key_bits == 64;
         (is_small && count.plan.filler().is_some() && count.layouts <= budget.free() as u128)
             .then_some((count, tiler))
     }
@@ -79,7 +80,7 @@ impl FamilyCount {
     /// Roughly what a census of the family needs. Most of it is the widest levels, which hold up
     /// to about a third of the layouts.
     pub fn bytes(&self) -> u128 {
-        let key = u128::from(self.plan.width / 64 + 1) * 8;
+        let key = with_ranked_key!(self.plan, K => size_of::<K>()) as u128;
         if !self.is_rankable() {
             return self.layouts.saturating_mul(key + SKELETON_BYTES + 16);
         }

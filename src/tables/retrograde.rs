@@ -62,7 +62,7 @@ fn goals<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<(Vec<K>, Le
         Ok(goals)
     };
     let goals = parallel::map_with(hopeful.chunks(256), || engine.expander(), goals_of);
-    Ok((goals.into_iter().collect::<Result<Vec<_>, Limit>>()?.concat(), lease))
+    Ok((parallel::all_ok(goals)?.concat(), lease))
 }
 
 impl<K: Bits> Retrograde<K> {

@@ -175,7 +175,7 @@ impl<K: Bits> Sampler<'_, K> {
         let share = LAYOUTS_A_TASK.div_ceil(ranking.patterns.len());
         let tasks = parallel::chunks(0..ranking.skeletons.len(), share);
         let parts = self.context.map(tasks, || ranking.engine.expander(), list)?;
-        let mut all = parts.into_iter().collect::<Result<Vec<_>, Limit>>()?.concat();
+        let mut all = parallel::all_ok(parts)?.concat();
 
         let mut random = random::stream(seed, [0, 0]);
         let draw = |turn| {

@@ -12,7 +12,7 @@ use super::{bulk, sampling};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
 use crate::common::histogram::Histogram;
-use crate::engine::{KeyPlan, Query, Route, Style, with_key};
+use crate::engine::{KeyPlan, Query, Route, Style, with_ranked_key};
 use crate::puzzle::{Family, Layout, Move, Puzzle};
 use crate::run::memory::Budget;
 use crate::run::options::Options;
@@ -265,7 +265,7 @@ impl TablePlan {
         if self.layouts() > keep.free() as u128 / 2 {
             return Err(Limit::Memory.into());
         }
-        with_key!(count.plan, K => {
+        with_ranked_key!(count.plan, K => {
             let ranking = Ranking::<K>::folded(count, &self.tiler, query)?;
             let (counted, record) = if self.has_siblings {
                 let squares: Vec<_> = (1..=count.spots()).collect();

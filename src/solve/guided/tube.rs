@@ -10,6 +10,7 @@ use super::path::Path;
 use super::trial::Trial;
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
+use crate::run::parallel;
 use crate::search;
 use crate::search::History;
 
@@ -33,7 +34,7 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
     let layouts = paths.iter().flat_map(|path| path.layouts(trial.puzzle));
     let mut seeds: Vec<K> = layouts.map(|layout| trial.engine.key(&layout.0)).collect();
     seeds.push(trial.start());
-    seeds.sort_unstable();
+    parallel::sort(&mut seeds);
     seeds.dedup();
 
     let mut room = size.max(seeds.len() as u64);
