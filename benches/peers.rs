@@ -95,7 +95,7 @@ fn cluster<'a>(arguments: &'a str, answer: &'a str, folder: &'a Path) -> Timed<'
 
 /// Writes the collections: short codes are ranks, so random ones are uniform over all layouts.
 fn write_packs(folder: &Path) {
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
     let mut code = || {
         let rank: usize = random.random_range(0..29_334_498);
         (0..5)

@@ -15,7 +15,7 @@ const CELLS: usize = 1 << FIELD;
 /// The keys of one family of tiles. Each field holds the number of a tile's cell, walls left out.
 #[derive(Clone)]
 pub struct Tiles {
-    pub cells: u32,
+    cells: u32,
     /// The lowest bit of each field.
     ones: u64,
     /// For each cell, its neighbours, and then itself in place of any that it lacks.
@@ -44,7 +44,7 @@ impl Tiles {
 
     /// The XOR of all cells, less those of the tiles.
     #[inline(always)]
-    pub fn empty_cell(&self, key: u64) -> u64 {
+    fn empty_cell(&self, key: u64) -> u64 {
         let last = u64::from(self.cells) - 1;
         let all = [last, 1, last + 1, 0][last as usize % 4];
         let key = key ^ key >> 32;

@@ -15,6 +15,7 @@ mod stats;
 mod structure;
 mod surroundings;
 mod tallies;
+mod tiles;
 
 pub use diameter::Diameter;
 pub use exits::{Exit, Exits};

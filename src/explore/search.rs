@@ -7,6 +7,7 @@ use super::component::component;
 use super::exits::Exits;
 use super::exploration::{Details, Exploration};
 use super::tallies::{tally_frontier, tally_goals, tally_keys};
+use super::tiles::{self, TileCounts};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Stop};
 use crate::engine::{Engine, Query, Route, with_key};
@@ -18,9 +19,7 @@ use crate::search::{
 };
 use crate::solve::{Outcome, Solution, Status};
 use crate::store::Command;
-use crate::tables::{
-    FamilyCount, Forward, PermutationBits, RankBits, Ranking, Tiler, prefers_sets,
-};
+use crate::tables::{FamilyCount, Forward, RankBits, Ranking, Tiler, prefers_sets};
 
 /// What a checkpoint keeps beside the levels.
 #[derive(Default, Serialize, Deserialize)]
@@ -67,25 +66,7 @@ impl Scope {
 }
 
 pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Error> {
-    let Context { visited, storage, peers, budget, .. } = &query.context;
-    let may_rank = matches!((visited, storage, peers), (Visited::Auto, None, None))
-        && scope != Scope::WithComponent;
-    let explored = match may_rank
-        .then(|| FamilyCount::worth_ranking(&puzzle.family, budget))
-        .flatten()
-    {
-        Some((count, tiler)) => explore_ranked(puzzle, &count, &tiler, scope, query),
-        None => {
-            let plan = query.plan(puzzle);
-            with_key!(plan, K => {
-                let engine = query.engine::<K>(puzzle, plan);
-                let bits = (may_rank && scope == Scope::Counts).then(|| PermutationBits::new(&engine, budget));
-                let bits = bits.flatten();
-                explore_with(puzzle, &engine, bits.as_ref().map(|bits| bits as _), scope, query)
-            })
-        }
-    };
-    explored.or_else(|stop| {
+    search(puzzle, scope, query).or_else(|stop| {
         let solution = Outcome::stopped(query.context.give_up(stop)?, None);
         let solution = Solution::new(puzzle, solution, query);
         Ok(Exploration {
@@ -97,6 +78,29 @@ pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Explorati
             diameter: None,
         })
     })
+}
+
+/// Takes the quickest way that suits the puzzle.
+fn search(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Stop> {
+    if scope == Scope::Counts
+        && let Some((counts, ended)) = tiles::count(puzzle, query)?
+    {
+        let TileCounts { layers, goal_distances, arcs, disk_bytes } = counts;
+        let (optimal, goal_states) = (goal_distances.first().copied(), goal_distances.len() as u64);
+        let states = layers.iter().sum();
+        let notes =
+            LevelCounts { layers, states, arcs, goal_states, optimal, ..Default::default() };
+        return conclude(puzzle, notes, ended.map(|()| None), disk_bytes, query);
+    }
+    let Context { visited, storage, peers, budget, .. } = &query.context;
+    if matches!((visited, storage, peers), (Visited::Auto, None, None))
+        && scope != Scope::WithComponent
+        && let Some((count, tiler)) = FamilyCount::worth_ranking(&puzzle.family, budget)
+    {
+        return explore_ranked(puzzle, &count, &tiler, scope, query);
+    }
+    let plan = query.plan(puzzle);
+    with_key!(plan, K => explore_with(puzzle, &query.engine::<K>(puzzle, plan), None, scope, query))
 }
 
 fn explore_ranked(

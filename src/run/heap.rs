@@ -4,8 +4,6 @@
 //! allocators are left as they are.
 #![allow(unsafe_code)]
 
-use std::mem::MaybeUninit;
-
 /// Sizes the allocator's hoards to suit a ceiling and so many threads. It affects the whole process.
 pub fn fit(ceiling: usize, threads: usize) {
     let large = (ceiling / 512).clamp(32 << 10, 16 << 20) as i32;
@@ -43,7 +41,7 @@ pub fn trim() {
 
 /// Asks Linux to back a large table, which is read at random, with huge pages. That took roughly a fifth
 /// off the time of a wide beam.
-pub fn prefer_huge_pages<T>(table: &mut [MaybeUninit<T>]) {
+pub fn prefer_huge_pages<T>(table: &mut [T]) {
     const HUGE_PAGE: usize = 2 << 20;
     let (start, bytes) = (table.as_mut_ptr().cast::<u8>(), size_of_val(table));
     let skipped = start.align_offset(HUGE_PAGE).min(bytes);

@@ -11,7 +11,6 @@ mod keyed;
 mod numbering;
 mod pattern_set;
 mod patterns;
-mod permutations;
 mod planes;
 mod ranking;
 mod retrograde;
@@ -25,7 +24,6 @@ mod tracks;
 
 pub use forward::Forward;
 pub use keyed::KeyedTable;
-pub use permutations::PermutationBits;
 pub use ranking::{FamilyCount, RankBits, Ranking};
 pub use retrograde::{Retrograde, prefers_sets};
 pub use sampling::Sampling;
