@@ -166,7 +166,7 @@ impl<'a> Rounds<'a> {
     /// Gives the tasks that lacked memory more of it. The tables make way for them.
     fn retry(&self, context: &Context) -> Result<(), Stop> {
         let mut tasks = std::mem::take(&mut self.queue().lacked_memory);
-        tasks.sort_unstable_by_key(|task| task.turn);
+        tasks.sort_by_cached_key(|task| task.turn as usize);
         let is_alone = tasks.len() == 1 || rayon::current_num_threads() == 1;
         if !tasks.is_empty() {
             self.solver.families.clear();

@@ -91,7 +91,7 @@ impl GameRules {
 
     pub fn draft(&self, arrangement: &Arrangement) -> Draft {
         let mut pieces = arrangement.pieces.clone();
-        pieces[1..].sort_unstable_by_key(|piece| piece.trailing_zeros());
+        pieces[1..].sort_by_cached_key(|piece| piece.trailing_zeros() as usize);
         Draft {
             rules: Rules { axis: self.shapes == Shapes::Cars, ..Rules::default() },
             board: self.draw(&pieces, arrangement.walls),

@@ -78,7 +78,7 @@ impl Draw {
         let mut items = vec![self.distances.clone()];
         if self.each {
             let mut sorted = self.distances.0.clone();
-            sorted.sort_by_key(|range| *range.start());
+            sorted.sort_by_cached_key(|range| *range.start());
             if sorted.windows(2).any(|pair| pair[1].start() <= pair[0].end()) {
                 return Err(CensusError::OverlappingRanges);
             }

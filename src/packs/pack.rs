@@ -87,7 +87,7 @@ impl Pack {
     /// Numbers the levels, which have their pars, from the easiest. Shortfalls that follow each
     /// other and have one cause become one.
     pub(super) fn new(mut levels: Vec<Puzzle>, lacks: Vec<Shortfall>, metric: Metric) -> Self {
-        levels.sort_by_key(|level| level.par);
+        levels.sort_by_cached_key(|level| level.par.unwrap_or(0) as usize);
         for (number, level) in (1u64..).zip(&mut levels) {
             (level.name, level.par_metric) = (Some(format!("Level {number}")), Some(metric));
         }

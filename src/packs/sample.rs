@@ -3,7 +3,6 @@
 //! Every layout gets a pseudo-random ticket from the seed, and the lowest tickets win. That is a
 //! uniform draw without replacement which takes one pass, in any order, on any number of threads.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
@@ -82,7 +81,7 @@ pub fn sample_pack(
         let mut drawn: Vec<_> =
             lottery(plan, &pools, &sizes, draw.seed, query)?.into_iter().enumerate().collect();
         // The hardest levels have the fewest layouts to choose from, so they choose first.
-        drawn.sort_by_key(|&(at, _)| Reverse(pools[at].distances.least()));
+        drawn.sort_by_cached_key(|&(at, _)| !pools[at].distances.least());
 
         let mut selection = Selection::new(draw, &quiet);
         let (mut levels, mut lacks, mut is_final) = (Vec::new(), Vec::new(), true);

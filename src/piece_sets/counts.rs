@@ -62,7 +62,7 @@ impl Counts {
     /// Adds some numbers, and leaves the ranges ascending and apart.
     pub(crate) fn include(&mut self, more: &Self) {
         self.0.extend_from_slice(&more.0);
-        self.0.sort_by_key(|range| *range.start());
+        self.0.sort_by_cached_key(|range| *range.start());
         self.0.dedup_by(|next, last| {
             let touches = *next.start() <= last.end().saturating_add(1);
             if touches {

@@ -170,12 +170,12 @@ fn describe<B: Bits, K: Bits>(
     let best = best.into_inner().expect("no panic");
     let mut all: Vec<_> =
         best.into_iter().map(|(component, best)| (sizes.of(component), best)).collect();
-    all.sort_unstable_by_key(|&component| Reverse(component));
+    all.sort_unstable();
     let component = |(size, (distance, Reverse(key))): (u64, (Option<u32>, _))| Component {
         size,
         solvable: distance.is_some(),
         distance,
         board: set.draw(&ranking.engine.layout(key).0),
     };
-    Ok(all.into_iter().map(component).collect())
+    Ok(all.into_iter().rev().map(component).collect())
 }

@@ -95,7 +95,7 @@ impl CensusPlan {
             return Err(CensusError::NoLayouts);
         }
         tiler.finish_counting();
-        counted.sort_by_key(|(_, count)| Reverse(count.layouts));
+        counted.sort_by_cached_key(|(_, count)| Reverse(count.layouts));
 
         // Each set goes to the shard with the least work so far.
         let mut loads = vec![0u128; shard.count.min(counted.len())];
@@ -188,13 +188,13 @@ impl CensusPlan {
         }
         let mut groups = Vec::new();
         for mut siblings in by_skeletons.into_values() {
-            siblings.sort_by_key(|(_, count)| count.squares());
+            siblings.sort_by_cached_key(|(_, count)| count.squares() as usize);
             match prefers_sets(&siblings[0].1, layouts(&siblings), context) {
                 true => groups.push(siblings),
                 false => groups.extend(siblings.into_iter().map(|set| vec![set])),
             }
         }
-        groups.sort_by_key(|group| Reverse(layouts(group)));
+        groups.sort_by_cached_key(|group| Reverse(layouts(group)));
         groups
     }
 

@@ -42,7 +42,7 @@ impl Ledger {
         let mut bytes = Vec::new();
         self.folder.segments().get(blob, &mut bytes)?;
         let entries: Result<_, _> =
-            serde_json::Deserializer::from_slice(&bytes).into_iter().collect();
+            String::from_utf8_lossy(&bytes).lines().map(serde_json::from_str).collect();
         entries.map_err(|error| Stop::work_folder(self.folder.path(), error))
     }
 

@@ -86,7 +86,7 @@ impl Numbering {
                 let bucket = |&(hash, _): &Member| scale(hash, buckets) % SECTION;
                 let mut members: Vec<_> =
                     dealt.iter().flat_map(|own| &own[section]).copied().collect();
-                members.sort_unstable_by_key(|&(hash, _)| hash);
+                members.sort_unstable();
                 // The large buckets go first, while vacant slots are easy to find.
                 let mut order: Vec<_> = members.chunk_by(|a, b| bucket(a) == bucket(b)).collect();
                 order.sort_unstable_by_key(|members| Reverse(members.len()));

@@ -117,9 +117,9 @@ fn numbered_tiles_agree_with_the_slow_search() {
             explore(&nine, Scope::Counts, &query).unwrap()
         })
     };
-    let by_rank = count(Visited::Auto);
-    assert_eq!(by_rank.layers().iter().sum::<u64>(), (3..=10).product::<u64>());
-    assert_eq!(by_rank, count(Visited::Partitions));
+    let by_blocks = count(Visited::Auto);
+    assert_eq!(by_blocks.layers().iter().sum::<u64>(), (3..=10).product::<u64>());
+    assert_eq!(by_blocks, count(Visited::Partitions));
 }
 
 #[test]

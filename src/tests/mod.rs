@@ -14,6 +14,7 @@ pub mod random;
 mod search;
 mod slow;
 mod stats;
+mod tiles;
 mod work_folder;
 
 use crate::engine::Query;

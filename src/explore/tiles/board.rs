@@ -40,7 +40,7 @@ impl TileBoard {
             return None;
         }
         if width > height {
-            cells.sort_by_key(|&(_, column)| column);
+            cells.sort_by_cached_key(|&(_, column)| usize::from(column));
         }
         let cells = Vec::from_iter(cells.into_iter().map(|(row, column)| size.cell(row, column)));
         let piece_at = |corners: &[Cell], cell: &Cell| corners.iter().position(|own| own == cell);

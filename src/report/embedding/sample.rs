@@ -3,8 +3,6 @@
 //! Each chosen node stands for its *region*: the nodes that are nearer to it than to any other
 //! chosen one. Two regions are linked where they touch, so a bridge survives however few nodes it has.
 
-use std::cmp::Reverse;
-
 use rand::RngExt;
 
 use super::network::{Network, Vertex};
@@ -102,7 +100,7 @@ fn links(
     }
     // The first that was met is nearer to the start, so these links alone connect the network.
     let towards_start = others.first().copied();
-    others.sort_by_key(|&other| Reverse(shared[other as usize]));
+    others.sort_by_cached_key(|&other| !(shared[other as usize] as usize));
     others.iter().for_each(|&other| shared[other as usize] = 0);
     let kept = others.iter().copied().take(MOST_LINKS).chain(towards_start);
     kept.map(|other| (own, other)).collect()

@@ -43,7 +43,7 @@ impl Kit {
 impl fmt::Display for Kit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut parts: Vec<_> = self.parts.iter().collect();
-        parts.sort_unstable_by_key(|&(_, number)| number);
+        parts.sort_by_cached_key(|&(_, number)| number);
         write!(f, r#"<template id="kit" data-cell="{CELL}"><svg>"#)?;
         parts.into_iter().try_for_each(|(markup, _)| f.write_str(markup))?;
         f.write_str("</svg></template>")

@@ -5,7 +5,7 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::binomial;
 use crate::engine::{CellSet, LonePiece, range};
-use crate::puzzle::{Cell, Floor, Metric, Puzzle};
+use crate::puzzle::{Cell, Floor, MAX_CELLS, Metric, Puzzle};
 use crate::run::parallel;
 use crate::search::Context;
 
@@ -44,7 +44,7 @@ pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<PieceRange> {
             }
         }
     }
-    ranges.sort_by_key(|range| (range.kind, range.corners[0]));
+    ranges.sort_by_cached_key(|range| range.kind * MAX_CELLS + range.corners[0].index());
     ranges
 }
 
