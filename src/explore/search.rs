@@ -224,16 +224,10 @@ fn conclude(
         }
     };
     let LevelCounts { layers, states, arcs, goal_states, .. } = notes;
+    let edges = if solution.limit.is_none() { arcs / 2 } else { 0 };
     let solution =
         Solution::new(puzzle, Outcome { layers, effort: states, disk_bytes, ..solution }, query);
-    Ok(Exploration {
-        solution,
-        edges: arcs / 2,
-        goal_states,
-        details,
-        statistics: None,
-        diameter: None,
-    })
+    Ok(Exploration { solution, edges, goal_states, details, statistics: None, diameter: None })
 }
 
 fn advance<K: Bits>(

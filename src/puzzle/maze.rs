@@ -16,7 +16,7 @@ impl Maze {
 
     /// `walls` holds whole rows: at least one cell, and at most `MAX_CELLS`.
     pub(crate) fn new(columns: usize, walls: BitVec) -> Self {
-        debug_assert!(!walls.is_empty() && walls.len().is_multiple_of(columns));
+        assert!(!walls.is_empty() && walls.len().is_multiple_of(columns));
         Self { columns, walls }
     }
 

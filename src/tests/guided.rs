@@ -34,33 +34,40 @@ fn guidance_changes_no_answer() {
         println!("{metric} {table_size}\n{}", crate::formats::to_text(&puzzle));
         let goal = graph.states.iter().position(|state| slow.is_goal(state));
         let optimal = goal.map(|node| graph.distances[node] as u32);
-        let run = |threads, tuning, any_solution, length_only| {
-            // The finder gets no turn until the proof has cost a share of the tables.
-            let table_size = if any_solution { 1 } else { table_size };
+        let run = |threads, tuning, any_solution, options: SolveOptions| {
             with_query(metric, threads, |query| {
                 let query = Query { any_solution, ..forced(query, tuning, table_size) };
-                solve(&puzzle, &query, SolveOptions { length_only, ..SolveOptions::default() })
-                    .unwrap()
+                solve(&puzzle, &query, options).unwrap()
             })
         };
 
         let plain =
             with_query(metric, 1, |query| solve(&puzzle, &query, SolveOptions::default()).unwrap());
-        let guided = run(2, TINY, false, false);
+        let guided = run(2, TINY, false, SolveOptions::default());
         assert_eq!((guided.status, guided.optimal), (plain.status, optimal));
         assert_eq!(guided.route, plain.route);
         assert!(plain.layers.starts_with(&guided.layers));
         pruned += usize::from(guided.layers.len() < plain.layers.len());
-        assert_eq!(run(1, Tuning::default(), false, true).optimal, optimal);
+        let length_only = SolveOptions { length_only: true, ..SolveOptions::default() };
+        assert_eq!(run(1, Tuning::default(), false, length_only).optimal, optimal);
 
-        let any = run(1, Tuning::default(), true, false);
-        assert_eq!(run(8, TINY, true, false), any);
-        if let Some(best) = &any.best {
-            assert!(any.status == Status::Found && slow.is_goal(&slow.replay(best)));
-            assert!(any.no_solution_within < optimal && optimal <= Some(best.len() as u32));
-            found += 1;
-        } else {
-            assert_eq!(any.optimal, optimal);
+        // A small proof seldom gives the finder a turn, so the second search is handed the result of one.
+        let first_found = with_query(metric, 1, |query| {
+            let mut finder = Finder::new(&puzzle, query, None);
+            finder.take_turn(Knowledge { bounds: None, shortest: 0 }, 2000).unwrap();
+            finder.best().cloned()
+        });
+        for known in [None, first_found] {
+            let options = || SolveOptions { known: known.clone(), ..SolveOptions::default() };
+            let any = run(1, Tuning::default(), true, options());
+            assert_eq!(run(8, TINY, true, options()), any);
+            if let Some(best) = &any.best {
+                assert!(any.status == Status::Found && slow.is_goal(&slow.replay(best)));
+                assert!(any.no_solution_within < optimal && optimal <= Some(best.len() as u32));
+                found += 1;
+            } else {
+                assert_eq!(any.optimal, optimal);
+            }
         }
     }
     assert!(pruned > 20 && found > 20, "{pruned} pruned, {found} found");

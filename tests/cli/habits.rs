@@ -124,13 +124,19 @@ fn solutions_keep_the_authors_marks_or_give_a_legend() {
 }
 
 #[test]
-fn pars_in_another_metric_are_not_called_wrong() {
+fn pars_are_checked_in_their_own_metric() {
     let shell = Shell::new();
     shell.run("generate BAAC/BAAC/.DE./F..G -m steps -d 9 -n 3 -o pack.txt");
     let ran = shell.run("batch pack.txt --strict");
-    ran.refuses(0, "findings: none\nnot checked: 3 pars in steps; use --metric steps\n");
+    ran.refuses(0, "findings: none\n");
+    let stopped = shell.run("batch pack.txt --strict --max-states 1");
+    stopped.refuses(3, "not checked: 3 pars in steps");
     shell.write("pack.txt", shell.read("pack.txt").replacen("par: 9", "par: 8", 1));
-    shell.run("batch pack.txt --strict -m steps").refuses(1, "findings: 1 wrong par\n");
+    for metric in ["steps", "moves"] {
+        shell
+            .run(&format!("batch pack.txt --strict -m {metric}"))
+            .refuses(1, "findings: 1 wrong par\n");
+    }
 }
 
 #[test]

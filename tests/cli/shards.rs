@@ -65,7 +65,7 @@ fn parts_that_are_not_one_whole_job_are_refused() {
     assert_eq!(with(&part.replace('\n', "\r\n")).status, Some(0));
     with(&part[..part.len() / 2]).refuses(2, "last line is missing");
     with(&part.replacen("solved", "limit", 1)).refuses(2, "damaged");
-    with(&part.replace("\"klotski_shard\":1", "\"klotski_shard\":2")).refuses(2, "later klotski");
+    with(&part.replace("\"klotski_shard\":2", "\"klotski_shard\":3")).refuses(2, "later klotski");
     with(&shell.run("batch traditional.txt -m steps --shard 1/3").out)
         .refuses(2, "its metric is steps, not moves");
     with(&shell.run("batch classic --shard 1/3").out).refuses(2, "its input is");

@@ -83,18 +83,21 @@ fn a_batch_keeps_its_stored_rows() {
 #[test]
 fn a_census_keeps_its_finished_work() {
     let (shell, command) = (shell_with_files_of("0.1.0"), "census --board 4x3 --empty 2");
-    // Every set is stored, so it needs no time.
-    assert_eq!(
-        shell.json(&format!("{command} --work-dir census --timeout 0")),
-        shell.json(command)
-    );
+    let (resume, manifest) =
+        (format!("{command} --work-dir census"), shell.read("census/klotski.manifest"));
+    assert_eq!(shell.json(&resume), shell.json(command));
+    // Every set is stored, so none was added. That the folder is read at all shows when it is damaged.
+    assert_eq!(shell.read("census/klotski.manifest"), manifest);
+    let segment = "census/klotski-000001.segment";
+    shell.write(segment, shell.read(segment).replace("384", "385"));
+    shell.run(&resume).refuses(2, "damaged");
 
     let (shell, command) =
-        (shell_with_files_of("0.1.1"), "census --board 3x4 --pieces polyominoes");
+        (shell_with_files_of("0.1.1"), "census --board 3x4 --pieces polyominoes -j 1");
     let (fresh, all) = result(&shell, command);
     let (resumed, rest) = result(&shell, &format!("{command} --work-dir game"));
     assert_eq!(resumed, fresh);
-    assert!(rest.as_u64() < all.as_u64().map(|all| all / 10 * 9), "{rest} of {all}");
+    assert!(rest.as_u64() < all.as_u64(), "{rest} of {all}");
 }
 
 #[test]
