@@ -10,9 +10,10 @@ use crate::search::Context;
 
 /// The rest may take this share of what the proof is expected to...
 const SHARE: f64 = 0.25;
-/// ...but no more than a multiple of what the proof has had. That multiple starts at 1, and rises by
-/// the first of these for each second of the proof, up to the second.
+/// ...but no more than a ratio to what the proof has had, which starts at 1 and rises by this much
+/// for each second of the proof.
 const RATIO_A_SECOND: f64 = 3.0;
+/// That ratio stops here.
 const MOST_RATIO: f64 = 8.0;
 /// Once better solutions stop coming, it may take only this share of what the proof has had, and
 /// this many times what it took to find its best.

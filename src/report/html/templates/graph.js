@@ -56,7 +56,8 @@ function startGraph({ points, from_start, to_goal, corners, columns, solution },
   /** Keeps the middle of the window in place. */
   function magnify(factor) {
     const [x, y] = [view.scrollLeft + view.clientWidth / 2, view.scrollTop + view.clientHeight / 2];
-    canvas.style.setProperty("--zoom", (zoom *= factor));
+    zoom *= factor;
+    canvas.style.setProperty("--zoom", zoom);
     canvas.style.setProperty("--thinning", Math.sqrt(zoom));
     view.classList.toggle("zoomed", zoom > 1);
     view.scrollTo(x * factor - view.clientWidth / 2, y * factor - view.clientHeight / 2);

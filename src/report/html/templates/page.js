@@ -55,7 +55,8 @@ function standAlone(figure) {
   let y = MARGIN / 2;
   const write = (text, fontSize, look) => {
     for (const line of wrapped(text, (width - 2 * MARGIN) / (0.58 * fontSize))) {
-      add(sheet, "text", line, { x: MARGIN, y: (y += 1.4 * fontSize), "font-size": fontSize, ...look });
+      y += 1.4 * fontSize;
+      add(sheet, "text", line, { x: MARGIN, y, "font-size": fontSize, ...look });
     }
     y += 4;
   };

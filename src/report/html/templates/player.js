@@ -16,7 +16,10 @@ class Player {
   /** @param {string} metric */
   constructor(metric) {
     this.metric = metric;
-    const go = (count) => (this.pause(), this.show(count));
+    const go = (count) => {
+      this.pause();
+      this.show(count);
+    };
     const actions = {
       first: () => go(0),
       back: () => go(this.made - 1),
@@ -99,7 +102,7 @@ class Player {
     for (const { piece, track } of this.moves.slice(0, made)) places[piece] = track.at(-1);
     const last = this.moves[made - 1];
     this.pieces.forEach((piece, number) => {
-      piece.getAnimations().forEach((animation) => animation.cancel());
+      for (const animation of piece.getAnimations()) animation.cancel();
       Object.assign(piece.style, shift(places[number]));
       piece.classList.toggle("moved", piece === this.pieces[last?.piece]);
     });

@@ -25,7 +25,8 @@ function startTable(columns, lines, open) {
     const tags = filters.filter(isPressed).flatMap((button) => button.dataset.tags.split(","));
     const passes = (line) => !tags.length || line.tags?.some((tag) => tags.includes(tag));
     const matching = lines.filter((line) => passes(line) && texts.get(line).includes(wanted));
-    const page = matching.slice((first = from), from + PAGE);
+    first = from;
+    const page = matching.slice(from, from + PAGE);
     const body = part("table").tBodies[0];
     body.replaceChildren();
     page.forEach(({ board, cells }, index) => {
@@ -64,16 +65,22 @@ function startTable(columns, lines, open) {
     add(heading, "button", name).onclick = () => sort(heading, column);
   });
   for (const button of filters) {
-    button.onclick = () => (button.setAttribute("aria-pressed", !isPressed(button)), show(0));
+    button.onclick = () => {
+      button.setAttribute("aria-pressed", !isPressed(button));
+      show(0);
+    };
   }
   part("clear").onclick = () => {
-    filters.forEach((button) => button.setAttribute("aria-pressed", false));
+    for (const button of filters) button.setAttribute("aria-pressed", false);
     part("filter").value = "";
     show(0);
   };
   part("filter").oninput = () => show(0);
   for (const [id, step] of [["previous", -PAGE], ["next", PAGE]]) {
-    part(id).onclick = () => (show(first + step), part("table").scrollIntoView());
+    part(id).onclick = () => {
+      show(first + step);
+      part("table").scrollIntoView();
+    };
   }
   part("table").classList.toggle("opens", Boolean(open));
   show(0);
