@@ -1,10 +1,21 @@
 //! Every operation that changes the work folder, in one place, so that tests can fail each one.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
+use std::io::ErrorKind::{InvalidInput, IsADirectory, PermissionDenied, Unsupported, WouldBlock};
 use std::path::Path;
 
 use crate::common::error::Stop;
+
+/// An open file, and the lock on it. The system drops the lock with the process, however that ends.
+pub struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing would not do: a forked child has the file open too, and shares the lock.
+        self.0.unlock().ok();
+    }
+}
 
 /// The file system.
 #[derive(Clone, Debug, Default)]
@@ -28,29 +39,27 @@ impl Disk {
         change().map_err(|error| Stop::from_io(path, error))
     }
 
-    /// A call that some file systems do not have, such as network shares and those of FUSE.
-    fn optional<T>(&self, call: impl FnOnce() -> io::Result<T>) -> io::Result<Option<T>> {
+    /// A call that a test can make the file system refuse.
+    fn refusable(&self, call: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
         #[cfg(test)]
-        let call = || self.refusal.map_or_else(call, |kind| Err(kind.into()));
-        match call() {
-            Err(error) if is_unsupported(&error) => Ok(None),
-            result => result.map(Some),
+        if let Some(kind) = self.refusal {
+            return Err(kind.into());
         }
+        call()
     }
 
-    /// Locks a file for as long as it is open, or returns nothing if another run has locked it. On
-    /// a file system without locks, the file is only opened.
-    pub fn lock(&self, path: &Path) -> Result<Option<File>, Stop> {
+    /// Locks a file, or returns nothing if another run has locked it. On a file system without
+    /// locks, the file is only opened.
+    pub fn lock(&self, path: &Path) -> Result<Option<Lock>, Stop> {
         let failed = |error| Stop::from_io(path, error);
         // Windows cannot lock a file that is open only for appending.
         let file = File::options().read(true).write(true).create(true).truncate(false).open(path);
         let file = file.map_err(failed)?;
-        let is_taken = self.optional(|| match file.try_lock() {
-            Ok(()) => Ok(false),
-            Err(TryLockError::WouldBlock) => Ok(true),
-            Err(TryLockError::Error(error)) => Err(error),
-        });
-        Ok((is_taken.map_err(failed)? != Some(true)).then_some(file))
+        match self.refusable(|| Ok(file.try_lock()?)) {
+            // The second is how Linux's SMB client reports a lock that is held.
+            Err(error) if matches!(error.kind(), WouldBlock | PermissionDenied) => Ok(None),
+            locked => optional(locked).map(|()| Some(Lock(file))).map_err(failed),
+        }
     }
 
     pub fn create(&self, path: &Path) -> Result<File, Stop> {
@@ -62,7 +71,7 @@ impl Disk {
     }
 
     pub fn sync(&self, path: &Path, file: &File) -> Result<(), Stop> {
-        self.change(path, || self.optional(|| file.sync_data()).map(drop))
+        self.change(path, || optional(self.refusable(|| file.sync_data())))
     }
 
     pub fn truncate(&self, path: &Path, file: &File, length: u64) -> Result<(), Stop> {
@@ -82,14 +91,18 @@ impl Disk {
         self.change(to, || {
             fs::rename(from, to)?;
             let Some(folder) = to.parent().filter(|_| cfg!(unix)) else { return Ok(()) };
-            self.optional(|| File::open(folder)?.sync_all()).map(drop)
+            optional(self.refusable(|| File::open(folder)?.sync_all()))
         })
     }
 }
 
+/// Forgives the lack of a call that some file systems do not have, such as network shares and FUSE.
+pub fn optional(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if is_unsupported(&error) { Ok(()) } else { Err(error) })
+}
+
 /// Whether a file system lacks the call, for which there is no one code.
 fn is_unsupported(error: &io::Error) -> bool {
-    use io::ErrorKind::{InvalidInput, IsADirectory, PermissionDenied, Unsupported};
     // The last is Linux's own ENOTSUPP, which NFS lets out.
     #[cfg(unix)]
     let codes = [libc::ENOLCK, libc::ENOTSUP, libc::EBADF, libc::ENOTTY, 524];

@@ -1,6 +1,6 @@
 //! Claims a folder for one job, and moves it from checkpoint to checkpoint.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::disk::Disk;
+use super::disk::{Disk, Lock};
 use super::job::{Job, difference};
 use super::manifest::{Checkpoint, Manifest, VERSION};
 use super::segments::{Blob, SegmentStore, segment_number};
@@ -29,8 +29,7 @@ pub struct WorkFolder {
     segments: Arc<SegmentStore>,
     interval: Duration,
     due: Instant,
-    /// The system drops the lock with the process, however that ends.
-    lock: File,
+    lock: Lock,
 }
 
 impl WorkFolder {
@@ -205,6 +204,13 @@ mod tests {
         assert!(refusal.to_string().ends_with("in use by another run"), "{refusal}");
         first.discard().unwrap();
         assert!(!folder.path().exists());
+    }
+
+    #[test]
+    fn a_lock_that_is_denied_is_held() {
+        let folder = tempfile::tempdir().unwrap();
+        let refusal = open(folder.path(), Some(ErrorKind::PermissionDenied)).err().unwrap();
+        assert!(crate::Error::from(refusal).to_string().ends_with("in use by another run"));
     }
 
     #[test]

@@ -10,7 +10,7 @@ mod segments;
 mod shard;
 mod shard_file;
 
-pub use disk::Disk;
+pub use disk::{Disk, optional};
 pub use folder::WorkFolder;
 pub use job::{Command, Job, STATE_LIMIT, difference, job, stored_limits};
 pub use ledger::Ledger;
