@@ -48,7 +48,8 @@ impl Graph {
     ///
     /// [`Error::Stopped`] at a limit.
     pub fn diameter(&self, options: &Options) -> Result<Diameter, Error> {
-        let (distance, from, to) = options.run(|query| farthest_pair(self, &query.context))??;
+        let (distance, from, to) =
+            options.holding(self.bytes).run(|query| farthest_pair(self, &query.context))??;
         Ok(Diameter { distance, from: self.board(from), to: self.board(to) })
     }
 }

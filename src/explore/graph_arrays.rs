@@ -1,13 +1,13 @@
-//! A graph's boards and moves as arrays.
+//! A graph's boards, distances, edges and moves as arrays, each made within the memory ceiling.
 
 use std::ops::Range;
 
 use super::graph::{Graph, NodeId};
 use crate::common::error::{Error, Limit};
-use crate::engine::Query;
 use crate::puzzle::ArrayCodec;
 use crate::run::options::Options;
 use crate::run::parallel;
+use crate::search::Context;
 
 /// So many nodes are one thread's task.
 const NODES_A_TASK: usize = 1024;
@@ -29,8 +29,7 @@ impl Graph {
     /// [`Error::Stopped`] at a limit. The graph counts towards the memory ceiling.
     pub fn boards(&self, options: &Options) -> Result<Vec<u8>, Error> {
         let (codec, nodes) = (ArrayCodec::new(&self.puzzle.family), self.nodes().len());
-        let fill = |Query { context, .. }| -> Result<_, Limit> {
-            let _lease = context.budget.lease(self.bytes + nodes * codec.cells())?;
+        self.array(nodes * codec.cells(), options, &|context| {
             let mut boards = vec![0; nodes * codec.cells()];
             let write = |(): &mut (), (task, boards): (usize, &mut [u8])| {
                 for (node, board) in (task * NODES_A_TASK..).zip(boards.chunks_mut(codec.cells())) {
@@ -43,8 +42,37 @@ impl Graph {
                 write,
             )?;
             Ok(boards)
-        };
-        options.run(fill)?.map_err(Error::Stopped)
+        })
+    }
+
+    /// Each node's distance from the start.
+    ///
+    /// # Errors
+    ///
+    /// As for [`boards`](Self::boards).
+    pub fn start_distances(&self, options: &Options) -> Result<Vec<i32>, Error> {
+        let distances = || (0..).zip(self.levels()).flat_map(|(at, level)| level.map(move |_| at));
+        self.collect(self.nodes().len(), options, distances)
+    }
+
+    /// Each node's distance [to the goal](Self::to_goal), or -1 if that cannot be reached.
+    ///
+    /// # Errors
+    ///
+    /// As for [`boards`](Self::boards).
+    pub fn goal_distances(&self, options: &Options) -> Result<Vec<i32>, Error> {
+        let distances = || self.nodes().map(|node| self.to_goal(node).map_or(-1, u32::cast_signed));
+        self.collect(self.nodes().len(), options, distances)
+    }
+
+    /// The [edges](Self::edges), in the type with which numpy and PyTorch index.
+    ///
+    /// # Errors
+    ///
+    /// As for [`boards`](Self::boards).
+    pub fn edge_pairs(&self, options: &Options) -> Result<Vec<[i64; 2]>, Error> {
+        let pairs = || self.edges().map(|(source, target)| [source.into(), target.into()]);
+        self.collect(self.edge_count(), options, pairs)
     }
 
     /// For each of the [edges](Self::edges), the move from its first node to its second. That is
@@ -69,13 +97,43 @@ impl Graph {
             }
             moves
         };
-        let gather = |Query { context, .. }| -> Result<_, Limit> {
-            // The moves are held twice while their parts are joined.
-            let bytes = 2 * self.edges().count() * size_of::<[u16; 3]>();
-            let _lease = context.budget.lease(self.bytes + bytes)?;
+        // The moves are held twice while their parts are joined.
+        self.array(2 * self.edge_count() * size_of::<[u16; 3]>(), options, &|context| {
             let tasks = parallel::chunks(0..self.nodes().len(), NODES_A_TASK);
             Ok(context.map(tasks, || (), moves_from)?.concat())
-        };
-        options.run(gather)?.map_err(Error::Stopped)
+        })
+    }
+
+    fn edge_count(&self) -> usize {
+        self.nodes().map(|node| self.neighbours(node).len()).sum::<usize>() / 2
+    }
+
+    /// The array of so many `items`, which is allocated just once.
+    fn collect<I: Iterator<Item: Send>>(
+        &self,
+        len: usize,
+        options: &Options,
+        items: impl Fn() -> I + Sync,
+    ) -> Result<Vec<I::Item>, Error> {
+        self.array(len * size_of::<I::Item>(), options, &|context| {
+            let mut array = Vec::with_capacity(len);
+            items()
+                .try_for_each(|item| context.check_at(array.len()).map(|()| array.push(item)))?;
+            Ok(array)
+        })
+    }
+
+    /// Makes an array, if the ceiling has room for so many `bytes` beside the graph.
+    fn array<T: Send>(
+        &self,
+        bytes: usize,
+        options: &Options,
+        make: &(dyn Fn(&Context) -> Result<Vec<T>, Limit> + Sync),
+    ) -> Result<Vec<T>, Error> {
+        let made = options.holding(self.bytes).run(|query| {
+            let _lease = query.context.budget.lease(self.bytes + bytes)?;
+            make(&query.context)
+        });
+        made?.map_err(Error::Stopped)
     }
 }

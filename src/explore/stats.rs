@@ -78,7 +78,10 @@ impl Graph {
     ///
     /// [`Error::Stopped`] at a limit.
     pub fn statistics(&self, options: &Options) -> Result<Statistics, Error> {
-        options.run(|query| Statistics::new(self, &query.context))?.map_err(Error::Stopped)
+        options
+            .holding(self.bytes)
+            .run(|query| Statistics::new(self, &query.context))?
+            .map_err(Error::Stopped)
     }
 }
 

@@ -10,7 +10,8 @@ use super::ceiling::Ceiling;
 use super::cluster::Cluster;
 use super::memory::{self, Budget};
 use super::progress::{Observer, Progress};
-use super::threads::cores;
+use super::threads::{cores, in_pool};
+use crate::common::error::Error;
 use crate::puzzle::Metric;
 
 /// Which concurrent visited set removes duplicates. The result is the same with each.
@@ -43,6 +44,8 @@ pub struct Options {
     pub(crate) metric: Metric,
     pub(crate) threads: usize,
     pub(crate) memory: Option<usize>,
+    /// The bytes that the search will lease for something that is in memory already.
+    pub(crate) held: usize,
     pub(crate) visited: Visited,
     pub(crate) any_solution: bool,
     pub(crate) max_states: Option<u64>,
@@ -72,14 +75,15 @@ impl Options {
     }
 
     /// The most memory to use, in bytes. A search that needs more stops with
-    /// [`Limit::Memory`](crate::Limit::Memory).
+    /// [`Limit::Memory`](crate::Limit::Memory). The default is four fifths of what is free when the
+    /// search begins.
     ///
     /// This bounds what one search adds to the process. It does not count what the caller holds,
     /// such as the results of earlier searches. The allocator may keep freed memory resident, which
     /// with glibc can add up to a quarter. After [`fit_allocator`](Self::fit_allocator), the whole
     /// process stays within a tenth of the ceiling.
     ///
-    /// A limit on the process's address space lowers the ceiling to fit. In that case the first
+    /// A limit on the process's address space lowers the ceiling to fit. In that case a
     /// search also limits the number of glibc's arenas, each of which maps 64 MiB.
     pub fn memory(self, bytes: usize) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -146,21 +150,54 @@ impl Options {
 
     /// Makes the memory ceiling bound the resident size of the whole process. From now on, glibc's
     /// allocator gives freed memory back promptly, and on Linux what the process already holds
-    /// counts against every ceiling. That affects other code, so it is left to a program to ask for.
+    /// counts against every ceiling. The free memory is not read again, so the default ceiling
+    /// stays as it is now. That affects other code, so it is left to a program to ask for.
     pub fn fit_allocator(&self) {
-        let threads = if self.threads == 0 { cores() } else { self.threads };
-        Ceiling::new(self.memory).fit_process(threads);
+        self.current_ceiling().fit_process(self.threads_or_cores());
+    }
+
+    /// Runs `work` on the library's own pool of [`threads`](Self::threads), or of one for each core,
+    /// and waits for it. Whatever it then searches or writes uses that pool and not rayon's global
+    /// one, which a forked process inherits without its threads. The last pool is kept for the next call.
+    ///
+    /// ```
+    /// let options = klotski::Options::new().threads(3);
+    /// assert_eq!(options.install(rayon::current_num_threads)?, 3);
+    /// # Ok::<(), klotski::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the threads cannot be started.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> Result<T, Error> {
+        let (mut work, mut result) = (Some(work), None);
+        let run = &mut || result = work.take().map(|work| work());
+        in_pool(self.threads_or_cores(), self.most_threads(), run)?;
+        Ok(result.expect("the work was done"))
     }
 
     /// The most threads for which the memory ceiling has room: about one for every 3 MB.
     pub fn most_threads(&self) -> usize {
-        Ceiling::new(self.memory).most_threads()
+        self.current_ceiling().most_threads()
     }
 
     /// The ceiling on memory in bytes: the one that was set or else the default, as far as any limit
     /// on address space allows.
     pub fn ceiling(&self) -> usize {
-        Ceiling::new(self.memory).bytes()
+        self.current_ceiling().bytes()
+    }
+
+    /// For work on something of so many `bytes`, which it leases although they are no longer free.
+    pub(crate) fn holding(&self, bytes: usize) -> Self {
+        Self { held: bytes, ..self.clone() }
+    }
+
+    fn threads_or_cores(&self) -> usize {
+        if self.threads == 0 { cores() } else { self.threads }
+    }
+
+    fn current_ceiling(&self) -> Ceiling {
+        Ceiling::new(self.memory, self.held)
     }
 
     pub(crate) fn budget(&self, threads: usize) -> Budget {
@@ -170,6 +207,6 @@ impl Options {
         let reserved = 0;
         // Under a ceiling too low even for the program, a work folder still gets its buffers.
         let least = if self.work_dir.is_some() { 2 * memory::MIB } else { 0 };
-        Budget::new(Ceiling::new(self.memory).leasable(threads, reserved).max(least))
+        Budget::new(self.current_ceiling().leasable(threads, reserved).max(least))
     }
 }

@@ -31,7 +31,7 @@ pub fn in_pool(wanted: usize, most: usize, work: &mut (dyn FnMut() + Send)) -> R
         // Inside a pool from first to last: entering it for each level would cost more than many do.
         rayon::scope(|_| work());
     } else {
-        let pool = Threads::take(threads)?;
+        let pool = KeptPool::take(threads)?;
         pool.threads().install(work);
         pool.give_back();
     }
@@ -39,7 +39,7 @@ pub fn in_pool(wanted: usize, most: usize, work: &mut (dyn FnMut() + Send)) -> R
 }
 
 /// A pool that serves one search at a time, so that no search waits behind another.
-struct Threads {
+struct KeptPool {
     /// Nothing only while it is dropped.
     pool: Option<ThreadPool>,
     /// A forked process has none of its parent's threads, so a pool that it inherits runs nothing.
@@ -48,9 +48,9 @@ struct Threads {
 
 /// Starting threads takes as long as a small search, so the last pool is kept for the next. Nobody
 /// waits for this lock, since a forked process may find it held for good.
-static SPARE: Mutex<Option<Threads>> = Mutex::new(None);
+static SPARE: Mutex<Option<KeptPool>> = Mutex::new(None);
 
-impl Threads {
+impl KeptPool {
     fn take(count: usize) -> Result<Self, Error> {
         let spare = SPARE.try_lock().ok().and_then(|mut spare| spare.take());
         let suits = |own: &Self| own.is_own() && own.threads().current_num_threads() == count;
@@ -76,7 +76,7 @@ impl Threads {
     }
 }
 
-impl Drop for Threads {
+impl Drop for KeptPool {
     fn drop(&mut self) {
         // Ending the parent's threads would take locks that they may have held at the fork.
         if !self.is_own() {

@@ -61,7 +61,10 @@ impl Graph {
     /// [`Error::Stopped`] at a limit.
     pub fn embedding(&self, options: &Options) -> Result<Embedding, Error> {
         let most = MOST_NODES.min(MOST_PIECES / self.puzzle.marks.len());
-        options.run(|query| Embedding::new(self, most, &query.context))?.map_err(Error::Stopped)
+        options
+            .holding(self.bytes)
+            .run(|query| Embedding::new(self, most, &query.context))?
+            .map_err(Error::Stopped)
     }
 }
 
