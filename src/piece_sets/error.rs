@@ -59,7 +59,7 @@ pub enum CensusError {
         largest: PieceCounts,
         /// Its layouts.
         largest_layouts: u128,
-        /// Roughly the bytes that it needs.
+        /// Roughly the bytes that it needs, or `u64::MAX` if they are more.
         bytes: u64,
         /// The bytes that it may have.
         allowed: usize,
@@ -67,6 +67,8 @@ pub enum CensusError {
         fitting_empty: Option<usize>,
         /// Whether the layouts of every set could be numbered, given the memory.
         is_rankable: bool,
+        /// Roughly the bytes that it needs, however many they are.
+        needed: u128,
     },
     /// The search itself failed.
     #[error(transparent)]
@@ -86,7 +88,7 @@ impl CensusError {
 }
 
 fn at_least(layouts: u128) -> String {
-    if layouts > 0 { format!(" (over {} layouts)", grouped(layouts)) } else { String::new() }
+    if layouts > 0 { format!(" (at least {} layouts)", grouped(layouts)) } else { String::new() }
 }
 
 impl From<Stop> for CensusError {

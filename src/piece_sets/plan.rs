@@ -76,7 +76,7 @@ impl CensusPlan {
         for set in sets {
             let count = context.check().and_then(|()| FamilyCount::new(&set.family, &mut tiler));
             let count = count.map_err(|limit| uncounted(limit, layouts))?;
-            let least = layouts.max(count.layouts.min(u64::MAX.into()));
+            let least = layouts.saturating_add(count.layouts);
             if count.layouts > u64::MAX.into() {
                 return Err(uncounted(Limit::States, least));
             }
@@ -121,6 +121,7 @@ impl CensusPlan {
                 largest,
                 largest_layouts,
                 bytes,
+                needed: count.bytes(),
                 allowed: budget.limit(),
                 fitting_empty,
                 is_rankable: too_large().all(|(_, count)| count.is_rankable()),
