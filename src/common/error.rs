@@ -70,6 +70,9 @@ pub enum Error {
         /// How many lie there.
         available: u64,
     },
+    /// A cluster has no secret, and not all of its addresses are loopback addresses.
+    #[error("a cluster needs a secret, unless all of its addresses are loopback addresses")]
+    NoSecret,
 }
 
 impl Error {

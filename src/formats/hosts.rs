@@ -1,7 +1,9 @@
 //! The hosts file of a cluster.
 
+use std::net::IpAddr;
+
 use super::error::{InputError, Place};
-use crate::run::cluster::{Cluster, literal_ip};
+use crate::run::cluster::Cluster;
 
 impl Cluster {
     /// Reads `hosts`, which has a `host:port` on each line. This process is the one on line `rank`,
@@ -34,7 +36,7 @@ impl Cluster {
             {
                 return refuse("expected host:port, such as node1:7000");
             }
-            if literal_ip(host).is_some_and(|ip| ip.is_unspecified()) {
+            if host.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_unspecified()) {
                 return refuse(
                     "this would listen on every interface; give the one address that the others use",
                 );

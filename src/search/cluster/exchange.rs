@@ -5,8 +5,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use super::post::{Mail, Message, Post};
-use super::{handshake, post};
+use super::dataflow::{Addressed, Dataflow, Message};
+use super::{dataflow, handshake};
 use crate::common::error::{Error, Limit, Stop};
 use crate::run::cluster::Cluster;
 use crate::search::{Context, Peers};
@@ -18,8 +18,8 @@ const POLL: Duration = Duration::from_millis(25);
 const GRACE: Duration = Duration::from_millis(250);
 
 struct Mailbox {
-    post: Post,
-    inbox: Receiver<Mail>,
+    dataflow: Dataflow,
+    inbox: Receiver<Addressed>,
     /// From each process, which may be a round ahead.
     queues: Vec<VecDeque<Message>>,
     has_aborted: bool,
@@ -60,18 +60,20 @@ pub struct Connection {
     /// For its deadline and its signal.
     context: Context,
     mailbox: Mutex<Mailbox>,
+    /// The bytes that the process with the least memory may use.
+    pub least_budget: usize,
 }
 
 impl Connection {
-    /// Waits for every process, and checks that each has the same job.
+    /// Waits for every process, and checks that each has the secret and the same job.
     pub fn join(cluster: Cluster, job: &Job, context: &Context) -> Result<Self, Stop> {
-        let streams = handshake::connect(&cluster, job, context)?;
+        let (streams, least_budget) = handshake::connect(&cluster, job, context)?;
         let queues = vec![VecDeque::new(); streams.len()];
-        let opened = Post::open(streams, cluster.rank, cluster.timeout);
-        let (post, inbox) = opened
+        let opened = Dataflow::open(streams, cluster.rank, cluster.timeout);
+        let (dataflow, inbox) = opened
             .map_err(|error| Error::Cluster(format!("cannot start the dataflow: {error}")))?;
-        let mailbox = Mailbox { post, inbox, queues, has_aborted: false, is_hurried: false };
-        Ok(Self { cluster, context: context.clone(), mailbox: mailbox.into() })
+        let mailbox = Mailbox { dataflow, inbox, queues, has_aborted: false, is_hurried: false };
+        Ok(Self { cluster, context: context.clone(), mailbox: mailbox.into(), least_budget })
     }
 
     fn mailbox(&self) -> MutexGuard<'_, Mailbox> {
@@ -85,7 +87,7 @@ impl Connection {
     /// Waits until the others need nothing more. To exit sooner could lose the last messages.
     pub fn leave(&self) {
         let (mailbox, began) = (&mut *self.mailbox(), Instant::now());
-        mailbox.post.send(self.others().map(|rank| (rank, Message::Gone)));
+        mailbox.dataflow.send(self.others().map(|rank| (rank, Message::Gone)));
         while self.others().any(|rank| !matches!(mailbox.queues[rank].back(), Some(Message::Gone)))
         {
             let is_hurried = mailbox.is_hurried || self.context.check().is_err();
@@ -123,12 +125,12 @@ impl Peers for Connection {
     }
 
     fn transit_bytes(&self, bytes: usize) -> usize {
-        post::transit_bytes(bytes, self.count() - 1)
+        dataflow::transit_bytes(bytes, self.count() - 1)
     }
 
     fn exchange(&self, mut messages: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, Stop> {
         let mailbox = &mut *self.mailbox();
-        mailbox.post.send(
+        mailbox.dataflow.send(
             self.others().map(|rank| (rank, Message::Data(std::mem::take(&mut messages[rank])))),
         );
         let began = Instant::now();
@@ -162,7 +164,7 @@ impl Peers for Connection {
         };
         mailbox.is_hurried |= matches!(stop, Stop::Limit(limit) if is_urgent(*limit));
         if !std::mem::replace(&mut mailbox.has_aborted, true) {
-            mailbox.post.send(self.others().map(|rank| (rank, message.clone())));
+            mailbox.dataflow.send(self.others().map(|rank| (rank, message.clone())));
         }
     }
 }

@@ -1,17 +1,18 @@
 //! Opens the sockets that timely then takes over.
 //!
 //! Timely can open them itself, but it waits for ever for a missing process, prints to standard
-//! output meanwhile, and connects processes that have different jobs.
+//! output meanwhile, and connects to anyone, whatever their job.
 
-use std::io::ErrorKind::{TimedOut, WouldBlock};
-use std::io::{self, Read, Write};
+use std::io;
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
+use super::greeting::{Greeting, Terms};
 use crate::common::error::{Error, Stop};
 use crate::run::cluster::Cluster;
 use crate::search::Context;
@@ -20,43 +21,20 @@ use crate::store::{Job, difference};
 const RETRY: Duration = Duration::from_millis(10);
 /// The longest that one call blocks, so that a deadline or a signal is soon seen.
 const ATTEMPT: Duration = Duration::from_millis(400);
-/// How long a greeting may take to arrive.
+/// How long a greeting may take.
 const GREETING_TIME: Duration = Duration::from_secs(2);
 /// How long to stay after a disagreement, so that the other processes see it too.
 const GRACE: Duration = Duration::from_secs(3);
-const MAX_GREETING: u64 = 4096;
-
-/// The one line that each end of a connection sends first.
-#[derive(Serialize, Deserialize)]
-struct Greeting {
-    klotski_rank: usize,
-    job: Job,
-}
 
 struct Handshake<'a> {
     cluster: &'a Cluster,
-    own: Greeting,
+    own: Terms,
     began: Instant,
     context: &'a Context,
+    least_budget: AtomicUsize,
     disagreement: OnceLock<(Instant, String)>,
-}
-
-/// Reads a stream past its timeouts, for as long as `goes_on` allows.
-struct Patient<'a> {
-    stream: &'a TcpStream,
-    goes_on: &'a dyn Fn() -> bool,
-}
-
-impl Read for Patient<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.stream.read(buffer) {
-                Err(error) if matches!(error.kind(), WouldBlock | TimedOut) && (self.goes_on)() => {
-                }
-                result => return result,
-            }
-        }
-    }
+    /// The rank that was claimed by the first caller who lacked the secret.
+    unproved: OnceLock<usize>,
 }
 
 impl Handshake<'_> {
@@ -65,36 +43,42 @@ impl Handshake<'_> {
         self.began.elapsed() < self.cluster.timeout && !is_settled && self.context.check().is_ok()
     }
 
-    /// Returns the rank at the other end.
-    fn greet(&self, mut stream: &TcpStream) -> io::Result<usize> {
+    fn disagree(&self, cause: String) {
+        self.disagreement.get_or_init(|| (Instant::now(), cause));
+    }
+
+    /// Returns the rank at the other end, and whether it holds the secret.
+    fn greet(&self, stream: &TcpStream, expected: Range<usize>) -> io::Result<(usize, bool)> {
         stream.set_nonblocking(false)?;
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(ATTEMPT))?;
-        stream.write_all(&serde_json::to_vec(&self.own)?)?;
         let began = Instant::now();
         let goes_on = &|| began.elapsed() < GREETING_TIME && self.goes_on();
-        // Unbuffered, so that not a byte of what follows is taken from timely.
-        let theirs = Greeting::deserialize(&mut serde_json::Deserializer::from_reader(
-            Patient { stream, goes_on }.take(MAX_GREETING),
-        ))?;
-        let rank = theirs.klotski_rank;
-        if let Some(difference) = difference(&theirs.job, &self.own.job) {
-            self.disagreement.get_or_init(|| {
-                (Instant::now(), format!("rank {rank} has another job: {difference}"))
-            });
+        let (rank, terms) =
+            Greeting { stream, goes_on }.exchange(self.cluster, expected, &self.own)?;
+        let Some(Terms { job, budget }) = terms else { return Ok((rank, false)) };
+        self.least_budget.fetch_min(budget, Relaxed);
+        if let Some(difference) = difference(&job, &self.own.job) {
+            self.disagree(format!(
+                "rank {rank} has another job: {difference}; start the same command everywhere"
+            ));
         }
-        Ok(rank)
+        Ok((rank, true))
     }
 
     fn call(&self, rank: usize) -> Option<TcpStream> {
         while self.goes_on() {
             let addresses = self.cluster.addresses[rank].to_socket_addrs().into_iter().flatten();
             for address in addresses.take_while(|_| self.goes_on()) {
-                let stream = TcpStream::connect_timeout(&address, ATTEMPT).ok();
-                if let Some(stream) =
-                    stream.filter(|stream| self.greet(stream).is_ok_and(|other| other == rank))
-                {
-                    return Some(stream);
+                let Ok(stream) = TcpStream::connect_timeout(&address, ATTEMPT) else { continue };
+                match self.greet(&stream, rank..rank + 1) {
+                    Ok((_, true)) => return Some(stream),
+                    Ok((_, false)) => {
+                        let name = self.cluster.name(rank);
+                        self.disagree(format!("{name} does not have this process's secret"));
+                        return None;
+                    }
+                    Err(_) => {}
                 }
             }
             thread::sleep(RETRY);
@@ -102,7 +86,7 @@ impl Handshake<'_> {
         None
     }
 
-    /// The streams of the higher ranks. Anything else that connects is dropped.
+    /// The streams of the higher ranks. Anything else that connects is dropped, and ends nothing.
     fn answer(&self, listener: &TcpListener) -> Vec<Option<TcpStream>> {
         let first = self.cluster.rank + 1;
         let mut streams: Vec<_> = (first..self.cluster.addresses.len()).map(|_| None).collect();
@@ -111,33 +95,44 @@ impl Handshake<'_> {
                 thread::sleep(RETRY);
                 continue;
             };
-            if let Some(place) =
-                self.greet(&stream).ok().and_then(|rank| streams.get_mut(rank.checked_sub(first)?))
-            {
-                *place = Some(stream);
+            // A rank beyond the last is heard too, since its hosts file may differ.
+            match self.greet(&stream, first..usize::MAX) {
+                Ok((rank, true)) if rank - first < streams.len() => {
+                    streams[rank - first] = Some(stream);
+                }
+                Ok((rank, false)) => _ = self.unproved.set(rank),
+                _ => {}
             }
         }
         streams
     }
 }
 
-/// A stream to each other process, in order of rank. Each calls the lower ranks.
+/// A stream to each other process, in order of rank, and the least of all their budgets. Each calls
+/// the lower ranks.
 pub fn connect(
     cluster: &Cluster,
     job: &Job,
     context: &Context,
-) -> Result<Vec<Option<TcpStream>>, Stop> {
+) -> Result<(Vec<Option<TcpStream>>, usize), Stop> {
+    cluster.check()?;
     let refuse = |cause| Stop::Failed(Error::Cluster(cause));
     let listener = TcpListener::bind(&cluster.addresses[cluster.rank]);
     let listener = listener.and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
     let listener = listener.map_err(|error| {
         refuse(format!("cannot listen as {}: {error}", cluster.name(cluster.rank)))
     })?;
-    let mut job = job.clone();
+    let (mut job, budget) = (job.clone(), context.budget.limit());
     job.insert("number of processes".into(), cluster.addresses.len().to_string());
-    let own = Greeting { klotski_rank: cluster.rank, job };
-    let handshake =
-        &Handshake { cluster, own, began: Instant::now(), context, disagreement: OnceLock::new() };
+    let handshake = &Handshake {
+        cluster,
+        own: Terms { job, budget },
+        began: Instant::now(),
+        context,
+        least_budget: budget.into(),
+        disagreement: OnceLock::new(),
+        unproved: OnceLock::new(),
+    };
 
     let streams = thread::scope(|scope| {
         let call = |rank| thread::Builder::new().spawn_scoped(scope, move || handshake.call(rank));
@@ -148,17 +143,18 @@ pub fn connect(
     });
     let streams: Vec<_> = streams.map_err(Error::threads)?;
     if let Some((_, disagreement)) = handshake.disagreement.get() {
-        return Err(refuse(format!("{disagreement}; start the same command everywhere")));
+        return Err(refuse(disagreement.clone()));
     }
     context.check()?;
     let missing =
         (0..streams.len()).filter(|&rank| rank != cluster.rank && streams[rank].is_none());
-    match missing.map(|rank| cluster.name(rank)).collect::<Vec<_>>().join(", ") {
-        missing if missing.is_empty() => Ok(streams),
-        missing => Err(Error::PeerMissing(format!(
-            "{missing} did not appear within {:?}",
-            cluster.timeout
-        ))
-        .into()),
+    let missing = missing.map(|rank| cluster.name(rank)).collect::<Vec<_>>().join(", ");
+    let late = format!("{missing} did not appear within {:?}", cluster.timeout);
+    match handshake.unproved.get() {
+        _ if missing.is_empty() => Ok((streams, handshake.least_budget.load(Relaxed))),
+        None => Err(Error::PeerMissing(late).into()),
+        Some(rank) => Err(refuse(format!(
+            "{late}; one that called as rank {rank} did not have this process's secret"
+        ))),
     }
 }

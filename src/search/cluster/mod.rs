@@ -3,10 +3,11 @@
 //! There is no second search here. The level loop runs in every process on that process's share of
 //! the keys, and calls [`Peers::exchange`](crate::search::Peers::exchange) where it needs the others.
 
+mod dataflow;
 mod exchange;
+mod greeting;
 mod handshake;
 mod link;
-mod post;
 
 use std::sync::Arc;
 
@@ -38,7 +39,9 @@ pub fn with_peers<T>(
         Err(Stop::Limit(_)) => return search(Context { storage: None, ..context.clone() }),
         Err(Stop::Failed(error)) => return Err(error),
     };
-    let result = search(Context { peers: Some(connection.clone()), ..context.clone() });
+    // A process sizes its messages by its budget, so none may count on more than another has.
+    let budget = context.budget.portion(connection.least_budget);
+    let result = search(Context { peers: Some(connection.clone()), budget, ..context.clone() });
     connection.leave();
     result
 }

@@ -1,4 +1,4 @@
-//! The dataflow: letters go in at one process and come out at another, in order.
+//! The dataflow: envelopes go in at one process and come out at another, in order.
 
 use std::io;
 use std::net::TcpStream;
@@ -42,29 +42,29 @@ pub enum Message {
 
 /// Without a message, a heartbeat.
 #[derive(Clone, Serialize, Deserialize)]
-struct Letter {
+struct Envelope {
     from: usize,
     to: usize,
     message: Option<Message>,
 }
 
 /// The rank of a process, and a message from or for it.
-pub type Mail = (usize, Message);
+pub type Addressed = (usize, Message);
 
 /// The sending end. The worker behind it lasts as long as the process: timely's own shutdown waits
 /// for every peer, and panics at a lost one.
-pub struct Post {
-    outgoing: Sender<Mail>,
+pub struct Dataflow {
+    outgoing: Sender<Addressed>,
     worker: Thread,
 }
 
-impl Post {
+impl Dataflow {
     /// Starts a timely worker on the streams. A peer that is silent for `timeout` counts as gone.
     pub fn open(
         streams: Vec<Option<TcpStream>>,
         rank: usize,
         timeout: Duration,
-    ) -> io::Result<(Self, Receiver<Mail>)> {
+    ) -> io::Result<(Self, Receiver<Addressed>)> {
         let (incoming, inbox) = channel();
         let (outgoing, outbox) = channel();
         let (ended, endings) = channel();
@@ -97,8 +97,8 @@ impl Post {
         Ok((Self { outgoing, worker }, inbox))
     }
 
-    pub fn send(&self, mail: impl Iterator<Item = Mail>) {
-        mail.for_each(|mail| _ = self.outgoing.send(mail));
+    pub fn send(&self, messages: impl Iterator<Item = Addressed>) {
+        messages.for_each(|message| _ = self.outgoing.send(message));
         self.worker.unpark();
     }
 }
@@ -106,19 +106,20 @@ impl Post {
 fn carry(
     mut worker: Worker,
     (rank, processes): (usize, usize),
-    outbox: &Receiver<Mail>,
+    outbox: &Receiver<Addressed>,
     endings: &Receiver<usize>,
-    incoming: &Sender<Mail>,
+    incoming: &Sender<Addressed>,
 ) {
-    let mut input = Handle::<u64, CapacityContainerBuilder<Vec<Letter>>>::new();
+    let mut input = Handle::<u64, CapacityContainerBuilder<Vec<Envelope>>>::new();
     let delivered = incoming.clone();
     worker.dataflow(|scope| {
-        let by_address = Exchange::new(|letter: &Letter| letter.to as u64);
-        input.to_stream(scope).sink(by_address, "deliver", move |(letters, _)| {
-            letters.for_each(|_, letters| {
-                let mail =
-                    letters.drain(..).filter_map(|letter| Some((letter.from, letter.message?)));
-                mail.for_each(|mail| _ = delivered.send(mail));
+        let by_address = Exchange::new(|envelope: &Envelope| envelope.to as u64);
+        input.to_stream(scope).sink(by_address, "deliver", move |(envelopes, _)| {
+            envelopes.for_each(|_, envelopes| {
+                let messages = envelopes
+                    .drain(..)
+                    .filter_map(|envelope| Some((envelope.from, envelope.message?)));
+                messages.for_each(|message| _ = delivered.send(message));
             });
         });
     });
@@ -127,16 +128,16 @@ fn carry(
     loop {
         // Taken before the step that delivers whatever arrived ahead of them.
         let ended: Vec<_> = endings.try_iter().collect();
-        let letter = |(to, message)| Letter { from: rank, to, message };
-        let mut letters: Vec<_> =
-            outbox.try_iter().map(|(to, message)| letter((to, Some(message)))).collect();
+        let envelope = |(to, message)| Envelope { from: rank, to, message };
+        let mut envelopes: Vec<_> =
+            outbox.try_iter().map(|(to, message)| envelope((to, Some(message)))).collect();
         if last_beat.elapsed() >= HEARTBEAT {
-            letters.extend((0..processes).map(|to| letter((to, None))));
+            envelopes.extend((0..processes).map(|to| envelope((to, None))));
             last_beat = Instant::now();
         }
-        if !letters.is_empty() {
-            input.send_batch(&mut letters);
-            // Timely holds letters back until their epoch closes.
+        if !envelopes.is_empty() {
+            input.send_batch(&mut envelopes);
+            // Timely holds envelopes back until their epoch closes.
             input.advance_to(input.time() + 1);
         }
         worker.step();
