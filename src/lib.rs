@@ -27,6 +27,7 @@
 //! | Count a whole board, search a whole game, or make a pack | [`census`] |
 //! | Split work among machines | [`Shard`] and [`merge()`] |
 //! | Write JSON, CSV, pages, pictures and graph files | [`report`] |
+//! | Replace a file safely | [`report::OutputFile`] |
 //!
 //! Every search takes [`Options`], which set its metric and limits, follow its progress and can
 //! cancel it. Every result is the same at any number of threads, and serialises to the JSON that

@@ -168,7 +168,8 @@ impl GraphFile<'_> {
 
     fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
         let name = dot(self.graph.puzzle.name().unwrap_or("klotski"));
-        writeln!(out, "graph \"{name}\" {{\n  metric=\"{}\";", self.graph.metric)?;
+        // A comment, because Gephi makes nodes of the words in a graph's attribute.
+        writeln!(out, "graph \"{name}\" {{\n  // metric: {}", self.graph.metric)?;
         self.stream(out, |out, ids| {
             self.nodes(ids).try_for_each(
                 |NodeRecord { id, board, from_start, to_goal, goal, exit }| {

@@ -1,4 +1,5 @@
-//! Results as JSON, CSV, HTML pages, SVG pictures and graph files. Nothing here searches.
+//! Results as JSON, CSV, HTML pages, SVG pictures and graph files, and [`OutputFile`] to
+//! write any of them safely. Nothing here searches.
 //!
 //! ```
 //! use klotski::{Graph, Options, Puzzle, report};
@@ -22,6 +23,7 @@ mod graph_file;
 mod html;
 mod json;
 mod measures;
+mod output;
 mod rows;
 mod svg;
 
@@ -31,5 +33,6 @@ pub use graph_file::{GraphFormat, graph_file};
 pub use html::{BatchPage, census_page, game_page, puzzle_page, solution_page};
 pub use json::{json, maze_record};
 pub use measures::measures;
+pub use output::{OutputFile, PendingFile};
 pub use rows::{RowFormat, RowWriter};
 pub use svg::{animation_svg, puzzle_svg, strip_svg};
