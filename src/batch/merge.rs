@@ -147,7 +147,7 @@ impl MergedBatch {
     ///
     /// # Errors
     ///
-    /// If a file cannot be read, or the sink fails.
+    /// If a file cannot be read, the sink fails, or the merge is cancelled.
     pub fn rows(&self, options: &Options, sink: &mut dyn RowSink) -> Result<Summary, Error> {
         options.run(|query| self.audit(options, &query, sink))?
     }
@@ -186,7 +186,9 @@ impl MergedBatch {
         };
         let firsts = files.iter_mut().enumerate().filter_map(|(at, rows)| turn(rows.peek(), at));
         let mut queue: BinaryHeap<_> = firsts.collect();
+        let untimed = query.context.aside();
         for row in 1..=rows {
+            untimed.check().map_err(Error::Stopped)?;
             let cause = "is missing or repeated; the shards come from different releases";
             let gap = || Error::Shards(format!("row {row} {cause}"));
             let Reverse((_, file)) = queue.pop().ok_or_else(gap)?;

@@ -1,11 +1,14 @@
 //! Real processes, on the loopback address only.
 #![cfg(all(feature = "cluster", unix))]
 
-use std::net::TcpListener;
+use std::io::Write;
+use std::net::{TcpListener, TcpStream};
 use std::process::Child;
 use std::sync::atomic::{AtomicU16, Ordering};
 
-use crate::shell::{Ran, Shell, finish, signal};
+use serde_json::{Value, json};
+
+use crate::shell::{Ran, Shell, finish, signal, wait_until};
 
 /// A shell with a hosts file. Its ports lie below those that the system hands to connections.
 fn shell_for(processes: usize) -> Shell {
@@ -135,12 +138,67 @@ fn a_signal_ends_the_wait_for_a_frozen_peer() {
 }
 
 #[test]
-fn a_name_that_resolves_to_loopback_is_warned_of() {
-    let shell = shell_for(1);
-    assert!(!run(&shell, "solve classic", 1)[0].err.contains("loopback"));
+fn a_name_that_resolves_to_loopback_serves_on_one_machine() {
+    let shell = shell_for(2);
     // The system's resolver reads this short form without asking any server.
-    shell.write("hosts", shell.read("hosts").replace("127.0.0.1", "127.1"));
-    run(&shell, "solve classic", 1)[0].refuses(0, "listens on 127.0.0.1, a loopback address");
+    shell.write("hosts", shell.read("hosts").replacen("127.0.0.1", "127.1", 1));
+    assert_eq!(run(&shell, "solve pennant", 2)[0], shell.run("solve pennant"));
+}
+
+#[test]
+fn only_those_with_the_secret_join() {
+    let shell = shell_for(2);
+    shell.write("secret", "open sesame\n");
+    let first = shell.start("solve pennant --hosts hosts --rank 0 --secret-file secret");
+    let second = |secret| {
+        let mut command = shell.command("solve pennant --hosts hosts --rank 1");
+        finish(command.env("KLOTSKI_SECRET", secret).spawn().unwrap())
+    };
+    for wrong in ["", "open barley"] {
+        second(wrong).refuses(2, "does not have this process's secret");
+    }
+    second("open sesame").refuses(0, "");
+    assert!(finish(first).out.contains("59 moves"));
+
+    shell
+        .run("solve pennant --hosts hosts --rank 0 --secret-file secret -o secret")
+        .refuses(2, "an input");
+    shell.write("secret", "\n");
+    shell.run("solve pennant --hosts hosts --rank 0 --secret-file secret").refuses(2, "no secret");
+}
+
+#[test]
+fn a_caller_without_the_secret_learns_nothing() {
+    let shell = shell_for(2);
+    shell.write("secret", "open sesame");
+    let first =
+        shell.start("solve pennant --hosts hosts --rank 0 --secret-file secret --peer-timeout 2s");
+    let hosts = shell.read("hosts");
+    let mut stream = None;
+    wait_until(|| {
+        stream = TcpStream::connect(hosts.lines().next().unwrap()).ok();
+        stream.is_some()
+    });
+    let mut stream = stream.unwrap();
+    let zeros = [0; 32];
+    write!(stream, "{}{}", json!({"klotski_rank": 1, "challenge": zeros}), json!(zeros)).unwrap();
+    let heard = serde_json::Deserializer::from_reader(stream).into_iter::<Value>();
+    let heard: Vec<_> = heard.map(Result::unwrap).collect();
+    assert_eq!(heard, [json!({"klotski_rank": 0, "challenge": heard[0]["challenge"]}), json!([])]);
+    finish(first).refuses(2, "one that called as rank 1 did not have this process's secret");
+}
+
+#[test]
+fn every_process_keeps_to_the_lowest_ceiling() {
+    let shell = shell_for(2);
+    let roomy = "ABCDEF../GH....../......../......../II.JJJ.K/LLLL...K";
+    let ranks = [(0, "2G"), (1, "24M")].map(|(rank, memory)| {
+        shell
+            .start(&format!("explore {roomy} --json --hosts hosts --rank {rank} --memory {memory}"))
+    });
+    let [first, _] = ranks.map(finish);
+    let record: Value = serde_json::from_str(&first.out).unwrap();
+    assert!(record["limit"] == "memory" && record["run"]["memory"].as_u64() < Some(24 << 20));
 }
 
 #[test]

@@ -257,6 +257,9 @@ fn graph_files_hold_the_graph_and_keep_text_inert() {
             && dot.contains(r#"0 [board="=<\"/&.\ ", from_start=0"#)
     );
     assert_eq!(dot.matches(" -- ").count(), edges);
+    // Gephi would make nodes of any other statement.
+    let is_other = |line: &&str| !line.trim_start().starts_with(|c: char| c.is_ascii_digit());
+    assert!(dot.lines().skip(1).filter(is_other).eq(["  // metric: moves", "}"]));
 
     shell.json("explore odd.json --graph g.csv");
     assert_eq!(

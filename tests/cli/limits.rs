@@ -3,7 +3,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::shell::{Shell, finish, peak_memory};
+use crate::shell::{Shell, finish, peak_memory, wait_until};
 
 /// 128 squares with room around each: the start alone has 49,152 successors.
 fn crowd() -> String {
@@ -71,6 +71,49 @@ fn many_threads_stay_under_the_ceiling() {
     stays_within(24, &shell, "census --board 4x5 --empty 2 -j 64", 0);
     stays_within(24, &shell, "census --board 8x16 -j 64", 3);
     stays_within(128, &shell, "explore crowd.txt -j 64", 3);
+}
+
+#[test]
+fn the_pictures_of_a_large_pack_are_drawn_under_the_ceiling() {
+    let shell = Shell::new();
+    shell.write("many.txt", format!("name: {}\nA.\n\n", "long ".repeat(190)).repeat(20_000));
+    // The first picture cannot be written, which ends the run once all the pack has been read.
+    shell.write(&format!("out/00001{}-lo.svg/file", "-long".repeat(9)), "");
+    stays_within(24, &shell, "render many.txt -o out", 2);
+}
+
+#[test]
+fn a_graph_file_keeps_to_the_timeout() {
+    let shell = Shell::new();
+    shell.write("out/g.nodes.csv", "old");
+    Command::new("mkfifo").arg(shell.path("out/g.edges.csv")).status().unwrap();
+    let child = shell.start("explore rush-1 --graph out/g.csv --timeout 1s");
+    let is_written = |name: &str| {
+        name.ends_with(".partial")
+            && shell.path("out").join(name).metadata().is_ok_and(|it| it.len() > 0)
+    };
+    // The edges wait for a reader, who comes too late.
+    wait_until(|| shell.files_in("out").iter().any(|name| is_written(name)));
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(shell.read("out/g.edges.csv"), "");
+    finish(child).refuses(3, "raise --timeout");
+    assert_eq!((shell.read("out/g.nodes.csv"), shell.files_in("out").len()), ("old".into(), 2));
+}
+
+#[test]
+fn a_refusal_for_size_gives_sizes_past_64_bits() {
+    let shell = Shell::new();
+    // Squares fill half of six rows, so the layouts are a central binomial coefficient.
+    for (width, size) in [
+        (11, "has 7,219,428,434,016,265,740, and needs about 500 EiB"),
+        (12, "at least 442,512,540,276,836,779,204 layouts"),
+    ] {
+        let mut marks = '\u{4e10}'..;
+        let full = [(); 3].map(|()| String::from_iter(marks.by_ref().take(width))).join("\n");
+        let empty = format!("\n{}", ".".repeat(width)).repeat(3);
+        shell.write("half.txt", format!("version: 1\n{full}{empty}"));
+        shell.run("census half.txt").refuses(3, size);
+    }
 }
 
 #[test]

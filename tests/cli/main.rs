@@ -15,4 +15,5 @@ mod long_runs;
 mod outputs;
 mod pictures;
 mod shards;
+mod signals;
 mod stored;

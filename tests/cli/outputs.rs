@@ -119,14 +119,91 @@ fn links_stay_links_and_files_keep_their_permissions() {
 
         shell.write("target", "old");
         set_mode(&shell, "target", 0o600);
-        fs::hard_link(shell.path("target"), shell.path("twin")).unwrap();
         shell.run(&format!("{writer} link")).refuses(0, "");
-        assert_eq!((shell.read("twin"), mode("target") & 0o777), (written, 0o600), "{writer}");
-        ["target", "twin"].iter().for_each(|name| fs::remove_file(shell.path(name)).unwrap());
+        assert_eq!((shell.read("target"), mode("target") & 0o777), (written, 0o600), "{writer}");
+        fs::remove_file(shell.path("target")).unwrap();
     }
     symlink("loop", shell.path("loop")).unwrap();
-    shell.run("solve in -o loop").refuses(2, "in a loop");
+    shell.run("solve in -o loop").refuses(2, "symbolic links");
     shell.run("solve in -o new/").refuses(2, "this is a folder");
+}
+
+#[test]
+fn a_file_with_two_names_is_refused() {
+    let shell = shell();
+    shell.write("kept", "old");
+    fs::hard_link(shell.path("kept"), shell.path("twin")).unwrap();
+    for writer in WRITERS {
+        shell
+            .run(&format!("{writer} kept"))
+            .refuses(2, "hard link; name another file, or write with `>`");
+    }
+    assert_eq!(shell.read("kept"), "old");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_keeps_its_acl_and_gains_none_from_its_folder() {
+    use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+    const ACCESS: &str = "system.posix_acl_access";
+    // Its version, and then the tag, the rights and the id of the owner, one more user, the group,
+    // the mask and the others.
+    let acl = |user: u32| {
+        let entry =
+            |(tag, rights): (u32, u32)| [tag | rights << 16, if tag == 2 { user } else { !0 }];
+        let entries = [(1, 6), (2, 6), (4, 0), (0x10, 6), (0x20, 0)].map(entry).concat();
+        [2].into_iter().chain(entries).flat_map(u32::to_le_bytes).collect::<Vec<_>>()
+    };
+    let shell = shell();
+    let access = |name| {
+        let (path, mut value) = (shell.path(name), [0; 64]);
+        let acl = getxattr(&path, ACCESS, &mut value).ok().map(|len| value[..len].to_vec());
+        (acl, path.metadata().unwrap().mode() & 0o777)
+    };
+    ["team/plain", "team/listed"].iter().for_each(|name| shell.write(name, ""));
+    set_mode(&shell, "team/plain", 0o640);
+    let set = |name, kind, user| setxattr(shell.path(name), kind, &acl(user), XattrFlags::empty());
+    if set("team/listed", ACCESS, 1234) == Err(rustix::io::Errno::NOTSUP) {
+        return eprintln!("skipped: this file system has no ACLs");
+    }
+    set("team", "system.posix_acl_default", 4321).unwrap();
+    for name in ["team/plain", "team/listed", "team/new"] {
+        for writer in ["solve in -o", "batch in -o", "solve in --report"] {
+            shell.run(&format!("{writer} {name}")).refuses(0, "");
+        }
+    }
+    assert_eq!(access("team/plain"), (None, 0o640));
+    assert_eq!(access("team/listed"), (Some(acl(1234)), 0o660));
+    assert_eq!(access("team/new"), (Some(acl(4321)), 0o660));
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_file() {
+    let shell = shell();
+    shell.write("out/kept", "old");
+    for writer in WRITERS {
+        let script = format!("ulimit -f 0; exec \"$0\" {writer} out/kept");
+        let mut sh = Command::new("sh");
+        sh.args(["-c", &script, env!("CARGO_BIN_EXE_klotski")]).current_dir(shell.path(""));
+        run(sh.stdout(Stdio::null()).stderr(Stdio::piped())).refuses(2, "cannot write");
+        assert_eq!(
+            (shell.read("out/kept"), shell.files_in("out").len()),
+            ("old".into(), 1),
+            "{writer}"
+        );
+    }
+}
+
+#[test]
+fn a_pipe_is_written_into() {
+    let shell = shell();
+    run(Command::new("mkfifo").arg(shell.path("pipe"))).refuses(0, "");
+    for command in ["solve", "batch"] {
+        let child = shell.start(&format!("{command} classic -o pipe"));
+        assert!(shell.read("pipe").contains("Classic") && !shell.path("pipe").is_file());
+        finish(child).refuses(0, "");
+    }
 }
 
 #[test]
@@ -160,15 +237,18 @@ fn a_read_only_file_is_refused() {
 }
 
 #[test]
-fn a_writable_file_in_a_read_only_folder_is_written() {
+fn a_file_that_a_rename_cannot_stand_in_for_is_refused() {
     const NOBODY: u32 = 65534;
     let shell = shell();
     // Root may write in any folder, so another user runs a copy that is within reach.
     let is_root = shell.path("in").metadata().unwrap().uid() == 0;
     let mut copy = Command::new("cp");
     run(copy.arg(env!("CARGO_BIN_EXE_klotski")).arg(shell.path("klotski"))).refuses(0, "");
-    shell.write("shut/open", "");
-    set_mode(&shell, "shut/open", 0o666);
+    for name in ["shut/open", "shared/open", "shared/nobodys"] {
+        shell.write(name, "old");
+        set_mode(&shell, name, 0o666);
+    }
+    set_mode(&shell, "shared", 0o777);
     ["", "klotski", "in", "maze", "shard"].iter().for_each(|name| set_mode(&shell, name, 0o755));
     set_mode(&shell, "shut", 0o555);
     let as_user = |arguments: String| {
@@ -180,19 +260,25 @@ fn a_writable_file_in_a_read_only_folder_is_written() {
         run(command.stdout(Stdio::null()).stderr(Stdio::piped()))
     };
     for writer in WRITERS {
-        shell.write("shut/open", "");
-        as_user(format!("{writer} shut/open")).refuses(0, "");
-        assert!(!shell.read("shut/open").is_empty(), "{writer}");
+        as_user(format!("{writer} shut/open")).refuses(2, "its folder is read-only; name another");
+        assert_eq!(shell.read("shut/open"), "old", "{writer}");
         as_user(format!("{writer} shut/new")).refuses(2, "cannot write");
     }
     set_mode(&shell, "shut", 0o755);
+    if is_root {
+        as_user("solve in -o shared/open".into()).refuses(2, "cannot be given its owner");
+        let path = shell.path("shared/nobodys");
+        std::os::unix::fs::chown(&path, Some(NOBODY), Some(NOBODY)).unwrap();
+        shell.run("solve in -o shared/nobodys").refuses(0, "");
+        assert_eq!(path.metadata().map(|new| (new.uid(), new.gid())).unwrap(), (NOBODY, NOBODY));
+    }
 }
 
 #[test]
 fn an_output_is_what_its_name_says() {
     let shell = shell();
     for writer in WRITERS {
-        for extension in ["pdf", "SVG", "xlsx", "tsv"] {
+        for extension in ["pdf", "SVG", "xlsx", "tsv", "tex", "graphml"] {
             shell.run(&format!("{writer} x.{extension}")).refuses(2, "cannot write .");
         }
         shell.run(&format!("{writer} x.out")).refuses(0, "");

@@ -5,14 +5,6 @@ use serde_json::json;
 
 use crate::shell::{Shell, finish};
 
-fn files_in(shell: &Shell, folder: &str) -> Vec<String> {
-    let entries = std::fs::read_dir(shell.path(folder)).unwrap();
-    let mut names: Vec<_> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
-
 #[test]
 fn a_picture_keeps_names_and_marks_as_text() {
     let shell = Shell::new();
@@ -35,14 +27,16 @@ fn a_pack_gets_a_file_for_each_level_that_can_be_read() {
     shell.write("pack.txt", levels.join("\n\n") + &"\n\nAA../AA..".repeat(7));
     shell.run("render pack.txt -o all.svg").refuses(2, "there are 10 puzzles");
     shell.run("render pack.txt --strip -o out").refuses(2, "pack.txt:5");
-    let files = files_in(&shell, "out");
+    let files = shell.files_in("out");
     assert_eq!(
         (files.len(), &files[..3]),
         (9, &["01-up-down.svg", "03-堵.svg", "04.svg"].map(String::from)[..])
     );
     assert!(shell.read("out/03-堵.svg").contains("There is no solution"));
+    shell.pipe(&shell.read("pack.txt"), "render - -o piped").refuses(2, "wrote 9 pictures");
+    assert_eq!(shell.files_in("piped"), files);
     assert_eq!(shell.run("render pennant -o one/").status, Some(0));
-    assert_eq!(files_in(&shell, "one").len(), 1);
+    assert_eq!(shell.files_in("one").len(), 1);
 }
 
 #[test]
@@ -51,6 +45,9 @@ fn render_says_when_it_cannot_draw_what_was_asked_for() {
     shell.write("in", "AA../AA..");
     shell.run("render in -o in").refuses(2, "both an input and an output");
     shell.run("render in -o a.png").refuses(2, "cannot write .png here; use .svg");
+    for name in ["a.tex", "a.tikz", "a.txt"] {
+        shell.run(&format!("render in -o {name}")).refuses(2, "use .svg");
+    }
     shell.run("render A./.. --solution").refuses(2, "no goal");
     shell.run("render no-way-out --solution").refuses(1, "there is no solution");
     let stopped = shell.run("render classic --strip --max-states 100");

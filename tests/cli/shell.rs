@@ -10,7 +10,7 @@ pub struct Shell(tempfile::TempDir);
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Ran {
-    /// Nothing if a signal ended it.
+    /// As a shell gives it after SIGINT, and nothing if another signal ended it.
     pub status: Option<i32>,
     pub out: String,
     pub err: String,
@@ -36,12 +36,22 @@ impl Shell {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The names in a folder, in order.
+    pub fn files_in(&self, folder: &str) -> Vec<String> {
+        let name =
+            |entry: std::io::Result<std::fs::DirEntry>| entry.unwrap().file_name().into_string();
+        let mut names: Vec<_> =
+            std::fs::read_dir(self.path(folder)).unwrap().flat_map(name).collect();
+        names.sort();
+        names
+    }
+
     /// The arguments are separated by spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_klotski"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR").env_remove("SLURM_PROCID");
-        command.env_remove("COLUMNS");
+        command.env_remove("COLUMNS").env_remove("KLOTSKI_SECRET");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -68,22 +78,33 @@ impl Shell {
     }
 
     /// Waits until a file holds some text.
+    #[track_caller]
     pub fn wait_for(&self, name: &str, text: &str) {
-        for _ in 0..30_000 {
-            if std::fs::read_to_string(self.path(name)).is_ok_and(|found| found.contains(text)) {
-                return;
-            }
-            std::thread::sleep(std::time::Duration::from_millis(2));
-        }
-        panic!("{name} never held {text}");
+        wait_until(|| std::fs::read_to_string(self.path(name)).is_ok_and(|all| all.contains(text)));
     }
+}
+
+#[track_caller]
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    for _ in 0..30_000 {
+        if is_done() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    panic!("it never happened");
 }
 
 pub fn finish(child: Child) -> Ran {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    let ran =
-        Ran { status: output.status.code(), out: text(output.stdout), err: text(output.stderr) };
+    let status = output.status.code();
+    #[cfg(unix)]
+    let status = match std::os::unix::process::ExitStatusExt::signal(&output.status) {
+        Some(libc::SIGINT) => Some(130),
+        _ => status,
+    };
+    let ran = Ran { status, out: text(output.stdout), err: text(output.stderr) };
     assert!(!ran.err.contains("panicked"), "{}", ran.err);
     ran
 }

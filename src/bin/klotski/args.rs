@@ -90,6 +90,11 @@ impl PuzzleSearchArgs {
         set(options, self.work_dir.clone(), Options::work_dir)
     }
 
+    /// Whether the time or the number of layouts is limited.
+    pub fn has_limit(&self) -> bool {
+        self.search.timeout.is_some() || self.max_states.is_some()
+    }
+
     pub fn start(&self) -> Result<Options, Failure> {
         Ok(self.limit(self.search.start()?))
     }

@@ -1,4 +1,4 @@
-//! `--hosts` and `--rank`.
+//! `--hosts`, `--rank` and `--secret-file`.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -18,6 +18,9 @@ pub struct ClusterArgs {
     /// This process's position among the hosts, from 0 [default: $SLURM_PROCID]
     #[arg(long, value_name = "I", requires = "hosts", hide_short_help = true)]
     rank: Option<usize>,
+    /// A file with the secret that all the processes share [default: $KLOTSKI_SECRET]
+    #[arg(long, value_name = "FILE", requires = "hosts", hide_short_help = true)]
+    secret_file: Option<PathBuf>,
     /// How long to wait for a process that has not appeared, or has gone silent
     #[arg(long, value_name = "TIME", value_parser = units::duration, default_value = "60s", hide_short_help = true)]
     peer_timeout: Duration,
@@ -28,9 +31,9 @@ impl ClusterArgs {
         self.rank.or_else(|| std::env::var("SLURM_PROCID").ok()?.parse().ok())
     }
 
-    /// The hosts file, if there is one.
-    pub fn hosts(&self) -> Option<&PathBuf> {
-        self.hosts.as_ref()
+    /// The files that these options read.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        self.hosts.iter().chain(&self.secret_file)
     }
 
     /// Whether this process prints the result and writes the files.
@@ -63,9 +66,20 @@ impl ClusterArgs {
             &text,
             self.rank().ok_or_else(no_rank)?,
         )?;
-        if let Some(warning) = cluster.warning() {
-            crate::messages::alert(format_args!("warning: {warning}"));
+        Ok(options.cluster(cluster.timeout(self.peer_timeout).secret(self.secret()?.trim_ascii())))
+    }
+
+    #[cfg(feature = "cluster")]
+    fn secret(&self) -> Result<Vec<u8>, Failure> {
+        let Some(path) = &self.secret_file else {
+            return Ok(std::env::var_os("KLOTSKI_SECRET").unwrap_or_default().into_encoded_bytes());
+        };
+        match std::fs::read(path) {
+            Err(error) => Err(Failure::at(path, format!("cannot read: {error}"))),
+            Ok(secret) if secret.trim_ascii().is_empty() => {
+                Err(Failure::at(path, "it holds no secret"))
+            }
+            Ok(secret) => Ok(secret),
         }
-        Ok(options.cluster(cluster.timeout(self.peer_timeout)))
     }
 }

@@ -71,12 +71,10 @@ impl Failure {
     }
 
     pub fn writing(path: &Path, error: io::Error) -> Self {
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ if error.get_ref().is_some_and(|inner| inner.is::<Error>()) => {
-                Self::Stopped(Limit::Interrupted)
-            }
-            _ => Self::at(path, format_args!("cannot write: {error}")),
+        match error.downcast::<Error>() {
+            Ok(stopped) => stopped.into(),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            Err(error) => Self::at(path, format_args!("cannot write: {error}")),
         }
     }
 
@@ -114,6 +112,9 @@ impl From<Error> for Failure {
             Error::PeerLost(cause) => {
                 Self::Message(format!("{cause}; with --work-dir, a new run resumes"))
             }
+            Error::NoSecret => Self::Message(format!(
+                "{error}; give every process the same --secret-file FILE or KLOTSKI_SECRET"
+            )),
             other => Self::Message(other.to_string()),
         }
     }

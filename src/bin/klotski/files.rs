@@ -6,7 +6,6 @@ use same_file::Handle;
 
 use crate::destination::{Destination, handle, plain_file};
 use crate::ending::Failure;
-use crate::unwritten;
 
 pub const BOTH: &str = "this is both an input and an output";
 
@@ -25,8 +24,13 @@ impl Files {
 
     /// Where the command's result goes, which is standard output unless a path other than `-` is given.
     pub fn output(&mut self, path: Option<&Path>) -> Result<Destination, Failure> {
-        let path = path.filter(|&path| path != "-");
-        self.add(path.map_or_else(|| Ok(Destination::stdout()), Destination::check)?)
+        match path.filter(|&path| path != "-") {
+            Some(path) => self.extra(path),
+            None => {
+                self.refuse_input(plain_file(Handle::stdout()), Path::new("<stdout>"))?;
+                self.add(Destination::stdout())
+            }
+        }
     }
 
     /// A file that is written beside the result.
@@ -35,7 +39,7 @@ impl Files {
             let cause = "this must be a file, since standard output has the result";
             return Err(Failure::at(path, cause));
         }
-        unwritten::add(path);
+        self.refuse_input(handle(path), path)?;
         self.add(Destination::check(path)?)
     }
 
@@ -44,17 +48,21 @@ impl Files {
         self.outputs.iter().filter_map(Destination::handle).collect()
     }
 
-    fn add(&mut self, output: Destination) -> Result<Destination, Failure> {
+    fn refuse_input(&self, written: Option<Handle>, output: &Path) -> Result<(), Failure> {
         let input_handle = |input: &Path| match input == "-" {
             true => plain_file(Handle::stdin()),
             false => handle(input),
         };
-        if let written @ Some(_) = output.handle()
+        if written.is_some()
             && let Some(input) = self.inputs.iter().find(|input| input_handle(input) == written)
         {
             let has_name = input != "-";
-            return Err(Failure::at(if has_name { input } else { &output.path }, BOTH));
+            return Err(Failure::at(if has_name { input } else { output }, BOTH));
         }
+        Ok(())
+    }
+
+    fn add(&mut self, output: Destination) -> Result<Destination, Failure> {
         if let Some(other) = self.outputs.iter().find(|other| other.clashes_with(&output)) {
             let cause = format!("another output, {}, is the same file", other.path.display());
             return Err(Failure::at(&output.path, cause));

@@ -19,7 +19,7 @@ use crate::messages::inform;
 use crate::progress::InputProgress;
 
 /// Files in a folder that are surely not puzzles. Any other gets a row, if only to say `invalid`.
-const NOT_PUZZLES: &str = "md rst html htm pdf png jpg jpeg gif svg zip gz xlsx docx graphml dot py rs js toml yml yaml bak";
+const NOT_PUZZLES: &str = "md rst html htm pdf png jpg jpeg gif svg zip gz xlsx docx graphml dot py rs js toml yml yaml bak partial";
 
 fn whole_file(file: &str, cause: impl Into<String>) -> InputError {
     InputError::new(Place::new(file), cause)

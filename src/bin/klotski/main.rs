@@ -14,10 +14,11 @@ mod one_puzzle;
 mod output;
 mod piece_sets;
 mod progress;
-mod replacement;
 mod results;
+mod row_stream;
 mod rows;
 mod runner;
+mod signals;
 mod terminal;
 mod units;
 mod unwritten;
@@ -95,6 +96,7 @@ fn main() -> ExitCode {
     if matches!(ending, Ending::Limited | Ending::Interrupted) {
         unwritten::announce();
     }
+    signals::pass_on_ctrl_c();
     ExitCode::from(ending as u8)
 }
 

@@ -10,20 +10,17 @@ use crate::destination::Destination;
 use crate::ending::Failure;
 use crate::files::Files;
 
-/// The extensions of rows of text. `--format` overrules these.
-const DATA: &str = "csv tsv json jsonl ndjson";
-/// The other extensions that promise a format.
-const DOCUMENTS: &str = "html htm xml svg graphml dot gv pdf ps eps png jpg jpeg gif webp bmp tif tiff \
-    xls xlsx ods doc docx odt rtf ppt pptx yaml yml toml parquet sqlite npy npz \
-    zip gz tgz bz2 xz zst tar 7z";
-
 /// In lower case, and empty if there is none.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn is_among(extension: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == extension)
+/// Whether an extension stands for some format, so that no other may be written under it.
+fn promises_a_format(extension: &str) -> bool {
+    let is_specific = |kind| !matches!(kind, "text/plain" | "application/octet-stream");
+    // These three of klotski's own formats have no registered media type.
+    matches!(extension, "jsonl" | "ndjson" | "graphml")
+        || mime_guess::from_ext(extension).first_raw().is_some_and(is_specific)
 }
 
 /// The formats in which a command can write its result.
@@ -73,19 +70,15 @@ impl<F: OutputFormat> OutputArgs<F> {
         let Some(path) = &self.output else { return Ok(asked.unwrap_or(F::TEXT)) };
         let extension = extension(path);
         match asked.or_else(|| F::of_extension(&extension)) {
-            Some(format) if !is_among(&extension, DOCUMENTS) => Ok(format),
-            None if !promises(&extension) => Ok(F::TEXT),
-            _ => Err(misnamed(path, "--output", F::EXTENSIONS)),
+            Some(format) => Ok(format),
+            None if promises_a_format(&extension) => Err(misnamed(path, "--output", F::EXTENSIONS)),
+            None => Ok(F::TEXT),
         }
     }
 
     pub fn check(&self, files: &mut Files) -> Result<(F, Destination), Failure> {
         Ok((self.format()?, files.output(self.output.as_deref())?))
     }
-}
-
-fn promises(extension: &str) -> bool {
-    is_among(extension, DATA) || is_among(extension, DOCUMENTS)
 }
 
 fn misnamed(path: &Path, option: &str, extensions: &str) -> Failure {
@@ -98,7 +91,7 @@ pub fn report(path: Option<&Path>, files: &mut Files) -> Result<Option<Destinati
     let Some(path) = path else { return Ok(None) };
     match extension(path).as_str() {
         "html" | "htm" => {}
-        other if promises(other) => return Err(misnamed(path, "--report", ".html")),
+        other if promises_a_format(other) => return Err(misnamed(path, "--report", ".html")),
         _ => {}
     }
     files.extra(path).map(Some)
@@ -106,12 +99,9 @@ pub fn report(path: Option<&Path>, files: &mut Files) -> Result<Option<Destinati
 
 /// Where a picture goes, which is standard output unless a path other than `-` is given.
 pub fn picture(path: Option<&Path>, files: &mut Files) -> Result<Destination, Failure> {
-    match path.filter(|&path| path != "-").map(|path| (path, extension(path))) {
-        None => files.output(None),
-        Some((path, other)) if other != "svg" && promises(&other) => {
-            Err(misnamed(path, "--output", ".svg"))
-        }
-        Some((path, _)) => files.extra(path),
+    match path.filter(|path| !matches!(extension(path).as_str(), "svg" | "")) {
+        Some(path) => Err(misnamed(path, "--output", ".svg")),
+        None => files.output(path),
     }
 }
 

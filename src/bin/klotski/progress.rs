@@ -12,7 +12,7 @@ use indicatif::{
 };
 use klotski::{Options, Progress};
 
-use crate::messages::is_quiet;
+use crate::messages::{inform, is_quiet};
 use crate::terminal::screen::stderr_width;
 
 fn start(length: Option<u64>, style: ProgressStyle) -> ProgressBar {
@@ -68,9 +68,15 @@ fn fitted(parts: &[String]) -> String {
     lines.find(|line| line.len() <= room).unwrap_or_default()
 }
 
-/// Runs one search, with a spinner. A level only stores its numbers, and the spinner's own thread
-/// draws them.
+/// Runs one search, with a spinner.
 pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
+    search(&with_spinner(options, false))
+}
+
+/// Adds a spinner, which lasts as long as the options. A level only stores its numbers, and the
+/// spinner's own thread draws them. A proof may never end, so a search that `offers_best` says how to
+/// get its solution once it has one.
+pub fn with_spinner(options: Options, offers_best: bool) -> Options {
     let latest = Arc::new(Mutex::new(Progress::default()));
     let shown = latest.clone();
     let draw = move |state: &ProgressState, out: &mut dyn Write| {
@@ -91,10 +97,20 @@ pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
         out.write_str(&fitted(&parts)).ok();
     };
     let spinner = start(None, style("{spinner} {search}, {elapsed}").with_key("search", draw));
-    if spinner.is_hidden() {
-        return search(&options);
+    if spinner.is_hidden() && !offers_best {
+        return options;
     }
-    search(&options.progress(move |progress| *latest.lock().expect("no panic") = progress))
+    let offer = Once::new();
+    options.progress(move |progress| {
+        *latest.lock().expect("no panic") = progress;
+        if let Some(best) = progress.best.filter(|_| offers_best) {
+            let found = format_args!(
+                "found a solution of length {best}, not yet proved optimal; \
+                 Ctrl-C stops and prints the best so far"
+            );
+            offer.call_once(|| spinner.suspend(|| inform(found)));
+        }
+    })
 }
 
 /// How much of a collection has been read. The reader's thread counts.
@@ -108,9 +124,9 @@ pub struct InputProgress {
 
 /// The bar of a batch. The number of puzzles is not known until the input ends, so it is estimated
 /// from the bytes.
-pub struct Meter(Option<(ProgressBar, Arc<InputProgress>)>);
+pub struct BatchBar(Option<(ProgressBar, Arc<InputProgress>)>);
 
-impl Meter {
+impl BatchBar {
     pub fn hidden() -> Self {
         Self(None)
     }

@@ -1,22 +1,22 @@
 //! Takes the rows of `batch` and `merge` to the output, the report and the progress bar.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use klotski::batch::{Batch, FindingKind, Row, RowSink, RowStatus, Summary};
 use klotski::report::{BatchPage, RowFormat, RowWriter};
 use klotski::text::{grouped, printable};
-use klotski::{Error, Metric};
+use klotski::{Error, Limit, Metric};
 
-use crate::destination::Stream;
 use crate::ending::{Ending, Failure, Outcome};
-use crate::memory;
 use crate::messages::{self, alert, inform};
-use crate::progress::Meter;
+use crate::progress::BatchBar;
 use crate::results::{Results, TableFormat};
+use crate::row_stream::RowStream;
 use crate::terminal::rows::{self, RowTable};
+use crate::{memory, signals};
 
 /// A table shows each note only for the first puzzle that has it, and shows at most so many.
 const MOST_NOTES: usize = 100;
@@ -48,8 +48,8 @@ impl StrictArgs {
 }
 
 enum Writer {
-    Table(RowTable, Stream),
-    Data(RowWriter<Stream>),
+    Table(RowTable, BufWriter<RowStream>),
+    Data(RowWriter<BufWriter<RowStream>>),
     /// The library writes a shard's rows itself.
     Nothing,
 }
@@ -79,12 +79,13 @@ impl Writer {
 pub struct RowOutput<'a> {
     results: &'a Results,
     is_terminal: bool,
+    pub stream: RowStream,
     writer: Writer,
     page: Option<BatchPage>,
     /// The findings that fail the command.
     failing: &'a [FindingKind],
     shown_notes: HashSet<String>,
-    pub meter: Meter,
+    pub bar: BatchBar,
 }
 
 impl<'a> RowOutput<'a> {
@@ -94,7 +95,9 @@ impl<'a> RowOutput<'a> {
         metric: Metric,
         failing: &'a [FindingKind],
     ) -> Self {
-        let out = results.output.stream(!failing.is_empty() || results.report.is_some());
+        let stream =
+            RowStream::new(&results.output, !failing.is_empty() || results.report.is_some());
+        let out = stream.writer();
         let writer = match results.format {
             TableFormat::Table => Writer::Table(RowTable::new(batch, results.output.width()), out),
             TableFormat::Csv => Writer::Data(RowWriter::new(out, RowFormat::Csv, batch)),
@@ -103,26 +106,35 @@ impl<'a> RowOutput<'a> {
         };
         let page =
             results.report.as_ref().map(|_| BatchPage::new(metric).advice_on_solutions(ADVICE));
-        Self { writer, page, failing, ..Self::for_shard(results) }
+        Self { stream, writer, page, failing, ..Self::for_shard(results) }
     }
 
     pub fn for_shard(results: &'a Results) -> Self {
-        let (is_terminal, meter) = (results.output.is_terminal(), Meter::hidden());
+        let (is_terminal, bar) = (results.output.is_terminal(), BatchBar::hidden());
         let (writer, shown_notes) = (Writer::Nothing, HashSet::new());
-        Self { results, is_terminal, writer, page: None, failing: &[], shown_notes, meter }
+        let stream = RowStream::new(&results.output, false);
+        Self { results, is_terminal, stream, writer, page: None, failing: &[], shown_notes, bar }
     }
 
     /// Ends the output where it is, prints the summary, and writes the report.
     pub fn finish(self, ran: Result<Summary, Error>, has_folder: bool) -> Outcome {
-        let Self { results, writer, page, failing, meter, .. } = self;
-        drop(meter);
-        let summary = ran.map_err(|error| match error {
+        let Self { results, stream, writer, page, failing, bar, .. } = self;
+        drop(bar);
+        let ran = ran.map_err(|error| match error {
             Error::Output { kind, cause, .. } => {
                 results.output.failure(io::Error::new(kind, cause))
             }
             other => Failure::from(other),
-        })?;
-        writer.finish().map_err(|error| results.output.failure(error))?;
+        });
+        let ran = ran.and_then(|mut summary| {
+            // Ctrl-C may have ended the input early, by killing whatever was writing it.
+            summary.limit =
+                summary.limit.or(signals::is_interrupted().then_some(Limit::Interrupted));
+            writer.finish().map(|()| summary).map_err(|error| results.output.failure(error))
+        });
+        let closed = stream.close(ran.as_ref().is_ok_and(|summary| summary.limit.is_none()));
+        let summary = ran?;
+        closed?;
         rows::summary(&summary).iter().for_each(inform);
         if let Some(row) = summary.duplicates_unchecked_from.map(grouped) {
             let advice = memory::advice();
@@ -160,24 +172,24 @@ impl<'a> RowOutput<'a> {
 impl RowSink for RowOutput<'_> {
     fn push(&mut self, row: Row) -> io::Result<()> {
         self.page.iter_mut().for_each(|page| page.add(&row));
-        self.meter.show(row.row);
+        self.bar.show(row.row);
         if matches!(self.writer, Writer::Table(..)) {
             for note in &row.notes {
                 if self.shown_notes.len() < MOST_NOTES && self.shown_notes.insert(note.text.clone())
                 {
-                    self.meter.aside(|| messages::notes(printable(&row.source), [note]));
+                    self.bar.aside(|| messages::notes(printable(&row.source), [note]));
                 }
             }
         }
         if self.is_terminal {
-            return self.meter.aside(|| self.writer.write(&row).and_then(|()| self.writer.flush()));
+            return self.bar.aside(|| self.writer.write(&row).and_then(|()| self.writer.flush()));
         }
-        row.error.iter().for_each(|error| self.meter.aside(|| alert(error)));
+        row.error.iter().for_each(|error| self.bar.aside(|| alert(error)));
         self.writer.write(&row)
     }
 
     fn idle(&mut self) -> io::Result<()> {
-        self.meter.refresh();
+        self.bar.refresh();
         self.writer.flush()
     }
 

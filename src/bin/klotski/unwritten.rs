@@ -1,5 +1,5 @@
-//! The pages, pictures and graph files that a command has yet to write. If it stops first, it says
-//! so, or an old file could be taken for the new one.
+//! The files that a command has yet to write. If it stops first, it says so, or an old file could be
+//! taken for the new one.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};

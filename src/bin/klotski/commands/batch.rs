@@ -9,7 +9,7 @@ use crate::args::{PuzzleSearchArgs, ReadArgs};
 use crate::ending::Outcome;
 use crate::files::Files;
 use crate::input::Collection;
-use crate::progress::Meter;
+use crate::progress::BatchBar;
 use crate::results::ResultArgs;
 use crate::rows::{RowOutput, StrictArgs};
 
@@ -72,16 +72,12 @@ impl Batch {
                 RowOutput::new(&results, batch, self.search.search.metric, self.strict.failing())
             }
         };
-        rows.meter = Meter::new(collection.progress.clone());
+        rows.bar = BatchBar::new(collection.progress.clone());
         let records = collection.records();
         let ran = match self.shard {
-            Some(shard) => batch.run_shard(
-                records,
-                shard,
-                &mut results.output.stream(false),
-                &options,
-                &mut rows,
-            ),
+            Some(shard) => {
+                batch.run_shard(records, shard, &mut rows.stream.writer(), &options, &mut rows)
+            }
             None => batch.run(records, &options, &mut rows),
         };
         rows.finish(ran, work_dir.is_some())

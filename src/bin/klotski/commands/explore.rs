@@ -78,12 +78,13 @@ impl GraphFiles {
     }
 
     /// Writes all the files or none.
-    fn write(&self, graph: &Graph) -> Result<(), Failure> {
-        let staged = self
-            .0
-            .iter()
-            .map(|(file, format)| file.stage(|out| report::graph_file(out, graph, *format)));
-        staged.collect::<Result<Vec<_>, _>>()?.into_iter().try_for_each(|file| file.commit())?;
+    fn write(&self, graph: &Graph, deadline: Option<Instant>) -> Result<(), Failure> {
+        let stage = |(file, format): &(Destination, _)| {
+            let file = file.clone().with_deadline(deadline);
+            file.stage(|out| report::graph_file(out, graph, *format))
+        };
+        let staged = self.0.iter().map(stage).collect::<Result<Vec<_>, _>>()?;
+        self.0.iter().zip(staged).try_for_each(|((file, _), pending)| file.commit(pending))?;
         if let [(nodes, _), (edges, _)] = &self.0[..] {
             inform(format_args!("wrote {:?} and {:?}", nodes.path, edges.path));
         }
@@ -120,11 +121,17 @@ fn embed(graph: &Graph, options: &Options) -> Result<Option<Embedding>, Error> {
     Ok(None)
 }
 
+/// Each stage has what is left of the timeout.
+fn until(deadline: Option<Instant>, options: &Options) -> Options {
+    let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+    set(options.clone(), left, Options::timeout)
+}
+
 impl Explore {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Optional)?;
         let files =
-            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.hosts()));
+            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.inputs()));
         let speaks = self.cluster.speaks();
         let printer = speaks.then(|| self.args.printer(files)).transpose()?;
         let [report, graph] =
@@ -133,6 +140,7 @@ impl Explore {
         let graph_files = graph.map(|path| GraphFiles::check(path, self.bom, files)).transpose()?;
 
         let (began, in_memory) = (Instant::now(), self.args.search.search.start()?);
+        let deadline = self.args.search.search.timeout.and_then(|all| began.checked_add(all));
         let options = self.cluster.join(self.args.search.limit(in_memory.clone()))?;
         let search = if self.count_only { klotski::count } else { klotski::explore };
         let mut found = progress::levels(options, |options| search(puzzle, options))?;
@@ -141,7 +149,7 @@ impl Explore {
         let Some(printer) = printer else { return Ok(ending(&found)) };
         let wants_graph = self.stats || self.diameter || report.is_some() || graph_files.is_some();
         let measured = (wants_graph && found.solution().limit().is_none())
-            .then(|| self.measure(puzzle, &in_memory, began))
+            .then(|| self.measure(puzzle, &in_memory, deadline))
             .transpose();
 
         // What the search found is printed even if the rest did not fit, and the files are written
@@ -162,29 +170,23 @@ impl Explore {
         });
         if let Some(Measured { graph, statistics, .. }) = &measured.map_err(too_large)? {
             if let Some((file, statistics)) = report.as_ref().zip(statistics.as_ref()) {
-                let embedding = embed(graph, &self.left(&in_memory, began))?;
+                let embedding = embed(graph, &until(deadline, &in_memory))?;
                 file.write(|out| {
                     report::puzzle_page(out, &found, graph, statistics, embedding.as_ref())
                 })?;
             }
-            graph_files.iter().try_for_each(|files| files.write(graph))?;
+            graph_files.iter().try_for_each(|files| files.write(graph, deadline))?;
         }
         printed.map(|()| ending(&found))
-    }
-
-    /// Each stage has what is left of the timeout.
-    fn left(&self, options: &Options, began: Instant) -> Options {
-        let left = self.args.search.search.timeout.map(|all| all.saturating_sub(began.elapsed()));
-        set(options.clone(), left, Options::timeout)
     }
 
     fn measure(
         &self,
         puzzle: &Puzzle,
         options: &Options,
-        began: Instant,
+        deadline: Option<Instant>,
     ) -> Result<Measured, Error> {
-        let options = || self.left(options, began);
+        let options = || until(deadline, options);
         let graph = Graph::new(puzzle, &options())?;
         let statistics =
             (self.stats || self.report.is_some()).then(|| graph.statistics(&options()));

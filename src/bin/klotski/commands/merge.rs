@@ -10,6 +10,7 @@ use crate::files::Files;
 use crate::memory::MemoryArgs;
 use crate::results::ResultArgs;
 use crate::rows::{RowOutput, StrictArgs};
+use crate::signals;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -38,7 +39,7 @@ impl Merge {
                     shards.metric(),
                     self.strict.failing(),
                 );
-                let options = self.memory.limit(Options::new());
+                let options = self.memory.limit(Options::new().cancel(signals::catch()));
                 options.fit_allocator();
                 let ran = shards.rows(&options, &mut rows);
                 rows.finish(ran, false)

@@ -1,5 +1,7 @@
 //! `render`.
 
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Seek};
 use std::num::NonZeroUsize;
 use std::path::{self, Path, PathBuf};
 
@@ -14,8 +16,7 @@ use crate::ending::{Ending, Failure, Outcome};
 use crate::files::Files;
 use crate::input::Collection;
 use crate::messages::{self, alert, inform};
-use crate::runner::is_interrupted;
-use crate::{output, progress, units};
+use crate::{output, progress, signals, units};
 
 /// The most characters of a level's name that go into the name of its file.
 const LONGEST_NAME: usize = 48;
@@ -26,7 +27,7 @@ Examples:
   klotski render classic -o classic.svg
   klotski render classic --solution -o solution.svg
   klotski render pennant --strip --columns 10 -o strip.svg
-  klotski render levels.txt -o pictures/")]
+  klotski render spool.txt -o pictures/")]
 #[command(group(ArgGroup::new("solved").multiple(true)))]
 pub struct Render {
     /// Files, folders, -, bundled names, rows joined by /, or layout codes
@@ -56,62 +57,86 @@ pub struct Render {
     read: ReadArgs,
 }
 
+/// A puzzle of a pack, after its number and its place in the input.
+type SpooledPuzzle = (u64, String, Puzzle);
+
 impl Render {
     pub fn run(self) -> Outcome {
         let collection =
             Collection::new(&self.inputs, self.read.options(), &Files::default(), None)?;
-        let records: Vec<_> = collection.records().collect();
-        let options = self.search.start()?.any_solution(self.any);
-        let options = set(options, self.max_states, Options::max_states);
+        let mut rest = collection.records();
+        let first: Vec<_> = rest.by_ref().take(2).collect();
         let is_folder = |path: &&Path| {
             let is_bare = output::extension(path).is_empty() && *path != "-" && !path.exists();
             path.is_dir()
                 || path.to_string_lossy().ends_with(path::is_separator)
-                || is_bare && records.len() > 1
+                || is_bare && first.len() > 1
         };
-        match (self.output.as_deref().filter(is_folder), &records[..]) {
-            (Some(folder), _) => self.draw_pack(&records, folder, &options),
+        match (self.output.as_deref().filter(is_folder), &first[..]) {
+            (Some(folder), _) => self.draw_pack(first.into_iter().chain(rest), folder),
             (None, [record]) => {
                 let file =
                     output::picture(self.output.as_deref(), &mut Files::reading(&self.inputs))?;
                 let puzzle = self.read(record)?;
-                let solution = progress::levels(options, |options| self.solve(&puzzle, options))?;
-                self.draw(record, &puzzle, solution.as_ref(), &file)
+                self.draw(&record.place().to_string(), &puzzle, &self.start()?, &file)
             }
             _ => Err(Failure::Message(format!(
                 "there are {}, and each needs a file; name a folder, as in `-o pictures/`",
-                counted(records.len() as u64, "puzzles")
+                counted((first.len() + rest.count()) as u64, "puzzles")
             ))),
         }
     }
 
+    fn start(&self) -> Result<Options, Failure> {
+        Ok(set(self.search.start()?.any_solution(self.any), self.max_states, Options::max_states))
+    }
+
     /// A puzzle that cannot be read or solved does not stop the others.
-    fn draw_pack(&self, records: &[Record], folder: &Path, options: &Options) -> Outcome {
-        std::fs::create_dir_all(folder).map_err(|error| Failure::writing(folder, error))?;
-        let (digits, mut endings, mut written) =
-            (records.len().to_string().len(), Vec::new(), 0u64);
-        for (number, record) in (1..).zip(records) {
-            if is_interrupted() {
+    fn draw_pack(&self, records: impl Iterator<Item = Record>, folder: &Path) -> Outcome {
+        let failed = |error| Failure::writing(folder, error);
+        std::fs::create_dir_all(folder).map_err(failed)?;
+        let (count, spool) = self.spool(records, folder).map_err(failed)?;
+        let (options, digits) = (self.start()?, count.to_string().len());
+        let (mut ending, mut written) = (Ending::Finished, 0);
+        for entry in serde_json::Deserializer::from_reader(BufReader::new(spool)).into_iter() {
+            if signals::is_interrupted() {
                 return Err(Failure::Stopped(Limit::Interrupted));
             }
-            let puzzle = match self.read(record) {
-                Ok(puzzle) => puzzle,
-                Err(error) => {
-                    endings.push(Failure::Input(error).announce());
-                    continue;
-                }
-            };
+            let (number, place, puzzle): SpooledPuzzle =
+                entry.map_err(|error| failed(error.into()))?;
             let path = folder.join(format!("{number:0digits$}{}.svg", slug(puzzle.name())));
             let file = Files::reading(&self.inputs).extra(&path)?;
-            let solution =
-                progress::levels(options.clone(), |options| self.solve(&puzzle, options))?;
-            endings.push(self.draw(record, &puzzle, solution.as_ref(), &file)?);
+            let own = self.draw(&place, &puzzle, &options, &file)?;
+            if own == Ending::Negative || ending == Ending::Finished {
+                ending = own;
+            }
             written += 1;
         }
         let (pictures, folder) = (counted(written, "pictures"), folder.to_string_lossy());
         inform(format_args!("wrote {pictures} into {}", printable(&folder)));
-        let worst = [Ending::BadInput, Ending::Negative, Ending::Limited];
-        Ok(worst.into_iter().find(|ending| endings.contains(ending)).unwrap_or(Ending::Finished))
+        Ok(if written < count { Ending::BadInput } else { ending })
+    }
+
+    /// Counts the records, and puts those that can be read into a file that has no name. The first
+    /// picture's name depends on the count, and a pipe can be read only once.
+    fn spool(
+        &self,
+        records: impl Iterator<Item = Record>,
+        folder: &Path,
+    ) -> io::Result<(u64, File)> {
+        let (mut count, mut spool) = (0, BufWriter::new(tempfile::tempfile_in(folder)?));
+        for record in records {
+            count += 1;
+            match self.read(&record) {
+                Ok(puzzle) => {
+                    let entry: SpooledPuzzle = (count, record.place().to_string(), puzzle);
+                    serde_json::to_writer(&mut spool, &entry)?;
+                }
+                Err(error) => messages::input_error(&error),
+            }
+        }
+        spool.rewind()?;
+        Ok((count, spool.into_inner()?))
     }
 
     fn solves(&self) -> bool {
@@ -127,18 +152,11 @@ impl Render {
         Ok(puzzle)
     }
 
-    fn solve(&self, puzzle: &Puzzle, options: &Options) -> Result<Option<Solution>, Error> {
-        self.solves().then(|| klotski::solve(puzzle, options)).transpose()
-    }
-
     /// Writes one picture, and says if it lacks the solution that was asked for.
-    fn draw(
-        &self,
-        record: &Record,
-        puzzle: &Puzzle,
-        solution: Option<&Solution>,
-        file: &Destination,
-    ) -> Outcome {
+    fn draw(&self, place: &str, puzzle: &Puzzle, options: &Options, file: &Destination) -> Outcome {
+        let solve = || progress::levels(options.clone(), |options| klotski::solve(puzzle, options));
+        let solution = self.solves().then(solve).transpose()?;
+        let solution = solution.as_ref();
         let limit = solution.and_then(Solution::limit);
         if limit == Some(Limit::Interrupted) {
             return Err(Failure::Stopped(Limit::Interrupted));
@@ -156,7 +174,7 @@ impl Render {
                 None if is_unsolvable => "there is no solution, so the picture has only the puzzle",
                 None => "no solution was found, so the picture has only the puzzle",
             };
-            alert(InputError::new(record.place(), drawn));
+            alert(format_args!("{place}: {drawn}"));
         }
         Ok(match limit {
             Some(limit) => Failure::Stopped(limit).announce(),

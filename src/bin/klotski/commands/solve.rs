@@ -41,11 +41,13 @@ impl Solve {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Needed)?;
         let files =
-            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.hosts()));
+            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.inputs()));
         let printer = self.cluster.speaks().then(|| self.args.printer(files)).transpose()?;
         let report = output::report(self.report.as_deref().filter(|_| printer.is_some()), files)?;
         let options = self.cluster.join(self.args.search.start()?.any_solution(self.any))?;
-        let solution = &progress::levels(options, |options| klotski::solve(puzzle, options))?;
+        let is_endless = !self.any && !self.args.search.has_limit();
+        let solution = klotski::solve(puzzle, &progress::with_spinner(options, is_endless))?;
+        let solution = &solution;
         if let Some(printer) = printer {
             let printed = printer.print(puzzle, (solution, solution.usage()), |text, out| {
                 text.solution(out, solution, self.show)
@@ -71,7 +73,9 @@ impl Hint {
         let puzzle = &self.args.read(Goal::Needed)?;
         let printer = self.args.printer(&mut Files::reading([&self.args.puzzle]))?;
         let options = self.args.search.start()?;
-        let hint = &progress::levels(options, |options| klotski::hint(puzzle, options))?;
+        let is_endless = !self.args.search.has_limit();
+        let hint = klotski::hint(puzzle, &progress::with_spinner(options, is_endless))?;
+        let hint = &hint;
         printer.print(puzzle, (hint, hint.solution().usage()), |text, out| text.hint(out, hint))?;
         Ok(self.args.ending(hint.solution()))
     }
