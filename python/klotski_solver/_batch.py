@@ -38,7 +38,7 @@ def batch(
     if any and (explore or stats):
         raise InputError("any cannot be used with explore or stats")
     file, records = report_file(report), _records(puzzles)
-    wishes: _native.BatchWishes = {
+    request: _native.BatchRequest = {
         "solutions": bool(solutions),
         "explore": bool(explore),
         "stats": bool(stats),
@@ -50,7 +50,7 @@ def batch(
 
     # An inner generator, so that the arguments are checked at the call.
     def rows() -> Generator[dict[str, Any], None, None]:
-        run = _native.BatchRun(records, wishes, checked)
+        run = _native.BatchRun(records, request, checked)
         try:
             yield from map(json.loads, iter(run.next_row, None))
         finally:

@@ -15,7 +15,7 @@ from ._settings import Options, settings
 _BOARD = re.compile(r"(\d{1,4})[xX\N{MULTIPLICATION SIGN}](\d{1,4})")
 
 # The keywords that narrow each game.
-_NARROWING = {
+_FILTER_KEYWORDS = {
     "standard": {"goal", "empty", "piece_count", "tall", "wide", "small"},
     "polyominoes": {"empty", "piece_count", "walls"},
     "cars": {"empty", "piece_count", "walls"},
@@ -80,7 +80,7 @@ def generate(
     `apart` keeps them so many moves from each other, and `minimal` takes only puzzles that need
     every piece. A pack that cannot be filled gives a warning that says why.
     """
-    wishes: _native.PackWishes = {
+    request: _native.PackRequest = {
         "count": whole("count", count, least=1, bits=32),
         "distance": "1.." if distance is None else spelt("distance", distance),
         "each": bool(each),
@@ -88,7 +88,7 @@ def generate(
         "apart": whole("apart", apart, bits=32),
         "minimal": bool(minimal),
     }
-    return _pack(subject, wishes, seed, options)
+    return _pack(subject, request, seed, options)
 
 
 def hardest(
@@ -105,9 +105,11 @@ def hardest(
 
 
 def _pack(
-    subject: PuzzleLike, wishes: "_native.PackWishes | None", seed: int, options: SetOptions
+    subject: PuzzleLike, request: "_native.PackRequest | None", seed: int, options: SetOptions
 ) -> list[Puzzle]:
-    levels, lacks = _subject(subject, options).pack(wishes, whole("seed", seed), _settings(options))
+    levels, lacks = _subject(subject, options).pack(
+        request, whole("seed", seed), _settings(options)
+    )
     if not levels:
         raise InputError("; ".join(["the pack has no level", *lacks]))
     if lacks:
@@ -133,16 +135,16 @@ def _subject(subject: PuzzleLike, options: SetOptions) -> _native.Subject:
         return _native.Subject.of(as_puzzle(subject)._inner)
 
     pieces = options.get("pieces") or "standard"
-    if pieces not in tuple(_NARROWING):
-        raise refusal("pieces", pieces, f"one of {', '.join(_NARROWING)}")
+    if pieces not in tuple(_FILTER_KEYWORDS):
+        raise refusal("pieces", pieces, f"one of {', '.join(_FILTER_KEYWORDS)}")
     for key in given:
-        if key != "pieces" and key not in _NARROWING[pieces]:
+        if key != "pieces" and key not in _FILTER_KEYWORDS[pieces]:
             raise InputError(f"{key} cannot be used with pieces={pieces!r}")
 
     def counts(key: str) -> str | None:
         return spelt(key, cast(Counts, options.get(key))) if key in given else None
 
-    narrowing: _native.Narrowing = {
+    set_filter: _native.SetFilter = {
         "goal": _goal(options.get("goal")),
         "empty": counts("empty"),
         "piece_count": counts("piece_count"),
@@ -151,7 +153,7 @@ def _subject(subject: PuzzleLike, options: SetOptions) -> _native.Subject:
         "small": counts("small"),
         "walls": counts("walls"),
     }
-    return _native.Subject.on_board(int(board[1]), int(board[2]), pieces, narrowing)
+    return _native.Subject.on_board(int(board[1]), int(board[2]), pieces, set_filter)
 
 
 def _goal(goal: object) -> tuple[int, int] | None:

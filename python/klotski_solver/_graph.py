@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arguments import refusal
-from ._files import StrPath, destination, replacing
+from ._files import StrPath, as_path
 from ._puzzle import PuzzleLike, as_puzzle
 from ._settings import Options, for_later_calls, settings
 
@@ -16,7 +16,8 @@ from ._settings import Options, for_later_calls, settings
 class Graph:
     """Every layout that a puzzle's start can reach, and the moves between them.
 
-    Nodes are numbered level by level, so the start is 0. Each array is made when it is first used.
+    Nodes are numbered level by level, so the start is 0. Each array is made when it is first used,
+    and raises `LimitError` if it would not fit beside the graph under `memory`.
     """
 
     def __init__(self, puzzle: PuzzleLike, **options: Unpack[Options]) -> None:
@@ -33,13 +34,12 @@ class Graph:
     @cached_property
     def from_start(self) -> NDArray[np.int32]:
         """`[n]`: the fewest moves from the start to each node."""
-        layers = self._inner.layers()
-        return np.repeat(np.arange(len(layers), dtype=np.int32), layers)
+        return self._inner.start_distances(self._settings)
 
     @cached_property
     def to_goal(self) -> NDArray[np.int32]:
         """`[n]`: the fewest moves from each node to the goal, or -1 if that cannot be reached."""
-        return self._inner.to_goal(self._settings)
+        return self._inner.goal_distances(self._settings)
 
     @cached_property
     def edges(self) -> NDArray[np.int64]:
@@ -57,7 +57,7 @@ class Graph:
 
     def write(self, path: StrPath) -> None:
         """Writes .graphml or .dot, or for NAME.csv the files NAME.nodes.csv and NAME.edges.csv."""
-        file = destination("path", path)
+        file = as_path("path", path)
         match file.suffix.lower():
             case ".graphml":
                 files = {"graphml": file}
@@ -67,12 +67,11 @@ class Graph:
                 files = {part: file.with_suffix(f".{part}.csv") for part in ("nodes", "edges")}
             case _:
                 raise refusal("path", file.name, "a name that ends in .graphml, .dot or .csv")
-        for form, part in files.items():
-            with replacing(part) as draft:
-                self._inner.write(draft, form, self._settings)
+        outputs = [(_native.OutputFile(part), form) for form, part in files.items()]
+        self._inner.write(outputs, self._settings)
 
     def __len__(self) -> int:
-        return sum(self._inner.layers())
+        return len(self._inner)
 
     def __repr__(self) -> str:
         return f"<Graph of {len(self):,} layouts>"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Final, Self, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
@@ -12,6 +13,7 @@ __all__ = [
     "BatchRun",
     "DistanceTable",
     "Graph",
+    "OutputFile",
     "Position",
     "Puzzle",
     "Records",
@@ -47,14 +49,14 @@ class Reading(TypedDict):
     tile_goal: str | None
 
 @type_check_only
-class ExploreWishes(TypedDict):
+class ExploreRequest(TypedDict):
     count_only: bool
     stats: bool
     diameter: bool
     page: bool
 
 @type_check_only
-class BatchWishes(TypedDict):
+class BatchRequest(TypedDict):
     solutions: bool
     explore: bool
     stats: bool
@@ -63,7 +65,7 @@ class BatchWishes(TypedDict):
     page: bool
 
 @type_check_only
-class PackWishes(TypedDict):
+class PackRequest(TypedDict):
     count: int
     distance: str
     each: bool
@@ -72,7 +74,7 @@ class PackWishes(TypedDict):
     minimal: bool
 
 @type_check_only
-class Narrowing(TypedDict):
+class SetFilter(TypedDict):
     goal: tuple[int, int] | None
     empty: str | None
     piece_count: str | None
@@ -118,7 +120,7 @@ class Records:
 
 @final
 class BatchRun:
-    def __new__(cls, records: Records, wishes: BatchWishes, settings: Settings) -> Self: ...
+    def __new__(cls, records: Records, request: BatchRequest, settings: Settings) -> Self: ...
     @property
     def ending(self) -> tuple[str | None, int | None, int | None]: ...
     def next_row(self) -> str | None: ...
@@ -129,21 +131,29 @@ class Subject:
     @staticmethod
     def of(puzzle: Puzzle) -> Subject: ...
     @staticmethod
-    def on_board(width: int, height: int, pieces: str, narrowing: Narrowing) -> Subject: ...
+    def on_board(width: int, height: int, pieces: str, set_filter: SetFilter) -> Subject: ...
     def census(self, components: bool, page: bool, settings: Settings) -> _RecordAndPage: ...
     def pack(
-        self, wishes: PackWishes | None, seed: int, settings: Settings
+        self, request: PackRequest | None, seed: int, settings: Settings
     ) -> tuple[list[Puzzle], list[str]]: ...
+
+@final
+class OutputFile:
+    def __new__(cls, path: PathLike[str]) -> Self: ...
+    @property
+    def path(self) -> Path: ...
+    def write(self, text: str) -> None: ...
 
 @final
 class Graph:
     def __new__(cls, puzzle: Puzzle, settings: Settings) -> Self: ...
-    def layers(self) -> list[int]: ...
+    def __len__(self) -> int: ...
     def boards(self, settings: Settings) -> NDArray[np.uint8]: ...
-    def to_goal(self, settings: Settings) -> NDArray[np.int32]: ...
+    def start_distances(self, settings: Settings) -> NDArray[np.int32]: ...
+    def goal_distances(self, settings: Settings) -> NDArray[np.int32]: ...
     def edges(self, settings: Settings) -> NDArray[np.int64]: ...
     def moves(self, settings: Settings) -> NDArray[np.uint16]: ...
-    def write(self, path: PathLike[str], format: str, settings: Settings) -> None: ...
+    def write(self, files: Sequence[tuple[OutputFile, str]], settings: Settings) -> None: ...
 
 @final
 class DistanceTable:
@@ -164,5 +174,5 @@ def bundled() -> list[tuple[str, Puzzle]]: ...
 def solve(puzzle: Puzzle, any: bool, settings: Settings) -> str: ...
 def hint(puzzle: Puzzle, settings: Settings) -> str: ...
 def verify(puzzle: Puzzle, moves: str, settings: Settings) -> str: ...
-def explore(puzzle: Puzzle, wishes: ExploreWishes, settings: Settings) -> _RecordAndPage: ...
+def explore(puzzle: Puzzle, request: ExploreRequest, settings: Settings) -> _RecordAndPage: ...
 def draw_solution(puzzle: Puzzle, record: str, form: str, columns: int | None) -> str: ...

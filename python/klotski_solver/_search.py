@@ -61,12 +61,12 @@ def explore(
     file = report_file(report)
     if count_only and (stats or diameter or file is not None):
         raise InputError("count_only cannot be used with stats, diameter or report")
-    wishes: _native.ExploreWishes = {
+    request: _native.ExploreRequest = {
         "count_only": bool(count_only),
         "stats": bool(stats),
         "diameter": bool(diameter),
         "page": file is not None,
     }
-    record, page = _native.explore(as_puzzle(puzzle)._inner, wishes, settings(options))
+    record, page = _native.explore(as_puzzle(puzzle)._inner, request, settings(options))
     write_report(file, page)
     return Exploration._of(record)

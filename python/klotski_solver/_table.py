@@ -1,5 +1,6 @@
 """The table of distances."""
 
+import secrets
 from typing import Unpack
 
 import numpy as np
@@ -63,18 +64,25 @@ class DistanceTable:
         return masks.reshape(-1, len(self.puzzle.marks), *self.puzzle.shape)
 
     def sample(
-        self, count: int, *, distance: Counts | None = None, replace: bool = True, seed: int = 0
+        self,
+        count: int,
+        *,
+        distance: Counts | None = None,
+        replace: bool = True,
+        seed: int | None = None,
     ) -> NDArray[np.uint8]:
         """Draws `[count, rows, columns]` boards uniformly from the solvable layouts.
 
         `distance` narrows those by a number, a range or a list. Unless `replace` is false, a layout
-        may come more than once. One seed gives the same boards at any number of threads.
+        may come more than once. Each call is a new draw, unless there is a `seed`. One seed gives
+        the same boards at any number of threads.
         """
         known = range(len(self._inner.histogram()))
         wanted = [known] if distance is None else ranges("distance", distance)
         distances = [number for item in wanted for number in known[item.start : item.stop]]
+        seed = secrets.randbits(64) if seed is None else whole("seed", seed)
         boards = self._inner.sample(
-            whole("count", count), distances, not replace, whole("seed", seed), self._settings
+            whole("count", count), distances, not replace, seed, self._settings
         )
         return boards.reshape(-1, *self.puzzle.shape)
 

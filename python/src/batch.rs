@@ -20,7 +20,7 @@ const ROWS_AHEAD: usize = 1024;
 /// What to work out for each puzzle.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct BatchWishes {
+pub struct BatchRequest {
     solutions: bool,
     explore: bool,
     stats: bool,
@@ -31,14 +31,14 @@ pub struct BatchWishes {
 
 /// The page if one was asked for, and the rows from which duplicates and near puzzles may have
 /// been missed.
-type Ending = (Option<String>, Option<u64>, Option<u64>);
+type BatchEnd = (Option<String>, Option<u64>, Option<u64>);
 
-struct Outbox<'a> {
-    rows: &'a SyncSender<Message<String, Ending>>,
+struct RowSender<'a> {
+    rows: &'a SyncSender<Message<String, BatchEnd>>,
     page: Option<BatchPage>,
 }
 
-impl RowSink for Outbox<'_> {
+impl RowSink for RowSender<'_> {
     fn push(&mut self, row: Row) -> io::Result<()> {
         self.page.iter_mut().for_each(|page| page.add(&row));
         let row = Message::Part(serde_json::to_string(&row)?);
@@ -53,13 +53,13 @@ impl RowSink for Outbox<'_> {
 #[pyclass(module = "klotski_solver._native")]
 pub struct BatchRun {
     /// It is never locked. Python wants every class to be `Sync`, and a receiver is not.
-    job: Mutex<Job<String, Ending>>,
+    job: Mutex<Job<String, BatchEnd>>,
     #[pyo3(get)]
-    ending: Ending,
+    ending: BatchEnd,
 }
 
 impl BatchRun {
-    fn job(&mut self) -> &mut Job<String, Ending> {
+    fn job(&mut self) -> &mut Job<String, BatchEnd> {
         self.job.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -67,29 +67,24 @@ impl BatchRun {
 #[pymethods]
 impl BatchRun {
     #[new]
-    fn new(
-        py: Python<'_>,
-        records: &Records,
-        wishes: BatchWishes,
-        settings: Settings,
-    ) -> PyResult<Self> {
-        let BatchWishes { solutions, explore, stats, any, apart, page } = wishes;
+    fn new(records: &Records, request: BatchRequest, settings: Settings) -> PyResult<Self> {
+        let BatchRequest { solutions, explore, stats, any, apart, page } = request;
         let batch = Batch::new().solutions(solutions).explore(explore).statistics(stats);
         let (batch, metric) = (batch.apart(apart).boards(page), settings.metric()?);
         let records = records.0.clone();
-        let job = Job::start(py, settings, ROWS_AHEAD, move |options, rows| {
+        let job = Job::start(settings, ROWS_AHEAD, move |options, rows| {
             let advice = "To play the solutions here, give the batch solutions=True.";
             let page = page.then(|| BatchPage::new(metric).advice_on_solutions(advice));
-            let mut outbox = Outbox { rows, page };
+            let mut sender = RowSender { rows, page };
             let records = (0..records.len()).map(move |index| records[index].clone());
-            let summary = batch.run(records, &options.clone().any_solution(any), &mut outbox)?;
+            let summary = batch.run(records, &options.clone().any_solution(any), &mut sender)?;
             if let Some(limit) = summary.limit {
                 return Err(Error::Stopped(limit).into());
             }
-            let page = outbox.page.map(|page| written::text(|out| page.write(out, &summary)));
+            let page = sender.page.map(|page| written::text(|out| page.write(out, &summary)));
             Ok((page.transpose()?, summary.duplicates_unchecked_from, summary.near_unchecked_from))
         })?;
-        Ok(Self { job: job.into(), ending: Ending::default() })
+        Ok(Self { job: job.into(), ending: BatchEnd::default() })
     }
 
     /// The JSON of the next row. After the last, it sets `ending` and returns nothing.

@@ -14,7 +14,7 @@ use crate::{job, written};
 /// What narrows the piece sets of a board. Each set of numbers is written as the command takes it.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct Narrowing {
+pub struct SetFilter {
     goal: Option<(usize, usize)>,
     empty: Option<String>,
     piece_count: Option<String>,
@@ -27,7 +27,7 @@ pub struct Narrowing {
 /// Which puzzles a pack is to have.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct PackWishes {
+pub struct PackRequest {
     count: usize,
     distance: String,
     each: bool,
@@ -58,8 +58,8 @@ impl Subject {
 
     /// `pieces` is `polyominoes`, `cars` or else the standard ones.
     #[staticmethod]
-    fn on_board(width: u16, height: u16, pieces: &str, narrowing: Narrowing) -> Fallible<Self> {
-        let Narrowing { goal, empty, piece_count, tall, wide, small, walls } = narrowing;
+    fn on_board(width: u16, height: u16, pieces: &str, set_filter: SetFilter) -> Fallible<Self> {
+        let SetFilter { goal, empty, piece_count, tall, wide, small, walls } = set_filter;
         let [empty, piece_count, tall, wide, small, walls] =
             [empty, piece_count, tall, wide, small, walls]
                 .map(|text| text.as_deref().map(counts).transpose());
@@ -107,19 +107,19 @@ impl Subject {
         })
     }
 
-    /// Without `wishes`, the pack has the hardest puzzles. Returns its levels, and what it lacks.
+    /// Without a `request`, the pack has the hardest puzzles. Returns its levels, and what it lacks.
     fn pack(
         &self,
         py: Python<'_>,
-        wishes: Option<PackWishes>,
+        request: Option<PackRequest>,
         seed: u64,
         settings: Settings,
     ) -> PyResult<(Vec<Puzzle>, Vec<String>)> {
-        let draw = |PackWishes { count, distance, each, ramp, apart, minimal }| -> Fallible<_> {
+        let draw = |PackRequest { count, distance, each, ramp, apart, minimal }| -> Fallible<_> {
             let draw = Draw::new(count, counts(&distance)?).each(each).ramp(ramp);
             Ok(draw.apart(apart).minimal(minimal).seed(seed))
         };
-        let (coverage, draw) = (self.0.clone(), wishes.map(draw).transpose()?);
+        let (coverage, draw) = (self.0.clone(), request.map(draw).transpose()?);
         let metric = settings.metric()?;
         job::run(py, settings, move |options| {
             let Pack { levels, shortfalls, limit, .. } = match (&*coverage, &draw) {

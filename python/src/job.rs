@@ -7,13 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
+use std::{process, thread};
 
-use klotski::{Options, Progress};
+use klotski::{Error, Options, Progress};
 use pyo3::prelude::*;
 
 use crate::failure::{Failure, Fallible, guarded};
 use crate::options::Settings;
-use crate::pools::Pool;
 
 /// How often a waiting caller looks for a signal and reports progress.
 const HEARTBEAT: Duration = Duration::from_millis(50);
@@ -35,8 +35,8 @@ pub struct Job<P, T> {
     progress: Arc<Mutex<Option<Progress>>>,
     callback: Option<Py<PyAny>>,
     last_heartbeat: Instant,
-    /// Nothing once the search has ended.
-    pool: Option<Pool>,
+    /// The process that has its threads, which a forked one has not. Nothing once it has ended.
+    process: Option<u32>,
 }
 
 /// Does `work`, and waits for its result.
@@ -46,7 +46,7 @@ pub fn run<T: Send + 'static>(
     work: impl FnOnce(&Options) -> Fallible<T> + Send + 'static,
 ) -> PyResult<T> {
     let mut job =
-        Job::<std::convert::Infallible, T>::start(py, settings, 1, |options, _| work(options))?;
+        Job::<std::convert::Infallible, T>::start(settings, 1, |options, _| work(options))?;
     let Message::End(result) = job.wait(py)?;
     Ok(result?)
 }
@@ -54,32 +54,39 @@ pub fn run<T: Send + 'static>(
 impl<P: Send + 'static, T: Send + 'static> Job<P, T> {
     /// The work may get so many messages `ahead` of the caller.
     pub fn start(
-        py: Python<'_>,
         settings: Settings,
         ahead: usize,
         work: impl FnOnce(&Options, &SyncSender<Message<P, T>>) -> Fallible<T> + Send + 'static,
     ) -> Fallible<Self> {
-        let (options, threads) = settings.options()?;
         let (cancel, progress) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
-        let mut options = options.cancel(cancel.clone());
+        let mut options = settings.options()?.cancel(cancel.clone());
         if settings.progress.is_some() {
             let latest = progress.clone();
             options = options.progress(move |progress| {
                 *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some(progress);
             });
         }
-        let (pool, (sender, messages)) = (Pool::take(py, threads)?, sync_channel(ahead));
-        pool.threads().spawn(move || {
+        let (sender, messages) = sync_channel(ahead);
+        let search = move || {
+            let result = guarded(|| options.install(|| work(&options, &sender))?);
             // If this fails, the caller has gone.
-            sender.send(Message::End(guarded(|| work(&options, &sender)))).ok();
-        });
+            sender.send(Message::End(result)).ok();
+        };
+        thread::Builder::new().spawn(search).map_err(|error| Error::Threads(error.to_string()))?;
         let (callback, last_heartbeat) = (settings.progress, Instant::now());
-        Ok(Self { messages, cancel, progress, callback, last_heartbeat, pool: Some(pool) })
+        Ok(Self {
+            messages,
+            cancel,
+            progress,
+            callback,
+            last_heartbeat,
+            process: Some(process::id()),
+        })
     }
 
     /// The next message. An exception from a signal handler or from the callback cancels the search.
     pub fn wait(&mut self, py: Python<'_>) -> PyResult<Message<P, T>> {
-        if !self.pool.as_ref().is_some_and(Pool::is_own) {
+        if self.process != Some(process::id()) {
             let cause = "the search has ended, or was begun by another process";
             return Err(Failure::Input(cause.into()).into());
         }
@@ -99,7 +106,7 @@ impl<P: Send + 'static, T: Send + 'static> Job<P, T> {
             match at_hand.or_else(|_| py.detach(move || messages.recv_timeout(HEARTBEAT))) {
                 Ok(Message::Part(part)) => return Ok(Message::Part(part)),
                 Ok(end) => {
-                    self.pool.take().into_iter().for_each(|pool| pool.give_back(py));
+                    self.process = None;
                     return self.report(py).map(|()| end);
                 }
                 Err(RecvTimeoutError::Timeout) => {}
@@ -122,7 +129,7 @@ impl<P: Send + 'static, T: Send + 'static> Job<P, T> {
     /// Cancels the search. One that is slow to notice is left to end by itself.
     pub fn stop(&mut self, py: Python<'_>) {
         self.cancel.store(true, Ordering::Relaxed);
-        if self.pool.take().is_some_and(|pool| pool.is_own()) {
+        if self.process.take() == Some(process::id()) {
             let (messages, deadline) = (&mut self.messages, Instant::now() + GRACE);
             let left = move || deadline.saturating_duration_since(Instant::now());
             py.detach(move || while let Ok(Message::Part(_)) = messages.recv_timeout(left()) {});

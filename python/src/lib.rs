@@ -10,7 +10,7 @@ mod failure;
 mod graph;
 mod job;
 mod options;
-mod pools;
+mod output;
 mod position;
 mod puzzle;
 mod reading;
@@ -26,6 +26,8 @@ mod native {
     use crate::census::Subject;
     #[pymodule_export]
     use crate::graph::Graph;
+    #[pymodule_export]
+    use crate::output::OutputFile;
     #[pymodule_export]
     use crate::position::Position;
     #[pymodule_export]

@@ -1,7 +1,6 @@
 //! The keywords that every search takes.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use klotski::{Metric, Options};
@@ -49,18 +48,12 @@ impl Settings {
         Duration::try_from_secs_f64(self.timeout?).ok()
     }
 
-    /// The options, and the number of threads that they allow. The options themselves ask for the
-    /// caller's pool.
-    pub fn options(&self) -> Fallible<(Options, usize)> {
-        // Finding out reads several files.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    pub fn options(&self) -> Fallible<Options> {
         let mut options = Options::new().metric(self.metric()?);
+        options = self.threads.into_iter().fold(options, Options::threads);
         options = self.memory.into_iter().fold(options, Options::memory);
         options = self.timeout().into_iter().fold(options, Options::timeout);
         options = self.max_states.into_iter().fold(options, Options::max_states);
-        options = self.work_dir.iter().fold(options, Options::work_dir);
-        let threads = self.threads.unwrap_or(*CORES).min(options.most_threads());
-        Ok((options, threads))
+        Ok(self.work_dir.iter().fold(options, Options::work_dir))
     }
 }

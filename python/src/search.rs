@@ -65,7 +65,7 @@ pub fn draw_solution(
 /// What to work out about a graph.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
-pub struct ExploreWishes {
+pub struct ExploreRequest {
     count_only: bool,
     stats: bool,
     diameter: bool,
@@ -77,15 +77,17 @@ pub struct ExploreWishes {
 pub fn explore(
     py: Python<'_>,
     puzzle: &Puzzle,
-    wishes: ExploreWishes,
+    request: ExploreRequest,
     settings: Settings,
 ) -> PyResult<(String, Option<String>)> {
     let (puzzle, timeout, began) = (puzzle.0.clone(), settings.timeout(), Instant::now());
     job::run(py, settings, move |options| {
-        let search = if wishes.count_only { klotski::count } else { klotski::explore };
+        let search = if request.count_only { klotski::count } else { klotski::explore };
         let mut found = search(&puzzle, options)?;
         let usage = found.solution().usage();
-        if found.solution().limit().is_some() || !(wishes.stats || wishes.diameter || wishes.page) {
+        if found.solution().limit().is_some()
+            || !(request.stats || request.diameter || request.page)
+        {
             return Ok((written::record(&found, usage)?, None));
         }
 
@@ -95,13 +97,13 @@ pub fn explore(
             left.into_iter().fold(options.clone(), Options::timeout)
         };
         let graph = Graph::new(&puzzle, &rest())?;
-        if wishes.diameter {
+        if request.diameter {
             found = found.with_diameter(graph.diameter(&rest())?);
         }
         let mut page = None;
-        if wishes.stats || wishes.page {
+        if request.stats || request.page {
             let statistics = graph.statistics(&rest())?;
-            if wishes.page {
+            if request.page {
                 // A page is still worth having if there is no memory or time for its picture.
                 let embedding = match graph.embedding(&rest()) {
                     Err(Error::Stopped(Limit::Memory | Limit::Time)) => None,
@@ -111,7 +113,7 @@ pub fn explore(
                     report::puzzle_page(out, &found, &graph, &statistics, embedding.as_ref())
                 })?);
             }
-            if wishes.stats {
+            if request.stats {
                 found = found.with_statistics(statistics);
             }
         }

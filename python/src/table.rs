@@ -7,7 +7,7 @@ use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
 use crate::failure::{Fallible, guarded};
-use crate::graph::{Array, signed};
+use crate::graph::Array;
 use crate::job;
 use crate::options::Settings;
 use crate::position::{MovePair, pairs};
@@ -56,6 +56,7 @@ impl DistanceTable {
     ) -> Array<'py, i32> {
         let (table, boards) = (self.0.clone(), boards.as_slice()?.to_vec());
         let distances = job::run(py, settings, move |options| {
+            let signed = |distance: Option<u32>| distance.map_or(-1, u32::cast_signed);
             Ok(table.distances(&boards, options)?.into_iter().map(signed).collect())
         })?;
         Ok(PyArray1::from_vec(py, distances))

@@ -86,6 +86,11 @@ def test_a_sample_follows_its_distances_and_its_seed(table):
     assert set(table.distances(boards)) == {3, 10, 12, 14}
 
 
+def test_a_sample_with_no_seed_is_a_new_draw(table: ks.DistanceTable) -> None:
+    assert not np.array_equal(table.sample(100), table.sample(100))
+    assert np.array_equal(table.sample(100, seed=0), table.sample(100, seed=0))
+
+
 def test_a_sample_without_replacement_can_take_every_layout(table):
     count = table.histogram.sum()
     assert (table.layouts, count) == (65_880, ks.census("classic").solvable)
@@ -135,17 +140,3 @@ def test_a_graph_is_written_for_other_tools(tmp_path):
     assert (tmp_path / "graph.graphml").read_text().count("<node ") == len(graph)
     with pytest.raises(ks.InputError, match="ends in"):
         graph.write(tmp_path / "graph.pdf")
-
-
-def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
-    class Interrupted:
-        def write(self, draft, *_):
-            draft.write_text("half")
-            raise KeyboardInterrupt
-
-    graph, file = ks.graph("rush-1"), tmp_path / "graph.dot"
-    file.write_text("old")
-    monkeypatch.setattr(graph, "_inner", Interrupted())
-    with pytest.raises(KeyboardInterrupt):
-        graph.write(file)
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]

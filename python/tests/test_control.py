@@ -5,6 +5,8 @@ import multiprocessing
 import signal
 import sys
 import threading
+import time
+from pathlib import Path
 
 import pytest
 from tqdm import tqdm
@@ -93,3 +95,41 @@ def test_other_processes_can_search_after_this_one_has(method):
         with pytest.raises(ks.InputError, match="no goal"):
             pool.apply_async(ks.solve, ["AB."]).get(PATIENCE)
     assert [solution.moves for solution in solutions] == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_forked_child_does_not_keep_the_work_folder(tmp_path: Path) -> None:
+    child = multiprocessing.get_context("fork").Process(target=signal.pause)
+
+    def fork_and_stop(_: ks.Progress) -> None:
+        child.start()
+        raise Enough
+
+    def is_free() -> bool:
+        try:
+            return ks.explore(HUGE, work_dir=tmp_path, max_states=0).limit == "states"
+        except OSError:
+            return False
+
+    with pytest.raises(Enough):
+        ks.explore(HUGE, work_dir=tmp_path, progress=fork_and_stop)
+    try:
+        # A search that is cancelled may take a moment to write its last checkpoint.
+        assert any(is_free() or time.sleep(0.1) for _ in range(100))
+    finally:
+        child.kill()
+        child.join()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_forked_child_can_use_its_parents_graph(tmp_path: Path) -> None:
+    graph = ks.graph("pennant")
+    graph.write(tmp_path / "parent.dot")
+    child = multiprocessing.get_context("fork").Process(
+        target=graph.write, args=[tmp_path / "child.dot"], daemon=True
+    )
+    child.start()
+    child.join(PATIENCE)
+    assert (tmp_path / "child.dot").read_text() == (tmp_path / "parent.dot").read_text()
