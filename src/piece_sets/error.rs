@@ -68,7 +68,7 @@ pub enum CensusError {
         /// Whether the layouts of every set could be numbered, given the memory.
         is_rankable: bool,
         /// Roughly the bytes that it needs, however many they are.
-        needed: u128,
+        needed: f64,
     },
     /// The search itself failed.
     #[error(transparent)]

@@ -121,7 +121,7 @@ impl CensusPlan {
                 largest,
                 largest_layouts,
                 bytes,
-                needed: count.bytes(),
+                needed: count.bytes() as f64,
                 allowed: budget.limit(),
                 fitting_empty,
                 is_rankable: too_large().all(|(_, count)| count.is_rankable()),

@@ -105,7 +105,7 @@ fn a_refusal_for_size_gives_sizes_past_64_bits() {
     let shell = Shell::new();
     // Squares fill half of six rows, so the layouts are a central binomial coefficient.
     for (width, size) in [
-        (11, "has 7,219,428,434,016,265,740, and needs about 500 EiB"),
+        (11, "has 7,219,428,434,016,265,740, and needs about 501 EiB"),
         (12, "at least 442,512,540,276,836,779,204 layouts"),
     ] {
         let mut marks = '\u{4e10}'..;

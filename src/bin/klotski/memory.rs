@@ -26,8 +26,8 @@ impl MemoryArgs {
 }
 
 /// Whether `--memory` holds the run below what is free, and what is free would be `needed` or more.
-pub fn can_be_raised_to(needed: u128) -> bool {
-    GIVEN.get().is_some_and(|&given| needed.max(given as u128) < Options::new().ceiling() as u128)
+pub fn can_be_raised_to(needed: u64) -> bool {
+    GIVEN.get().is_some_and(|&given| needed.max(given as u64) < Options::new().ceiling() as u64)
 }
 
 /// How to get more memory.

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use indicatif::HumanBytes;
 use klotski::census::{CensusError, Counts, Filter, Game, PieceSets};
-use klotski::text::grouped;
 
 use crate::args::ReadArgs;
 use crate::ending::Failure;
@@ -110,7 +109,7 @@ impl SetArgs {
             _ => "narrow it with --empty, --tall, --wide and --small".into(),
         };
         let could_help = error.more_memory_could_help();
-        let advice = |needed: u128, empty| match could_help && memory::can_be_raised_to(needed) {
+        let advice = |needed: u64, empty| match could_help && memory::can_be_raised_to(needed) {
             true => format!("raise --memory, or {}", narrow(empty)),
             false => narrow(empty),
         };
@@ -135,12 +134,12 @@ impl SetArgs {
             CensusError::Uncountable { .. } => {
                 Failure::TooLarge(format!("{error}; {}", advice(0, None)))
             }
-            CensusError::TooLarge { needed, allowed, fitting_empty, .. } => {
+            CensusError::TooLarge { bytes, needed, allowed, fitting_empty, .. } => {
                 Failure::TooLarge(format!(
                     "{error}, and needs about {} where {} is allowed; {}",
                     size(needed),
-                    size(allowed as u128),
-                    advice(needed, fitting_empty),
+                    HumanBytes(allowed as u64),
+                    advice(bytes, fitting_empty),
                 ))
             }
             _ => Failure::Message(error.to_string()),
@@ -149,9 +148,9 @@ impl SetArgs {
 }
 
 /// `HumanBytes` ends at 16 EiB, which a census of 7x7 is well past.
-fn size(bytes: u128) -> String {
-    match u64::try_from(bytes) {
-        Ok(bytes) => HumanBytes(bytes).to_string(),
-        Err(_) => format!("{} EiB", grouped(bytes >> 60)),
+fn size(bytes: f64) -> String {
+    match bytes / 2f64.powi(60) {
+        exbibytes @ 16.0.. => format!("{exbibytes:.0} EiB"),
+        _ => HumanBytes(bytes as u64).to_string(),
     }
 }

@@ -1,8 +1,8 @@
 //! The one way to write a file: an old one is replaced whole or left as it was, and nobody gains
 //! access to it.
 //!
-//! The new contents go to a temporary file beside the file, which is given the file's access and is then
-//! renamed over it. There is no other way to fall back on. A file that a rename would harm is refused.
+//! The new contents go to a temporary file in the same folder, which is given the old file's access
+//! and is then renamed over it. A file that a rename would harm is refused.
 
 mod access;
 mod path_kind;
@@ -17,9 +17,9 @@ use tempfile::NamedTempFile;
 use crate::store::optional;
 
 const BUFFER_BYTES: usize = 1 << 16;
-/// A temporary file is synced after so many bytes, so that its last sync cannot hold up a deadline for long.
+/// Contents are synced after so many bytes, so that the last sync cannot hold up a deadline for long.
 const SYNC_BYTES: usize = 64 << 20;
-/// The most characters of a file's name that go into its temporary file's, which must not grow too long.
+/// The most characters of a file's name that go into the temporary name, which has a limit too.
 const NAME_CHARS: usize = 48;
 
 /// A place that could be written when it was checked.
@@ -83,7 +83,7 @@ impl OutputFile {
         out.into_inner()?.commit()
     }
 
-    /// Begins new contents, which a plain file gets only when they are [committed](PendingFile::commit).
+    /// Begins new contents, which a plain file gets only at [`PendingFile::commit`].
     ///
     /// # Errors
     ///

@@ -27,7 +27,7 @@ Examples:
   klotski render classic -o classic.svg
   klotski render classic --solution -o solution.svg
   klotski render pennant --strip --columns 10 -o strip.svg
-  klotski render spool.txt -o pictures/")]
+  klotski render levels.txt -o pictures/")]
 #[command(group(ArgGroup::new("solved").multiple(true)))]
 pub struct Render {
     /// Files, folders, -, bundled names, rows joined by /, or layout codes
