@@ -20,7 +20,7 @@
 //! | Read puzzles | [`str::parse`], [`Puzzle::bundled`] or [`formats`] |
 //! | Play moves | [`Position`] |
 //! | Solve a puzzle | [`solve()`], [`hint`] and [`verify`] |
-//! | Visit its whole graph | [`explore()`], [`count`] and [`Graph`] |
+//! | Visit its whole graph | [`explore()`], [`count`], [`measure()`] and [`Graph`] |
 //! | Answer any layout of its pieces | [`DistanceTable`] |
 //! | Get boards as arrays of numbers | [`Puzzle::to_array`], [`Graph::boards`] and [`DistanceTable::sample`] |
 //! | Solve and audit a collection | [`batch`] |
@@ -98,8 +98,8 @@ pub mod census {
     pub use crate::games::{Game, GameCensus, Hardest};
     pub use crate::packs::{Draw, Pack, Scarcity, Shortfall};
     pub use crate::piece_sets::{
-        Census, CensusError, CensusOptions, Component, Counts, Filter, PieceCounts, PieceSets,
-        SetResult, Totals,
+        Census, CensusError, CensusOptions, Component, Counts, Filter, LargeCount, LayoutCounts,
+        PieceCounts, PieceSets, SetCount, SetResult, Totals,
     };
 }
 
@@ -109,11 +109,11 @@ pub use common::histogram::Histogram;
 // The command shares this with the reports. It is no part of the library's interface.
 #[doc(hidden)]
 pub use common::text;
-use explore::Scope;
 pub use explore::{
-    Bottlenecks, Choice, Diameter, Exit, Exits, Exploration, Flood, Graph, NodeId, RatedBoard,
-    Statistics, Trail,
+    Bottlenecks, Choice, Diameter, Exit, Exits, Exploration, Flood, Graph, Measured, NodeId,
+    RatedBoard, Statistics, Trail,
 };
+use explore::{Extras, Scope};
 pub use formats::InputError;
 pub use puzzle::{Direction, Maze, Metric, Move, MoveError, Note, NoteKind, Position, Puzzle};
 pub use report::embedding::Embedding;
@@ -192,7 +192,7 @@ pub fn verify(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verd
 ///
 /// If the work folder cannot be used.
 pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    explore_to(Scope::Everything, puzzle, options)
+    explore_to(Scope::PLAIN, puzzle, options)
 }
 
 /// As [`explore()`], but keeps only three levels at a time. It gives the counts and the optimum, and
@@ -210,6 +210,25 @@ pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error>
 /// If the work folder cannot be used.
 pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
     explore_to(Scope::Counts, puzzle, options)
+}
+
+/// As [`explore()`], and measures the graph too. It never holds the whole graph, so with a work folder
+/// it keeps to any reasonable ceiling, and resumes. It takes no part in a cluster.
+///
+/// ```
+/// let classic = klotski::Puzzle::bundled("classic").unwrap();
+/// let measured = klotski::measure(&classic, &klotski::Options::new())?;
+/// assert_eq!(measured.statistics.map(|statistics| statistics.bridges), Ok(1078));
+/// # Ok::<(), klotski::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If the work folder cannot be used.
+pub fn measure(puzzle: &Puzzle, options: &Options) -> Result<Measured, Error> {
+    options.run(|query| {
+        explore::measure(puzzle, Extras { routes: true, ..Extras::default() }, &query)
+    })?
 }
 
 fn explore_to(scope: Scope, puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {

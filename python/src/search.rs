@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::Instant;
 
-use klotski::{Error, Graph, Limit, Options, Solution, report};
+use klotski::{Error, Limit, Options, Solution, report};
 use pyo3::prelude::*;
 
 use crate::failure::{Failure, Fallible, guarded};
@@ -83,11 +83,15 @@ pub fn explore(
     let (puzzle, timeout, began) = (puzzle.0.clone(), settings.timeout(), Instant::now());
     job::run(py, settings, move |options| {
         let search = if request.count_only { klotski::count } else { klotski::explore };
-        let mut found = search(&puzzle, options)?;
-        let usage = found.solution().usage();
-        if found.solution().limit().is_some()
-            || !(request.stats || request.diameter || request.page)
-        {
+        let measured = (request.stats || request.page)
+            .then(|| klotski::measure(&puzzle, options))
+            .transpose()?;
+        let mut found = match &measured {
+            Some(measured) => measured.exploration.clone(),
+            None => search(&puzzle, options)?,
+        };
+        let mut usage = found.solution().usage();
+        if found.solution().limit().is_some() {
             return Ok((written::record(&found, usage)?, None));
         }
 
@@ -96,27 +100,40 @@ pub fn explore(
             let left = timeout.map(|all| all.saturating_sub(began.elapsed()));
             left.into_iter().fold(options.clone(), Options::timeout)
         };
-        let graph = Graph::new(&puzzle, &rest())?;
+        let mut graph = None;
         if request.diameter {
-            found = found.with_diameter(graph.diameter(&rest())?);
+            let graph = graph.insert(found.graph(&rest())?);
+            (found, usage) =
+                (found.with_diameter(graph.diameter(&rest())?), usage.then(graph.usage()));
         }
-        let mut page = None;
-        if request.stats || request.page {
-            let statistics = graph.statistics(&rest())?;
-            if request.page {
-                // A page is still worth having if there is no memory or time for its picture.
-                let embedding = match graph.embedding(&rest()) {
-                    Err(Error::Stopped(Limit::Memory | Limit::Time)) => None,
-                    other => Some(other?),
-                };
-                page = Some(written::text(|out| {
-                    report::puzzle_page(out, &found, &graph, &statistics, embedding.as_ref())
-                })?);
-            }
-            if request.stats {
-                found = found.with_statistics(statistics);
-            }
+        let Some(measured) = measured else { return Ok((written::record(&found, usage)?, None)) };
+        let (statistics, mut page) = (measured.statistics.clone().map_err(Error::Stopped)?, None);
+        if request.page {
+            let graph =
+                graph.map_or_else(|| if_it_fits(found.graph(&rest())), |graph| Ok(Some(graph)))?;
+            let embedding = graph
+                .as_ref()
+                .map(|graph| if_it_fits(graph.embedding(&rest())))
+                .transpose()?
+                .flatten();
+            page = Some(written::text(|out| match &graph {
+                Some(graph) => {
+                    report::puzzle_page(out, &found, graph, &statistics, embedding.as_ref())
+                }
+                None => report::measured_page(out, &measured),
+            })?);
         }
-        Ok((written::record(&found, usage.then(graph.usage()))?, page))
+        if request.stats {
+            found = found.with_statistics(statistics);
+        }
+        Ok((written::record(&found, usage)?, page))
     })
+}
+
+/// A page is still worth having if there is no memory or time for a part of its picture.
+fn if_it_fits<T>(part: Result<T, Error>) -> Result<Option<T>, Error> {
+    match part {
+        Err(Error::Stopped(Limit::Memory | Limit::Time)) => Ok(None),
+        other => other.map(Some),
+    }
 }

@@ -12,7 +12,7 @@ use super::intake::Intake;
 use super::row::{Row, RowStatus, StoredRow};
 use crate::common::error::Stop;
 use crate::engine::Query;
-use crate::explore::{Scope, explore};
+use crate::explore::{Extras, Scope, explore};
 use crate::puzzle::{Fingerprint, Fingerprinter, Puzzle, Setup, Symmetry};
 use crate::search::Context;
 use crate::solve::bounds::Proof;
@@ -87,7 +87,12 @@ impl OldRow {
             setup = Some(Setup::of(puzzle).into());
             if row.component.is_some() {
                 // If the graph no longer fits, the old hash still finds all but mirror images.
-                let details = explore(puzzle, Scope::WithComponent, &query)?.details;
+                let details = explore(
+                    puzzle,
+                    Scope::Whole(Extras { component: true, ..Extras::default() }),
+                    &query,
+                )?
+                .details;
                 row.component = details.map_or(row.component, |details| details.component);
             }
             if let Some(metric) = row.metric_to_check().filter(|_| row.status == RowStatus::Solved)

@@ -10,7 +10,7 @@ use super::row::{Row, RowStatus, SolutionRecord, StoredRow};
 use super::settings::Request;
 use crate::common::error::{Limit, Stop};
 use crate::engine::Query;
-use crate::explore::{ExitSummary, Exploration, GraphCounts, Scope};
+use crate::explore::{ExitSummary, Exploration, Extras, GraphCounts, Scope};
 use crate::formats::{InputError, Place};
 use crate::puzzle::{Puzzle, Setup};
 use crate::search::schedule::Concurrency;
@@ -193,10 +193,11 @@ impl Solver<'_> {
         query: &Query,
         concurrency: Concurrency,
     ) -> Result<Exploration, Stop> {
-        let mut graph = explore::explore(puzzle, Scope::WithComponent, query)?;
-        if self.request.batch.statistics {
-            explore::add_statistics(&mut graph, query)?;
-        }
+        let extras = Extras { component: true, ..Extras::default() };
+        let mut graph = match self.request.batch.statistics {
+            true => explore::measure(puzzle, extras, query)?.into_exploration(),
+            false => explore::explore(puzzle, Scope::Whole(extras), query)?,
+        };
         if concurrency == Concurrency::Alone {
             self.backlog.wait_for(turn);
         }

@@ -122,6 +122,10 @@ pub enum Stop {
 }
 
 impl Stop {
+    pub fn limit(&self) -> Option<Limit> {
+        if let Self::Limit(limit) = self { Some(*limit) } else { None }
+    }
+
     pub fn work_folder(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::Failed(Error::WorkFolder { path: path.into(), cause: cause.to_string() })
     }

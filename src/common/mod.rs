@@ -6,3 +6,4 @@ pub mod histogram;
 pub mod random;
 pub mod subsets;
 pub mod text;
+pub mod union_find;

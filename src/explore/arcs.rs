@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::index::KeyIndex;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::run::parallel;
@@ -12,39 +13,8 @@ use crate::search::{BLOCK, Context, Expand, Space};
 /// is 0.
 pub type NodeId = u32;
 
-const VACANT: NodeId = NodeId::MAX;
-
-/// Finds the node of a key within one level, by open addressing.
-struct LevelIndex {
-    slots: Vec<NodeId>,
-    /// Takes a hash to a slot.
-    shift: u32,
-}
-
-impl LevelIndex {
-    /// The most slots for each key.
-    const SLOTS: usize = 8;
-
-    fn new<K: Bits>(keys: &[K], nodes: Range<usize>) -> Self {
-        let len = (nodes.len() * Self::SLOTS / 2).next_power_of_two();
-        let mut index = Self { slots: vec![VACANT; len], shift: 64 - len.ilog2() };
-        for node in nodes {
-            let slot = index.probe(keys, keys[node]);
-            index.slots[slot] = node as NodeId;
-        }
-        index
-    }
-
-    /// The slot that has the key's node, or else the vacant one where it belongs.
-    #[inline(always)]
-    fn probe<K: Bits>(&self, keys: &[K], key: K) -> usize {
-        let mut slot = (search::hash(key) >> self.shift) as usize;
-        while keys.get(self.slots[slot] as usize).is_some_and(|&other| other != key) {
-            slot = (slot + 1) & (self.slots.len() - 1);
-        }
-        slot
-    }
-}
+/// The slots of an index for each of its keys.
+const SLOTS: usize = 6;
 
 /// The neighbours of [`BLOCK`] nodes or fewer.
 struct ArcBlock {
@@ -68,11 +38,11 @@ impl Arcs {
         level_starts: &[usize],
         context: &Context,
     ) -> Result<Self, Limit> {
-        let _lease = context.budget.lease(keys.len() * LevelIndex::SLOTS * size_of::<NodeId>())?;
+        let _lease = context.budget.lease(keys.len() * SLOTS * size_of::<NodeId>())?;
         let indexes = context.map(
             level_starts.windows(2),
             || (),
-            |(), ends| LevelIndex::new(keys, ends[0]..ends[1]),
+            |(), ends| KeyIndex::new(keys, ends[0]..ends[1], SLOTS),
         )?;
         let link = |expander: &mut Box<dyn Expand<K> + '_>, nodes: Range<usize>| {
             let (mut found, mut starts) = (Vec::new(), [0; BLOCK + 1]);
@@ -82,12 +52,9 @@ impl Arcs {
                 let near = &indexes[first.saturating_sub(1)..indexes.len().min(last + 2)];
                 let expansion = expander.expand(&keys[some.clone()]);
                 for (&key, &source) in expansion.successors.iter().zip(expansion.sources) {
-                    let mut slots = near.iter().map(|index| index.slots[index.probe(keys, key)]);
+                    let to = near.iter().find_map(|index| index.find(keys, key));
                     let from = some.start - nodes.start + usize::from(source);
-                    found.push((
-                        from as u32,
-                        slots.find(|&node| node != VACANT).expect("moves reverse"),
-                    ));
+                    found.push((from as u32, to.expect("moves reverse")));
                     starts[from] += 1;
                 }
             }

@@ -153,6 +153,10 @@ impl Exits {
         self.entries.iter().all(|entry| entry.mirror.is_some())
     }
 
+    pub(crate) fn distance(&self, index: usize) -> u32 {
+        self.entries[index].distance
+    }
+
     pub(crate) fn layout(&self, index: usize) -> &[Cell] {
         let pieces = self.puzzle.marks.len();
         &self.corners[index * pieces..][..pieces]

@@ -1,12 +1,14 @@
 //! What a search of the whole state graph found.
 
+use std::collections::BTreeMap;
+
 use num_bigint::BigUint;
 
 use super::diameter::Diameter;
 use super::exits::{Exit, Exits};
 use super::stats::Statistics;
 use crate::common::error::Limit;
-use crate::puzzle::Fingerprint;
+use crate::puzzle::{Fingerprint, Move};
 use crate::solve::{Solution, Status};
 
 /// Every layout that can be reached from the start. Mirror images count separately. It
@@ -31,6 +33,9 @@ pub struct Details {
     pub optimal_solutions: BigUint,
     /// The same for two starts just if one can reach the other, or its reflection or rotation.
     pub component: Option<Fingerprint>,
+    /// These wait here for a [`Measured`](super::Measured).
+    pub statistics: Option<Result<Statistics, Limit>>,
+    pub routes: BTreeMap<usize, Vec<Move>>,
 }
 
 impl Exploration {

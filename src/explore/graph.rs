@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::arcs::Arcs;
 pub use super::arcs::NodeId;
+use super::exploration::Exploration;
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
 use crate::engine::{Engine, Query, with_engine};
@@ -13,6 +14,7 @@ use crate::run::options::Options;
 use crate::run::parallel;
 use crate::run::progress::Usage;
 use crate::search::{Context, Distances, History, Level, Listed};
+use crate::solve::Solution;
 
 /// So many nodes are worth sharing among threads.
 const WIDE_LEVEL: usize = 1 << 16;
@@ -74,7 +76,7 @@ impl Graph {
         Ok(options.run(|query| Self::search(puzzle, &query))??)
     }
 
-    pub(crate) fn search(puzzle: &Puzzle, query: &Query) -> Result<Self, Stop> {
+    fn search(puzzle: &Puzzle, query: &Query) -> Result<Self, Stop> {
         // No folding, so that the numbering depends on nothing but the puzzle and the metric.
         with_engine!(&puzzle.family, &puzzle.start, query, engine => Self::build(puzzle, engine, query))
     }
@@ -169,7 +171,7 @@ impl Graph {
     }
 
     /// A node's least neighbour, which is in the level before it.
-    pub(super) fn parent(&self, node: NodeId) -> Option<NodeId> {
+    fn parent(&self, node: NodeId) -> Option<NodeId> {
         (node > 0).then(|| self.neighbours(node)[0])
     }
 
@@ -214,6 +216,22 @@ impl Graph {
         let mut player = Player::start(&self.puzzle);
         let nodes: Vec<_> = back.collect();
         nodes.iter().rev().skip(1).map(|&node| player.advance(&self.layout(node))).collect()
+    }
+}
+
+impl Exploration {
+    /// The [`Graph`] of the same puzzle and metric. The counts tell at once if it cannot fit.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Stopped`] at a limit.
+    pub fn graph(&self, options: &Options) -> Result<Graph, Error> {
+        let Solution { puzzle, metric, .. } = &self.solution;
+        let (nodes, arcs) = (self.states() as usize, 2 * self.edges as usize);
+        Ok(options.run(|query| {
+            drop(query.context.budget.lease(nodes * size_of::<u64>() + Arcs::bytes(nodes, arcs))?);
+            Graph::search(puzzle, &Query { metric: *metric, ..query })
+        })??)
     }
 }
 

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::component::component;
 use super::exits::Exits;
 use super::exploration::{Details, Exploration};
+use super::measured::SHOWN_CLASSES;
+use super::routes;
+use super::stats::Explored;
 use super::tallies::{tally_frontier, tally_goals, tally_keys};
 use super::tiles::{self, TileCounts};
 use crate::common::bits::Bits;
@@ -53,12 +56,21 @@ pub enum Scope {
     /// Counts and an optimum, from three levels at a time.
     Counts,
     /// A solution and the exits too.
-    Everything,
-    /// And [`Details::component`].
-    WithComponent,
+    Whole(Extras),
+}
+
+/// What else to work out from the levels, for the [`Details`].
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Extras {
+    pub component: bool,
+    pub statistics: bool,
+    pub routes: bool,
 }
 
 impl Scope {
+    pub const PLAIN: Self =
+        Self::Whole(Extras { component: false, statistics: false, routes: false });
+
     /// The name of the job, for work folders and clusters.
     pub fn command(self) -> Command {
         Command::Explore { counts_only: self == Self::Counts }
@@ -94,7 +106,7 @@ fn search(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, S
     }
     let Context { visited, storage, peers, budget, .. } = &query.context;
     if matches!((visited, storage, peers), (Visited::Auto, None, None))
-        && scope != Scope::WithComponent
+        && matches!(scope, Scope::Counts | Scope::PLAIN)
         && let Some((count, tiler)) = FamilyCount::worth_ranking(&puzzle.family, budget)
     {
         return explore_ranked(puzzle, &count, &tiler, scope, query);
@@ -187,12 +199,20 @@ fn explore_with<K: Bits>(
     let finished =
         journal.drive(&mut state, |state| advance(state, engine, history, &store, context));
     state.searches[0].rest();
-    let examined = finished.and_then(|()| match history {
-        History::Keep => examine(puzzle, engine, &state, &store, scope, query).map(Some),
-        History::Drop => Ok(None),
+    let examined = finished.and_then(|()| match scope {
+        Scope::Whole(extras) => {
+            if extras.statistics {
+                // The later stages resume from these levels, and need the memory that they held.
+                journal.save(&mut state)?;
+            }
+            examine(puzzle, engine, &state, extras, query).map(Some)
+        }
+        Scope::Counts => Ok(None),
     });
     let exploration = conclude(puzzle, state.notes, examined, journal.disk_bytes(), query)?;
-    journal.close(exploration.solution.limit())?;
+    let measuring =
+        exploration.details.as_ref().and_then(|all| all.statistics.as_ref()?.as_ref().err());
+    journal.close(exploration.solution.limit().or(measuring.copied()))?;
     Ok(exploration)
 }
 
@@ -277,11 +297,10 @@ fn examine<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
     state: &JobState<K, LevelCounts>,
-    store: &Store,
-    scope: Scope,
+    extras: Extras,
     query: &Query,
 ) -> Result<Examined, Stop> {
-    let context = &query.context;
+    let (context, store) = (&query.context, state.searches[0].store());
     let JobState { searches, findings, notes, .. } = state;
     let corridor = notes.optimal.map(|optimal| {
         let nearest = searches[0].levels()[optimal as usize]
@@ -292,10 +311,30 @@ fn examine<K: Bits>(
     for (level, &distance) in findings.iter().zip(&notes.exit_distances) {
         exits.push((distance, context.gather(level.to_vec(store)?)?));
     }
-    let (solution, details) = describe(puzzle, engine, corridor, &exits, context)?;
-    let component =
-        (scope == Scope::WithComponent).then(|| component(engine, &searches[0])).transpose()?;
-    Ok((solution, Details { component, ..details }))
+    let (search, goal_states) = (&searches[0], notes.goal_states);
+    let explored = Explored {
+        puzzle,
+        engine,
+        search,
+        corridor: corridor.as_ref(),
+        exits: &exits,
+        goal_states,
+    };
+    let mut statistics = extras.statistics.then(|| explored.measure(query));
+    let (solution, mut details) = describe(puzzle, engine, corridor, &exits, context)?;
+    details.component = extras.component.then(|| component(engine, search)).transpose()?;
+    if extras.routes && matches!(statistics, Some(Ok(_))) {
+        let shown = details.exits.nearest_classes(SHOWN_CLASSES).concat();
+        match routes::to_exits(puzzle, engine, search, &details.exits, shown) {
+            Ok(routes) => details.routes = routes,
+            Err(stop) => statistics = Some(Err(stop)),
+        }
+    }
+    details.statistics = match statistics {
+        Some(Err(stop)) => Some(Err(stop.into_limit()?)),
+        other => other.and_then(Result::ok).map(Ok),
+    };
+    Ok((solution, details))
 }
 
 /// `exits` has the folded keys at each distance, ascending.
@@ -311,8 +350,6 @@ fn describe<K: Bits>(
     };
     let (solution, paths) = corridor.map(walk).unzip();
     let exits = Exits::new(puzzle, engine, exits, &context.budget)?;
-    Ok((
-        solution,
-        Details { exits, optimal_solutions: paths.unwrap_or(BigUint::ZERO), component: None },
-    ))
+    let (optimal_solutions, routes) = (paths.unwrap_or(BigUint::ZERO), Default::default());
+    Ok((solution, Details { exits, optimal_solutions, component: None, statistics: None, routes }))
 }

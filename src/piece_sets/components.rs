@@ -6,14 +6,15 @@
 //! pieces joins them into components. Components are the same in every metric.
 
 use std::ops::{Range, RangeInclusive};
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use rustc_hash::FxHashMap;
 
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::CHOOSE;
+use crate::common::union_find::UnionFind;
 use crate::puzzle::{Grid, Metric};
 use crate::run::memory::Lease;
 use crate::run::parallel;
@@ -26,8 +27,7 @@ pub struct Components<B> {
     squares: [u32; 2],
     /// One for each [`BLOCK`] of skeletons.
     blocks: Vec<Regions<B>>,
-    /// For each class, an earlier one in the same component; a root is its own.
-    parents: Vec<AtomicU32>,
+    classes: UnionFind,
     _lease: Lease,
 }
 
@@ -134,8 +134,7 @@ impl<B: Bits> Components<B> {
         }
         let _lease =
             context.budget.lease(classes as usize * (size_of::<u32>() + size_of::<u64>()))?;
-        let this =
-            Self { squares, blocks, parents: (0..classes).map(AtomicU32::new).collect(), _lease };
+        let this = Self { squares, blocks, classes: (0..classes).collect(), _lease };
 
         // A key with no squares in it moves as the bare skeleton would.
         let steps = engine.unfolded(Metric::Steps);
@@ -179,43 +178,13 @@ impl<B: Bits> Components<B> {
         };
         let squares = (self.squares, both.count_ones());
         share_out(&sizes[..count], squares, (first_a, first_b), &add, &mut |(a, b)| {
-            self.join(a, b)
+            self.classes.join(a, b)
         });
-    }
-
-    /// Halves the path on its way. A racing thread can only leave another ancestor as the parent.
-    #[inline]
-    fn root(&self, mut class: u32) -> u32 {
-        loop {
-            let parent = self.parents[class as usize].load(Relaxed);
-            let grandparent = self.parents[parent as usize].load(Relaxed);
-            if parent == grandparent {
-                return parent;
-            }
-            self.parents[class as usize].store(grandparent, Relaxed);
-            class = grandparent;
-        }
-    }
-
-    /// Most classes are joined already, and then nothing is written.
-    #[inline]
-    fn join(&self, mut a: u32, mut b: u32) {
-        loop {
-            (a, b) = (self.root(a), self.root(b));
-            let (earlier, later) = (a.min(b), a.max(b));
-            if a == b
-                || self.parents[later as usize]
-                    .compare_exchange(later, earlier, Relaxed, Relaxed)
-                    .is_ok()
-            {
-                return;
-            }
-        }
     }
 
     /// The number of layouts in each component.
     pub fn sizes(&self, context: &Context) -> Result<Sizes, Limit> {
-        let layouts: Vec<AtomicU64> = self.parents.iter().map(|_| 0.into()).collect();
+        let layouts: Vec<AtomicU64> = (0..self.classes.len()).map(|_| 0.into()).collect();
         // Summed for each block first, or every thread would write to the largest component.
         let tally = |own: &mut FxHashMap<u32, u64>, (number, block): (usize, &Regions<B>)| {
             let mut sizes = Vec::new();
@@ -229,7 +198,8 @@ impl<B: Bits> Components<B> {
                         ways * u64::from(CHOOSE[sizes[region] as usize][share as usize]),
                     )
                 };
-                let mut count = |(class, ways)| *own.entry(self.root(class)).or_default() += ways;
+                let mut count =
+                    |(class, ways)| *own.entry(self.classes.root(class)).or_default() += ways;
                 share_out(&sizes, (self.squares, sizes.iter().sum()), (first, 1), &add, &mut count);
             }
             own.drain()
@@ -249,7 +219,7 @@ impl<B: Bits> Components<B> {
             free(regions).indices().map(|cell| weight(regions, B::bit(cell))).collect();
         move |pattern| {
             let within: u32 = pattern.indices().map(|bit| weights[bit as usize]).sum();
-            self.root(first.wrapping_add(within)) as usize
+            self.classes.root(first.wrapping_add(within)) as usize
         }
     }
 }

@@ -3,6 +3,7 @@
 mod components;
 mod counts;
 mod error;
+mod layout_counts;
 mod one_set;
 mod plan;
 mod results;
@@ -11,6 +12,7 @@ mod subject;
 
 pub use counts::Counts;
 pub use error::CensusError;
+pub use layout_counts::{LargeCount, LayoutCounts, SetCount};
 pub use plan::CensusPlan;
 pub use results::{Census, CensusPart, Component, SetResult, Totals};
 #[cfg(test)]

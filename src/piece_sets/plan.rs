@@ -24,7 +24,7 @@ use crate::tables::{FamilyCount, Tiler, prefers_sets};
 /// Counting stops here, after about a second, which is far beyond any census that could finish.
 const MOST_NODES: usize = 1 << 21;
 /// A piece set's family, and then again its key plan, each take about so many bytes.
-const SET_BYTES: usize = 1024;
+pub const SET_BYTES: usize = 1024;
 /// A key plan also lists the places of its kinds, in about so many bytes for each cell.
 const PLACE_BYTES: usize = 16;
 

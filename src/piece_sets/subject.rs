@@ -1,6 +1,7 @@
 //! The piece sets that a caller chooses, and what can be asked about them.
 
 use super::error::CensusError;
+use super::layout_counts::LayoutCounts;
 use super::plan::CensusPlan;
 use super::results::{Census, Subject};
 use super::sets::{Filter, PieceSet};
@@ -119,14 +120,26 @@ impl PieceSets {
         Ok(census)
     }
 
+    /// Only counts the layouts, which takes no search, so the goal makes no difference.
+    ///
+    /// # Errors
+    ///
+    /// If no set passes the filter, or a limit is reached.
+    pub fn count(&self, options: &Options) -> Result<LayoutCounts, CensusError> {
+        options.run(|query| LayoutCounts::new(self.name.clone(), &mut self.each(), &query))?
+    }
+
     pub(crate) fn plan(&self, shard: Shard, query: &Query) -> Result<CensusPlan, CensusError> {
+        CensusPlan::new(self.each(), shard, &query.context)
+    }
+
+    fn each(&self) -> Box<dyn Iterator<Item = PieceSet> + '_> {
         let family = &self.model.family;
         match &self.filter {
             Some(filter) => {
-                let sets = PieceSet::standard(family.size, family.kinds[0].wanted[0], filter);
-                CensusPlan::new(sets, shard, &query.context)
+                Box::new(PieceSet::standard(family.size, family.kinds[0].wanted[0], filter))
             }
-            None => CensusPlan::new([PieceSet::of(&self.model)], shard, &query.context),
+            None => Box::new(std::iter::once(PieceSet::of(&self.model))),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::csv::io_error;
-use crate::piece_sets::{Census, PieceCounts, SetResult};
+use crate::piece_sets::{Census, LayoutCounts, PieceCounts, SetResult};
 
 const COLUMNS: [&str; 9] = [
     "tall",
@@ -50,4 +50,17 @@ pub fn census_csv(out: &mut dyn Write, census: &Census) -> io::Result<()> {
         .try_for_each(|set| table.serialize((cells(set), census.metric())))
         .map_err(io_error)?;
     table.flush()
+}
+
+/// Writes the counts of layouts as CSV, with a line for each piece set.
+///
+/// # Errors
+///
+/// If the writer fails.
+pub fn layout_counts_csv(out: &mut dyn Write, counts: &LayoutCounts) -> io::Result<()> {
+    writeln!(out, "{}", COLUMNS[..5].join(","))?;
+    counts.sets.iter().try_for_each(|set| {
+        let PieceCounts { tall, wide, small, empty } = set.pieces;
+        writeln!(out, "{tall},{wide},{small},{empty},{}", set.layouts)
+    })
 }

@@ -27,10 +27,10 @@ mod output;
 mod rows;
 mod svg;
 
-pub use census_table::census_csv;
+pub use census_table::{census_csv, layout_counts_csv};
 pub use game_table::game_csv;
 pub use graph_file::{GraphFormat, graph_file};
-pub use html::{BatchPage, census_page, game_page, puzzle_page, solution_page};
+pub use html::{BatchPage, census_page, game_page, measured_page, puzzle_page, solution_page};
 pub use json::{json, maze_record};
 pub use measures::measures;
 pub use output::{OutputFile, PendingFile};

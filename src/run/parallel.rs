@@ -81,19 +81,6 @@ pub fn try_each<I: Send, E: Send>(
     all_ok(map(items, work)).map(drop)
 }
 
-/// Does two things, at once if a thread is free.
-pub fn join<A: Send, B: Send>(
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
-) -> (A, B) {
-    fn erased(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
-        rayon::join(first, second);
-    }
-    let (mut first, mut second, mut a, mut b) = (Some(first), Some(second), None, None);
-    erased(&mut || a = first.take().map(|run| run()), &mut || b = second.take().map(|run| run()));
-    a.zip(b).expect("both ran")
-}
-
 /// `range` in pieces of at most `len`.
 pub fn chunks(range: Range<usize>, len: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
     range.clone().step_by(len).map(move |first| first..range.end.min(first + len))

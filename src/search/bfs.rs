@@ -42,6 +42,12 @@ pub struct FrontierInfo {
     branching: u64,
 }
 
+impl FrontierInfo {
+    fn of_seeds(count: usize) -> Self {
+        Self { depth: 0, width: count as u64, branching: 8 }
+    }
+}
+
 /// A breadth-first search that its caller advances a level at a time.
 pub struct Bfs<'a, K> {
     pub(super) space: &'a dyn Space<K>,
@@ -80,10 +86,16 @@ impl<'a, K: Bits> Bfs<'a, K> {
                 let own = |key: &K| hash::owner(*key, peers.count()) == peers.rank();
                 Level::new(&seeds.iter().copied().filter(own).collect::<Vec<_>>(), store)?
             }
-            None => Level::new(seeds, store)?,
+            None => Level::partitioned(seeds, store)?,
         };
-        let info = FrontierInfo { depth: 0, width: seeds.len() as u64, branching: 8 };
-        Self::resume(space, vec![frontier], info, history, store, context)
+        Self::resume(
+            space,
+            vec![frontier],
+            FrontierInfo::of_seeds(seeds.len()),
+            history,
+            store,
+            context,
+        )
     }
 
     /// The same with no work folder.
@@ -111,7 +123,16 @@ impl<'a, K: Bits> Bfs<'a, K> {
             seeds[distinct..distinct + won].copy_from_slice(&fresh[..won]);
             distinct += won;
         }
-        let search = Self::in_memory(space, &seeds[..distinct], History::Drop, context)?;
+        let store = &Store::new(space, &context.budget, None);
+        let levels = vec![Level::new(&seeds[..distinct], store)?];
+        let search = Self::resume(
+            space,
+            levels,
+            FrontierInfo::of_seeds(distinct),
+            History::Drop,
+            store,
+            context,
+        )?;
         Ok(Self { dense: Some(set), shared: None, ..search })
     }
 

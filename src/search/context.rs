@@ -36,6 +36,11 @@ impl Storage {
         WorkFolder::open(&self.folder, job, self.disk.clone(), self.interval)
     }
 
+    /// Whether the folder is temporary, and its job has ended in a way that it is unlikely to resume.
+    pub fn is_spent(&self, limit: Option<Limit>) -> bool {
+        self.temporary && !matches!(limit, Some(Limit::Interrupted | Limit::Disk))
+    }
+
     pub fn within(&self, name: &str) -> Self {
         Self { folder: self.folder.join(name), ..self.clone() }
     }

@@ -27,6 +27,13 @@ impl<K: Bits> Bfs<'_, K> {
         Corridor::sweep(self.space, ends, depth, self.context, &find)
     }
 
+    /// Those of `keys` that lie at `depth`, ascending.
+    pub fn among(&self, depth: usize, keys: &[K]) -> Result<Vec<K>, Stop> {
+        let mut found = self.levels[depth].find(keys, &self.store)?;
+        parallel::sort(&mut found);
+        Ok(found)
+    }
+
     /// One path from a seed to `end`, which lies in the frontier. `whole` has every move, where the
     /// search's own space may leave some out.
     pub fn trace(&self, whole: &dyn Space<K>, end: K) -> Result<Vec<K>, Stop> {

@@ -143,7 +143,7 @@ impl<'a> Journal<'a> {
         Err(stop)
     }
 
-    fn save<K: Bits, N: Serialize>(&mut self, state: &mut JobState<K, N>) -> Result<(), Stop> {
+    pub fn save<K: Bits, N: Serialize>(&mut self, state: &mut JobState<K, N>) -> Result<(), Stop> {
         let Some(folder) = &mut self.folder else { return Ok(()) };
         let JobState { searches, findings, notes, revision } = state;
         searches.iter_mut().try_for_each(|search| search.evict(search.levels.len()))?;
@@ -170,10 +170,9 @@ impl<'a> Journal<'a> {
         self.folder.as_ref().map_or(0, |folder| folder.segments().peak_bytes())
     }
 
-    /// Deletes a temporary work folder, unless the job is likely to be run again.
+    /// Deletes the work folder if it [is spent](super::Storage::is_spent).
     pub fn close(self, limit: Option<Limit>) -> Result<(), Stop> {
-        let temporary = self.context.storage.as_ref().is_some_and(|storage| storage.temporary);
-        let unfinished = matches!(limit, Some(Limit::Interrupted | Limit::Disk));
-        self.folder.filter(|_| temporary && !unfinished).map_or(Ok(()), WorkFolder::discard)
+        let is_spent = self.context.storage.as_ref().is_some_and(|storage| storage.is_spent(limit));
+        self.folder.filter(|_| is_spent).map_or(Ok(()), WorkFolder::discard)
     }
 }

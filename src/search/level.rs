@@ -18,6 +18,7 @@ const PART_OVERHEAD: usize = 80;
 /// What a level on disk costs, counting its entries in a manifest.
 const LEVEL_OVERHEAD: usize = 512;
 
+const SEEDS_A_PART: usize = 1 << 11;
 /// So many comparisons cost less than setting up a table.
 const FEW: usize = 2048;
 
@@ -186,6 +187,19 @@ impl<K: Bits> Level<K> {
     /// A level of one part.
     pub fn new(keys: &[K], store: &Store) -> Result<Self, Stop> {
         Ok(Self::from_parts(vec![store.keep(keys, Retention::Lasting)?]))
+    }
+
+    /// A level whose parts are small enough to sift against, however many `keys` there are.
+    pub(super) fn partitioned(keys: &[K], store: &Store) -> Result<Self, Stop> {
+        let bits = (keys.len() / SEEDS_A_PART).next_power_of_two().ilog2();
+        if bits == 0 {
+            return Self::new(keys, store);
+        }
+        let (_lease, mut run) =
+            (store.budget.lease(SortedRun::<K>::bytes(keys.len(), bits))?, SortedRun::new());
+        run.fill(keys, store.scrambler, bits);
+        let keep = |index| store.keep(run.partition(index), Retention::Lasting);
+        parallel::all_ok(parallel::map(0..1 << bits, keep)).map(Self::from_parts)
     }
 
     pub(super) fn from_parts(parts: Vec<Part<K>>) -> Self {

@@ -6,6 +6,7 @@
 
 use std::ops::Range;
 
+use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use crate::common::bits::{Bits, Words};
@@ -120,6 +121,16 @@ impl Tiler {
     pub fn finish_counting(&mut self) {
         self.known = FxHashMap::default();
         self.lease.shrink_to(self.nodes.len() * NODE_BYTES / 3);
+    }
+
+    /// Ends the counting, and gives each root's count again in a number that does not saturate.
+    pub fn exact_counts(&mut self) -> impl Fn(Root) -> BigUint + use<> {
+        self.known = FxHashMap::default();
+        let mut ways = vec![BigUint::ZERO, BigUint::from(1u8)];
+        for node in &self.nodes[ways.len()..] {
+            ways.push(node.choices.iter().map(|&(_, next)| &ways[next as usize]).sum());
+        }
+        move |Root(root)| ways[root as usize].clone()
     }
 
     fn position(&self, kind: &Kind) -> usize {

@@ -53,7 +53,7 @@ fn sets_explore_as_the_level_loop_does() {
     let boards = ["AA.B/AA../CD../EF.G", "B..C/DAAE/.AA./F..G", "B..C/DEFG/.AA./HAA."];
     for (board, &metric) in boards.into_iter().zip(Metric::ALL) {
         let puzzle: Puzzle = board.parse().unwrap();
-        for scope in [Scope::Counts, Scope::Everything] {
+        for scope in [Scope::Counts, Scope::PLAIN] {
             assert_kernels_agree(metric, |query| explore(&puzzle, scope, query).unwrap());
         }
     }
@@ -87,7 +87,7 @@ fn assert_agrees_with_the_slow_search(draft: &Draft, metric: Metric) {
     for (threads, visited, scope) in [
         (1, Visited::Auto, Scope::Counts),
         (3, Visited::Auto, Scope::Counts),
-        (2, Visited::Partitions, Scope::Everything),
+        (2, Visited::Partitions, Scope::PLAIN),
     ] {
         let found = with_query(metric, threads, |mut query| {
             (query.context.visited, query.context.tuning) = (visited, TINY);

@@ -64,8 +64,7 @@ fn agrees_with_the_slow_search(metric: Metric) {
         let slow = Slow::new(&draft, metric);
         let Some(graph) = slow.graph(vec![slow.start()], 1500) else { continue };
         println!("{}", crate::formats::to_text(&puzzle));
-        let found =
-            with_query(metric, 1, |query| explore(&puzzle, Scope::Everything, &query).unwrap());
+        let found = with_query(metric, 1, |query| explore(&puzzle, Scope::PLAIN, &query).unwrap());
         check_against(&slow, &graph, &found);
         statuses.push(found.solution.outcome.status);
         let Puzzle { family, start, .. } = &puzzle;
@@ -77,7 +76,7 @@ fn agrees_with_the_slow_search(metric: Metric) {
             with_query(metric, threads, |mut query| {
                 (query.context.visited, query.context.tuning, query.cpu) = (visited, tuning, cpu);
                 assert_eq!(
-                    explore(&puzzle, Scope::Everything, &query).unwrap(),
+                    explore(&puzzle, Scope::PLAIN, &query).unwrap(),
                     found,
                     "{threads} {visited:?} {tuning:?}"
                 );
@@ -139,7 +138,7 @@ fn ranks_and_hashes_give_one_result() {
         let run = |visited| {
             with_query(Metric::Moves, 2, |mut query: Query| {
                 (query.context.visited, query.context.tuning.grain) = (visited, 16);
-                explore(&puzzle, Scope::Everything, &query).unwrap()
+                explore(&puzzle, Scope::PLAIN, &query).unwrap()
             })
         };
         assert_eq!(run(Visited::Auto), run(Visited::Partitions));
@@ -189,14 +188,14 @@ fn the_largest_puzzle_is_searched() {
 fn every_budget_gives_the_answer_or_a_true_bound() {
     let puzzle = Puzzle::bundled("classic").unwrap();
     let whole =
-        with_query(Metric::Moves, 1, |query| explore(&puzzle, Scope::Everything, &query).unwrap());
+        with_query(Metric::Moves, 1, |query| explore(&puzzle, Scope::PLAIN, &query).unwrap());
     let mut stops = 0;
     for (kilobytes, threads) in
         (0..24).map(|step| 8 + 3 * step * step).zip([1, 2, 8].into_iter().cycle())
     {
         let found = with_query(Metric::Moves, threads, |mut query| {
             query.context.budget = Budget::new(kilobytes << 10);
-            explore(&puzzle, Scope::Everything, &query).unwrap()
+            explore(&puzzle, Scope::PLAIN, &query).unwrap()
         });
         if found.solution.outcome.limit == Some(Limit::Memory) {
             stops += 1;

@@ -1,10 +1,15 @@
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use super::slow::Slow;
-use super::{options, random};
+use super::{TINY, options, random};
+use crate::common::error::Limit;
 use crate::common::histogram::Histogram;
-use crate::explore::Graph;
-use crate::puzzle::{Metric, Position};
+use crate::explore::{Extras, Graph, Measured, measure};
+use crate::puzzle::{Metric, Player, Position, Puzzle};
+use crate::search::Tuning;
 
 /// The nodes that `from` reaches along the arcs that `keep` allows.
 fn reached(neighbours: &[Vec<usize>], from: usize, keep: impl Fn(usize, usize) -> bool) -> usize {
@@ -85,6 +90,44 @@ fn each_measure_matches_its_definition() {
         );
     }
     assert!(bridges_seen > 50);
+}
+
+#[test]
+fn statistics_are_the_same_when_they_spill_and_resume() {
+    // The first folds, and the second does not.
+    for name in ["classic", "pennant"] {
+        let (puzzle, folder) = (Puzzle::bundled(name).unwrap(), tempfile::tempdir().unwrap());
+        let whole = crate::measure(&puzzle, &options(Metric::Moves, 1)).unwrap();
+        let mut stops = 0;
+        let resumed = loop {
+            let (flag, levels) = (Arc::new(AtomicBool::new(false)), AtomicUsize::new(0));
+            let options = options(Metric::Moves, 3).work_dir(folder.path()).cancel(flag.clone());
+            let options =
+                options.progress(move |_| flag.store(levels.fetch_add(1, Relaxed) >= 50, Relaxed));
+            let measured = options.run(|mut query| {
+                query.context.tuning = Tuning { grain: 64, partition: 1024, ..TINY };
+                measure(&puzzle, Extras { routes: true, ..Extras::default() }, &query).unwrap()
+            });
+            match measured.unwrap() {
+                Measured { statistics: Err(limit), .. } => assert_eq!(limit, Limit::Interrupted),
+                finished => break finished,
+            }
+            stops += 1;
+            assert!(stops < 20, "it makes no headway");
+        };
+        assert!(stops >= 4 && folder.path().join("bridges/klotski.manifest").exists());
+        assert_eq!((&resumed.statistics, &resumed.routes), (&whole.statistics, &whole.routes));
+        let exits = whole.exploration.exit_list().unwrap();
+        assert_eq!(whole.routes.len(), exits.len());
+        for (&index, route) in &whole.routes {
+            let mut player = Player::start(&puzzle);
+            route.iter().for_each(|turn| player.play(turn).unwrap());
+            assert_eq!(
+                (&player.layout().0[..], route.len() as u32),
+                (exits.layout(index), exits.distance(index))
+            );
+        }
+    }
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn explored(text: &str, scope: Scope, query: &Query) -> Result<Option<String>, E
 }
 
 const SMALL: &str = "BAAC/DAAE/....";
-const EXPLORE: Job = |query| explored(SMALL, Scope::Everything, query);
+const EXPLORE: Job = |query| explored(SMALL, Scope::PLAIN, query);
 const COUNT: Job = |query| explored(SMALL, Scope::Counts, query);
 const FROM_BOTH_ENDS: Job = |query| {
     Ok(shown(&solve(&"412\n.53\ngoal:\n123\n45.".parse().unwrap(), query, Default::default())?, ()))
@@ -151,9 +151,8 @@ fn spilling_gives_the_same_result_under_any_budget() {
     let puzzle: Puzzle = "1234\n567.\ngoal:\n1234\n567.".parse().unwrap();
     let roomy: Puzzle = "A.B../..C../.....".parse().unwrap();
     for puzzle in [&puzzle, &roomy, &Puzzle::bundled("classic").unwrap()] {
-        let whole = with_query(Metric::Moves, 1, |query| {
-            explore(puzzle, Scope::Everything, &query).unwrap()
-        });
+        let whole =
+            with_query(Metric::Moves, 1, |query| explore(puzzle, Scope::PLAIN, &query).unwrap());
         for (kilobytes, threads, tuning) in [
             (256, 1, Default::default()),
             (300, 8, Default::default()),
@@ -165,7 +164,7 @@ fn spilling_gives_the_same_result_under_any_budget() {
                 (query.context.budget, query.context.tuning) =
                     (Budget::new(kilobytes << 10), tuning);
                 query.context.storage = Some(Storage::new(folder.path().into()));
-                explore(puzzle, Scope::Everything, &query).unwrap()
+                explore(puzzle, Scope::PLAIN, &query).unwrap()
             });
             assert_ne!(
                 found.solution.limit(),

@@ -91,3 +91,24 @@ fn the_4x5_board_has_its_known_census() {
         (203, &json!(179))
     );
 }
+
+#[test]
+fn layouts_are_counted_without_a_search() {
+    let shell = Shell::new();
+    for subject in ["--board 4x4", "pennant", "AA.#/-BCD/..EE"] {
+        let [counted, searched] =
+            ["--count-only", ""].map(|how| shell.json(format!("census {subject} {how}").trim()));
+        let each = |all: &serde_json::Value| {
+            let sets = all["sets"].as_array().unwrap().iter();
+            Vec::from_iter(
+                sets.map(|set| ["tall", "wide", "small", "layouts"].map(|key| set[key].clone())),
+            )
+        };
+        assert_eq!((&counted["layouts"], each(&counted)), (&searched["layouts"], each(&searched)));
+    }
+    assert_eq!(shell.json("census --board 5x5 --count-only")["layouts"], 4_984_931_936u64);
+    // The 2x2 has 63 places, and then each of the other 124 cells has a square or not.
+    let squares = shell.json("census --board 2x64 --tall 0 --wide 0 --count-only");
+    let expected = num_bigint::BigUint::from((1u128 << 124) - 125) * 63u8;
+    assert_eq!(squares["layouts"], expected.to_string());
+}

@@ -41,7 +41,7 @@ fn a_run_that_is_stopped_at_random_points_resumes() {
 #[test]
 fn an_interrupt_keeps_what_is_known_and_the_folder_has_one_user() {
     let shell = Shell::new();
-    let command = "explore tiles-3x4 --count-only -f json --work-dir work";
+    let command = "explore tiles-3x4 -f json --work-dir work";
     let child = shell.start(command);
     shell.wait_for("work/klotski.manifest", "job");
     shell.run(command).refuses(2, "in use by another run");
@@ -93,7 +93,7 @@ fn resident_memory_stays_under_the_ceiling() {
     let roomy = "ABCDEF../GH....../......../......../......../......../II.JJJ.K/LLLL...K";
     for (command, status) in [
         (format!("explore {roomy}"), 3),
-        ("explore tiles-3x4 --count-only".into(), 3),
+        ("explore tiles-3x4 --count-only --visited partitions".into(), 3),
         ("explore tiles-3x4 --max-states 8000000 --work-dir work".into(), 3),
         ("census --board 4x5 --empty 4".into(), 0),
     ] {

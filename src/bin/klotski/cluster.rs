@@ -36,6 +36,10 @@ impl ClusterArgs {
         self.hosts.iter().chain(&self.secret_file)
     }
 
+    pub fn is_joined(&self) -> bool {
+        self.hosts.is_some()
+    }
+
     /// Whether this process prints the result and writes the files.
     pub fn speaks(&self) -> bool {
         self.hosts.is_none() || self.rank() == Some(0)

@@ -17,7 +17,8 @@ pub fn extension(path: &Path) -> String {
 
 /// Whether an extension stands for some format, so that no other may be written under it.
 fn promises_a_format(extension: &str) -> bool {
-    let is_specific = |kind| !matches!(kind, "text/plain" | "application/octet-stream");
+    let is_specific =
+        |kind| !matches!(kind, "text/plain" | "text/markdown" | "application/octet-stream");
     // These three of klotski's own formats have no registered media type.
     matches!(extension, "jsonl" | "ndjson" | "graphml")
         || mime_guess::from_ext(extension).first_raw().is_some_and(is_specific)

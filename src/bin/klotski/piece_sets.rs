@@ -67,7 +67,9 @@ impl SetArgs {
     pub fn subject(&self, goal: Goal) -> Result<Subject, Failure> {
         let (width, height) = self.board.unwrap_or_default();
         let game = match self.pieces {
-            Pieces::Standard => return self.sets(goal).map(|sets| Subject::Sets(sets.into())),
+            Pieces::Standard => {
+                return self.sets(goal, self.goal).map(|sets| Subject::Sets(sets.into()));
+            }
             Pieces::Polyominoes => Game::polyominoes(width, height),
             Pieces::Cars => Game::cars(width, height),
         };
@@ -85,7 +87,17 @@ impl SetArgs {
         Ok(Subject::Game(self.empty.clone().into_iter().fold(game, Game::empty)))
     }
 
-    fn sets(&self, goal: Goal) -> Result<PieceSets, Failure> {
+    /// The sets of a count, for which any corner will do as the goal.
+    pub fn for_counting(&self) -> Result<PieceSets, Failure> {
+        if self.pieces != Pieces::Standard {
+            return Err(Failure::Message(
+                "--count-only is only for the standard pieces, or a puzzle's".into(),
+            ));
+        }
+        self.sets(Goal::Optional, Some((0, 0)))
+    }
+
+    fn sets(&self, goal: Goal, corner: Option<(usize, usize)>) -> Result<PieceSets, Failure> {
         let Some((width, height)) = self.board else {
             let argument = self.puzzle.as_ref().expect("clap requires one of the two");
             let (place, puzzle) = input::puzzle(argument, self.read.options(), goal)?;
@@ -95,7 +107,7 @@ impl SetArgs {
         let mut filter = Filter::default();
         [filter.tall, filter.wide, filter.small, filter.empty, filter.piece_count] =
             [&self.tall, &self.wide, &self.small, &self.empty, &self.piece_count].map(Clone::clone);
-        PieceSets::standard(width, height, self.goal, filter).map_err(|error| self.failure(error))
+        PieceSets::standard(width, height, corner, filter).map_err(|error| self.failure(error))
     }
 
     /// The library's refusal, with the options that would get round it.

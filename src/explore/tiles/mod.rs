@@ -47,12 +47,12 @@ pub struct TileCounts {
     pub disk_bytes: u64,
 }
 
-/// The counts, and what stopped them if anything did. There are none unless the puzzle is one of
+/// The counts, and what stopped them if anything did.
+type Counted = (TileCounts, Result<(), Stop>);
+
+/// There are none unless the puzzle is one of
 /// tiles whose bits fit in memory, and its work folder has no levels in it.
-pub fn count(
-    puzzle: &Puzzle,
-    query: &Query,
-) -> Result<Option<(TileCounts, Result<(), Stop>)>, Stop> {
+pub fn count(puzzle: &Puzzle, query: &Query) -> Result<Option<Counted>, Stop> {
     let context = &query.context;
     let Some(board) = TileBoard::of(puzzle).filter(|_| context.peers.is_none()) else {
         return Ok(None);

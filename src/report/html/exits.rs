@@ -5,11 +5,12 @@ use askama::Template;
 use super::page::page_bytes;
 use super::player::PlayedRoute;
 use crate::common::text::{counted, grouped};
-use crate::explore::{Exits, Graph};
+use crate::explore::{Exits, SHOWN_CLASSES};
+use crate::puzzle::Move;
 use crate::report::svg::BoardStyle;
+use crate::solve::Solution;
 
-/// The gallery stops at this many classes of exits, or this many bytes.
-const MOST_CLASSES: usize = 300;
+/// The gallery stops at this size.
 const MOST_BYTES: usize = 3 << 20;
 /// Any further classes are folded away until the reader asks for them.
 const OPEN_CLASSES: usize = 24;
@@ -34,19 +35,24 @@ pub struct Gallery {
 impl askama::filters::HtmlSafe for Gallery {}
 
 impl Gallery {
-    pub fn new(exits: &Exits, graph: &Graph) -> Self {
-        let (style, mut gallery, mut bytes) = (BoardStyle::of(&graph.puzzle), Self::default(), 0);
-        for class in exits.nearest_classes(MOST_CLASSES) {
+    /// `route_to` gives a shortest way to the exit with an index.
+    pub fn new(exits: &Exits, solution: &Solution, route_to: &dyn Fn(usize) -> Vec<Move>) -> Self {
+        let (style, mut gallery, mut bytes) =
+            (BoardStyle::of(&solution.puzzle), Self::default(), 0);
+        for class in exits.nearest_classes(SHOWN_CLASSES) {
             let show = |(route, index)| {
                 let exit = exits.get(index).expect("the class lists it");
-                let moves = graph.route(graph.node(exits.layout(index), exit.distance as usize));
+                let moves = route_to(index);
                 let shown = ShownExit {
                     board: style.scene(&exit.board).to_string(),
-                    distance: counted(exit.distance, graph.metric.name()),
+                    distance: counted(exit.distance, solution.metric.name()),
                     code: exit.code,
                     route,
                 };
-                (shown, PlayedRoute::new("A shortest way to an exit layout", &graph.puzzle, &moves))
+                (
+                    shown,
+                    PlayedRoute::new("A shortest way to an exit layout", &solution.puzzle, &moves),
+                )
             };
             let (shown, routes): (Vec<_>, Vec<_>) =
                 (gallery.routes.len()..).zip(class).map(show).unzip();

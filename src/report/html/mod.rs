@@ -22,5 +22,5 @@ mod solution;
 pub use census::census_page;
 pub use collection::BatchPage;
 pub use game::game_page;
-pub use puzzle::puzzle_page;
+pub use puzzle::{measured_page, puzzle_page};
 pub use solution::solution_page;

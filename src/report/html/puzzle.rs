@@ -12,7 +12,7 @@ use super::page::{Header, title};
 use super::player::Play;
 use super::plot::{Axis, Plot, span};
 use crate::common::text::{counted, grouped};
-use crate::explore::{Exploration, Graph, Statistics};
+use crate::explore::{Exits, Exploration, Graph, Measured, Statistics};
 use crate::formats;
 use crate::puzzle::{Metric, Puzzle};
 use crate::report::embedding::Embedding;
@@ -58,17 +58,57 @@ pub fn puzzle_page(
     if embedding.is_some_and(|embedding| embedding.graph_size != graph.nodes().len()) {
         return Err(io::Error::other("the embedding is not of this graph"));
     }
+    let gallery = |exits: &Exits| {
+        let node = |index| graph.node(exits.layout(index), exits.distance(index) as usize);
+        Gallery::new(exits, solution, &|index| graph.route(node(index)))
+    };
+    let picture = embedding.map(|embedding| GraphPicture::new(graph, embedding));
+    write(
+        out,
+        found,
+        stats,
+        found.exit_list().map(gallery),
+        picture,
+        both_distances(graph, metric, stats),
+    )
+}
+
+/// Writes the same page for a graph that is too large to hold. It lacks the picture of the graph and
+/// the chart of both distances.
+///
+/// # Errors
+///
+/// If the writer fails, or the statistics are unfinished.
+pub fn measured_page(out: &mut dyn Write, measured: &Measured) -> io::Result<()> {
+    let Measured { exploration: found, statistics, routes } = measured;
+    let stats =
+        statistics.as_ref().map_err(|_| io::Error::other("the statistics are unfinished"))?;
+    let route_to = |index| routes.get(&index).cloned().unwrap_or_default();
+    let gallery = found.exit_list().map(|exits| Gallery::new(exits, found.solution(), &route_to));
+    write(out, found, stats, gallery, None, None)
+}
+
+fn write(
+    out: &mut dyn Write,
+    found: &Exploration,
+    stats: &Statistics,
+    gallery: Option<Gallery>,
+    picture: Option<GraphPicture>,
+    both_distances: Option<Plot>,
+) -> io::Result<()> {
+    let (puzzle, metric, solution) =
+        (found.solution.puzzle(), found.solution.metric, found.solution());
     let (mut kit, hardest) = (Kit::default(), stats.hardest_start.as_ref());
     let page = Page {
         header: header(puzzle, metric, found),
         solution,
         play: Play::of(solution, &mut kit),
-        picture: embedding.map(|embedding| GraphPicture::new(graph, embedding)),
-        gallery: found.exit_list().map(|exits| Gallery::new(exits, graph)).unwrap_or_default(),
+        picture,
+        gallery: gallery.unwrap_or_default(),
         measures: explained(stats, metric),
         hardest_start: hardest
             .map(|start| (BoardStyle::of(puzzle).scene(&start.board), start.board.join("/"))),
-        plots: plots(graph, found, stats),
+        plots: plots(found, stats, both_distances),
         kit,
     };
     page.write_into(out)
@@ -95,8 +135,8 @@ fn header(puzzle: &Puzzle, metric: Metric, found: &Exploration) -> Header {
     }
 }
 
-fn plots(graph: &Graph, found: &Exploration, stats: &Statistics) -> Vec<Plot> {
-    let metric = graph.metric;
+fn plots(found: &Exploration, stats: &Statistics, both_distances: Option<Plot>) -> Vec<Plot> {
+    let metric = found.solution.metric;
     let from_start = || format!("{metric} from the start");
     let choices = stats.choices.as_ref().filter(|choices| (1..=2000).contains(&choices.len())).map(
         |choices| {
@@ -136,7 +176,7 @@ fn plots(graph: &Graph, found: &Exploration, stats: &Statistics) -> Vec<Plot> {
             .as_ref()
             .map(|layers| Plot::bars("Layouts on optimal paths", from_start(), "layouts", layers)),
         choices,
-        both_distances(graph, metric, stats),
+        both_distances,
         Some(Plot::bars("Branching", "neighbours", "layouts", stats.branching.counts())),
     ];
     all.into_iter().flatten().collect()

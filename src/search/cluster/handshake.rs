@@ -3,14 +3,13 @@
 //! Timely can open them itself, but it waits for ever for a missing process, prints to standard
 //! output meanwhile, and connects to anyone, whatever their job.
 
-use std::io;
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use super::greeting::{Greeting, Terms};
 use crate::common::error::{Error, Stop};

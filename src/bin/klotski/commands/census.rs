@@ -22,11 +22,15 @@ use crate::{output, progress, terminal};
 Examples:
   klotski census --board 4x5 --report census.html
   klotski census classic --components
+  klotski census --board 6x6 --count-only
   klotski census --board 4x4 --pieces polyominoes
   klotski census --board 5x5 --pieces cars
   klotski census --board 5x5 --goal 3,1 --empty 2 \\
     --timeout 2h --work-dir /scratch/census")]
 pub struct CensusCommand {
+    /// Only count the layouts, with no search and no goal
+    #[arg(long, conflicts_with_all = ["components", "shard", "work_dir", "report"])]
+    count_only: bool,
     /// List each component, with its size and its hardest layout
     #[arg(long)]
     components: bool,
@@ -47,6 +51,9 @@ pub struct CensusCommand {
 impl CensusCommand {
     pub fn run(self) -> Outcome {
         let results = self.results.check(&mut Files::reading(&self.sets.puzzle), self.shard)?;
+        if self.count_only {
+            return self.count_layouts(&results);
+        }
         match self.sets.subject(Goal::Optional)? {
             Subject::Sets(sets) => self.count_sets(&sets, &results),
             Subject::Game(game) => self.search_game(&game, &results),
@@ -55,6 +62,24 @@ impl CensusCommand {
 
     fn start(&self) -> Result<Options, Failure> {
         Ok(set(self.search.start()?, self.work_dir.clone(), Options::work_dir))
+    }
+
+    fn count_layouts(&self, Results { format, output, .. }: &Results) -> Outcome {
+        let counts = self.sets.for_counting()?.count(&self.start()?);
+        if let (
+            Err(CensusError::Search(Error::Stopped(limit))),
+            TableFormat::Json | TableFormat::Jsonl,
+        ) = (&counts, format)
+        {
+            output::print_limit(*limit)?;
+        }
+        let counts = &counts.map_err(|error| self.sets.failure(error))?;
+        match format {
+            TableFormat::Table => output.show(|out| terminal::census::write_counts(out, counts))?,
+            TableFormat::Csv => output.write(|out| report::layout_counts_csv(out, counts))?,
+            _ => output.write(|out| report::json(out, counts, counts.usage))?,
+        }
+        Ok(Ending::Finished)
     }
 
     fn search_game(&self, game: &Game, results: &Results) -> Outcome {

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use clap::Args;
 use klotski::report::{self, GraphFormat};
-use klotski::{Diameter, Embedding, Error, Exploration, Graph, Limit, Options, Puzzle, Statistics};
+use klotski::{Error, Exploration, Graph, Limit, Measured, Options};
 
 use crate::args::set;
 use crate::cluster::ClusterArgs;
@@ -92,16 +92,8 @@ impl GraphFiles {
     }
 }
 
-/// The whole graph, and its statistics and its diameter if anything needs them.
-struct Measured {
-    graph: Graph,
-    statistics: Option<Statistics>,
-    diameter: Option<Diameter>,
-}
-
 fn too_large(error: Error) -> Failure {
-    let cause =
-        "--stats, --diameter, --report and --graph need the whole graph in this process's memory";
+    let cause = "--diameter and --graph need the whole graph in this process's memory";
     match error {
         Error::Stopped(Limit::Memory) => {
             Failure::TooLarge(format!("{cause}; {}", memory::advice()))
@@ -110,15 +102,33 @@ fn too_large(error: Error) -> Failure {
     }
 }
 
-/// A page is still worth having if there is no memory or time for its picture.
-fn embed(graph: &Graph, options: &Options) -> Result<Option<Embedding>, Error> {
-    let remedy = match graph.embedding(options) {
+/// A page is still worth having if there is no memory or time for a part of its picture.
+fn if_it_fits<T>(part: Result<T, Error>) -> Result<Option<T>, Error> {
+    let remedy = match part {
         Err(Error::Stopped(Limit::Memory)) => memory::advice(),
         Err(Error::Stopped(Limit::Time)) => "raise --timeout",
         other => return other.map(Some),
     };
     alert(format_args!("the report has no picture of the graph; {remedy}"));
     Ok(None)
+}
+
+/// Writes the page, with the graph if that is at hand or fits.
+fn write_report(
+    file: &Destination,
+    measured: &Measured,
+    graph: Option<&Graph>,
+    options: &dyn Fn() -> Options,
+) -> Result<(), Failure> {
+    let (found, Ok(statistics)) = (&measured.exploration, &measured.statistics) else {
+        return Ok(());
+    };
+    let own = graph.is_none().then(|| if_it_fits(found.graph(&options()))).transpose()?.flatten();
+    let Some(graph) = graph.or(own.as_ref()) else {
+        return file.write(|out| report::measured_page(out, measured));
+    };
+    let embedding = if_it_fits(graph.embedding(&options()))?;
+    file.write(|out| report::puzzle_page(out, found, graph, statistics, embedding.as_ref()))
 }
 
 /// Each stage has what is left of the timeout.
@@ -142,55 +152,62 @@ impl Explore {
         let (began, in_memory) = (Instant::now(), self.args.search.search.start()?);
         let deadline = self.args.search.search.timeout.and_then(|all| began.checked_add(all));
         let options = self.cluster.join(self.args.search.limit(in_memory.clone()))?;
+        let is_measured = self.stats || report.is_some();
+        let measure =
+            |options| progress::levels(options, |options| klotski::measure(puzzle, options));
         let search = if self.count_only { klotski::count } else { klotski::explore };
-        let mut found = progress::levels(options, |options| search(puzzle, options))?;
-        let ending =
-            |found: &Exploration| self.args.stopped(found.solution()).unwrap_or(Ending::Finished);
-        let Some(printer) = printer else { return Ok(ending(&found)) };
-        let wants_graph = self.stats || self.diameter || report.is_some() || graph_files.is_some();
-        let measured = (wants_graph && found.solution().limit().is_none())
-            .then(|| self.measure(puzzle, &in_memory, deadline))
-            .transpose();
+        // The statistics are one process's work, so in a cluster they come afterwards.
+        let mut measured = (is_measured && !self.cluster.is_joined())
+            .then(|| measure(options.clone()))
+            .transpose()?;
+        let mut found = match &measured {
+            Some(measured) => measured.exploration.clone(),
+            None => progress::levels(options, |options| search(puzzle, options))?,
+        };
+        let stopped = |found: &Exploration| self.args.stopped(found.solution());
+        let Some(printer) = printer else { return Ok(stopped(&found).unwrap_or(Ending::Finished)) };
+        let (is_whole, rest) =
+            (found.solution().limit().is_none(), &|| until(deadline, &in_memory));
+        if is_measured && is_whole && measured.is_none() {
+            measured = Some(measure(rest())?);
+        }
+        let wants_graph = is_whole && (self.diameter || graph_files.is_some());
+        let graph = wants_graph.then(|| found.graph(&rest())).transpose();
+        let fitted = graph.as_ref().ok().and_then(Option::as_ref);
+        let diameter =
+            fitted.filter(|_| self.diameter).map(|graph| graph.diameter(&rest())).transpose();
 
         // What the search found is printed even if the rest did not fit, and the files are written
         // even if nobody reads the print.
-        let fitted = measured.as_ref().ok().and_then(Option::as_ref);
-        let statistics = fitted.and_then(|all| all.statistics.as_ref()).filter(|_| self.stats);
+        let statistics =
+            measured.as_ref().filter(|_| self.stats).and_then(|all| all.statistics.as_ref().ok());
         found = statistics.cloned().into_iter().fold(found, Exploration::with_statistics);
-        let diameter = fitted.and_then(|all| all.diameter.as_ref());
-        found = diameter.cloned().into_iter().fold(found, Exploration::with_diameter);
+        let ends = diameter.as_ref().ok().and_then(Option::as_ref);
+        found = ends.cloned().into_iter().fold(found, Exploration::with_diameter);
         let usage = found.solution().usage();
-        let usage = fitted.map_or(usage, |all| usage.then(all.graph.usage()));
+        let usage = fitted.map_or(usage, |graph| usage.then(graph.usage()));
         let printed = printer.print(puzzle, (&found, usage), |text, out| {
             text.summary(out, &found)?;
             found.exit_list().map_or(Ok(()), |exits| text.exits(out, exits, self.all_exits))?;
-            diameter.map_or(Ok(()), |ends| terminal::statistics::diameter(out, text, ends))?;
+            ends.map_or(Ok(()), |ends| terminal::statistics::diameter(out, text, ends))?;
             statistics
                 .map_or(Ok(()), |all| terminal::statistics::write(out, text, found.layers(), all))
         });
-        if let Some(Measured { graph, statistics, .. }) = &measured.map_err(too_large)? {
-            if let Some((file, statistics)) = report.as_ref().zip(statistics.as_ref()) {
-                let embedding = embed(graph, &until(deadline, &in_memory))?;
-                file.write(|out| {
-                    report::puzzle_page(out, &found, graph, statistics, embedding.as_ref())
-                })?;
-            }
-            graph_files.iter().try_for_each(|files| files.write(graph, deadline))?;
+        if let Some(ending) = stopped(&found) {
+            return printed.map(|()| ending);
         }
-        printed.map(|()| ending(&found))
-    }
-
-    fn measure(
-        &self,
-        puzzle: &Puzzle,
-        options: &Options,
-        deadline: Option<Instant>,
-    ) -> Result<Measured, Error> {
-        let options = || until(deadline, options);
-        let graph = Graph::new(puzzle, &options())?;
-        let statistics =
-            (self.stats || self.report.is_some()).then(|| graph.statistics(&options()));
-        let diameter = self.diameter.then(|| graph.diameter(&options()));
-        Ok(Measured { statistics: statistics.transpose()?, diameter: diameter.transpose()?, graph })
+        if let Some(Measured { statistics: Err(limit), .. }) = measured {
+            return printed.map(|()| Ending::at(limit, self.args.search.work_dir.is_some()));
+        }
+        drop(found);
+        let graph = diameter.and(graph).map_err(too_large)?;
+        if let Some((file, measured)) = report.as_ref().zip(measured.as_ref()) {
+            write_report(file, measured, graph.as_ref(), rest)?;
+        }
+        graph_files
+            .iter()
+            .zip(&graph)
+            .try_for_each(|(files, graph)| files.write(graph, deadline))?;
+        printed.map(|()| Ending::Finished)
     }
 }

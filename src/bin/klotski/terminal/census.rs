@@ -1,9 +1,10 @@
 //! A census, for a person.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use klotski::Puzzle;
-use klotski::census::{Census, PieceCounts, SetResult};
+use klotski::census::{Census, LayoutCounts, PieceCounts, SetCount, SetResult};
 use klotski::text::{counted, grouped, printable};
 
 use super::chart::histogram;
@@ -62,7 +63,7 @@ pub fn write(out: &mut Screen, census: &Census, model: Option<&Puzzle>) -> io::R
     }
     if census.sets.len() > 1 {
         out.heading("Piece sets")?;
-        table(out, &census.sets)?;
+        table(out, census.sets.iter().map(figures))?;
     }
     for set in &census.sets {
         let Some(components) = &set.component_list else { continue };
@@ -81,18 +82,37 @@ pub fn write(out: &mut Screen, census: &Census, model: Option<&Puzzle>) -> io::R
     Ok(())
 }
 
+pub fn write_counts(out: &mut Screen, counts: &LayoutCounts) -> io::Result<()> {
+    out.title(&printable(&counts.heading()))?;
+    writeln!(out)?;
+    out.fact("piece sets", grouped(counts.sets.len()))?;
+    out.fact("layouts", grouped(&counts.layouts))?;
+    if counts.sets.len() > 1 {
+        let figures = |SetCount { pieces, layouts, .. }: &SetCount| {
+            [&pieces.tall as &dyn Display, &pieces.wide, &pieces.small, &pieces.empty, layouts]
+                .map(grouped)
+        };
+        out.heading("Piece sets")?;
+        table(out, counts.sets.iter().map(figures))?;
+    }
+    Ok(())
+}
+
 /// Columns that do not fit go into another table, under the same keys.
-fn table(out: &mut Screen, sets: &[SetResult]) -> io::Result<()> {
-    let lines: Vec<_> =
-        std::iter::once(COLUMNS.map(String::from)).chain(sets.iter().map(figures)).collect();
+fn table<const N: usize>(
+    out: &mut Screen,
+    sets: impl Iterator<Item = [String; N]>,
+) -> io::Result<()> {
+    let header = std::array::from_fn(|column| COLUMNS[column].into());
+    let lines: Vec<_> = std::iter::once(header).chain(sets).collect();
     let width = |column: usize| 2 + lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
-    let widths: [usize; 9] = std::array::from_fn(width);
+    let widths: [usize; N] = std::array::from_fn(width);
     let mut first = KEY_COLUMNS;
-    while first < COLUMNS.len() {
+    while first < N {
         let shown = |end| (0..KEY_COLUMNS).chain(first..end);
         let fits =
             |&end: &usize| shown(end).map(|column| widths[column]).sum::<usize>() <= out.width;
-        let end = (first + 1..=COLUMNS.len()).rfind(fits).unwrap_or(first + 1);
+        let end = (first + 1..=N).rfind(fits).unwrap_or(first + 1);
         if first > KEY_COLUMNS {
             writeln!(out)?;
         }
