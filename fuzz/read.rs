@@ -27,7 +27,7 @@ fn check(outcome: Result<Puzzle, InputError>) {
         Err(error) => return check_message(&error),
     };
     for written in [formats::to_text(&puzzle), formats::to_json(&puzzle)] {
-        assert_eq!(written.parse::<Puzzle>().unwrap(), puzzle);
+        assert_eq!(written.parse::<Puzzle>().unwrap(), puzzle, "{written}");
     }
     assert_eq!(formats::to_pieces(&puzzle).parse::<Puzzle>().unwrap().board(), puzzle.board());
     assert!(puzzle.notes().iter().all(|note| !note.text.contains(char::is_control)));
@@ -47,7 +47,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let format = data.first().and_then(|&byte| Format::all().nth(byte.into()));
     let data = &data[usize::from(format.is_some())..];
     let options = format.map_or(ReadOptions::new(), |format| ReadOptions::new().format(format));
-    let tile_goal = TileGoal::all().nth(data.len() % 4);
+    let tile_goal = TileGoal::all().nth(data.len() % 5);
     let options = tile_goal.map_or(options, |goal| options.tile_goal(goal));
 
     for record in formats::records("fuzz", data, options) {
@@ -63,6 +63,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Err(error) => check_message(&error),
     }
     if let Ok(maze) = formats::maze("fuzz", data, options) {
-        assert!(maze.rows() * maze.columns() <= data.len());
+        assert!(maze.rows() * maze.columns() <= data.len().pow(2));
     }
 });

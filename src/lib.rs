@@ -19,7 +19,7 @@
 //! |---|---|
 //! | Read puzzles | [`str::parse`], [`Puzzle::bundled`] or [`formats`] |
 //! | Play moves | [`Position`] |
-//! | Solve a puzzle | [`solve()`], [`hint`] and [`verify`] |
+//! | Solve a puzzle | [`solve()`], [`hint`], [`verify`] and [`replay`] |
 //! | Visit its whole graph | [`explore()`], [`count`], [`measure()`] and [`Graph`] |
 //! | Answer any layout of its pieces | [`DistanceTable`] |
 //! | Get boards as arrays of numbers | [`Puzzle::to_array`], [`Graph::boards`] and [`DistanceTable::sample`] |
@@ -115,7 +115,9 @@ pub use explore::{
 };
 use explore::{Extras, Scope};
 pub use formats::InputError;
-pub use puzzle::{Direction, Maze, Metric, Move, MoveError, Note, NoteKind, Position, Puzzle};
+pub use puzzle::{
+    Direction, Maze, Metric, Move, MoveError, Note, NoteKind, Position, Puzzle, Transcript,
+};
 pub use report::embedding::Embedding;
 #[cfg(feature = "cluster")]
 pub use run::cluster::Cluster;
@@ -181,9 +183,27 @@ pub fn hint(puzzle: &Puzzle, options: &Options) -> Result<Hint, Error> {
 ///
 /// # Errors
 ///
-/// As for [`solve()`].
+/// As for [`solve()`], and [`Error::Stopped`] if a limit comes before the last move is played.
 pub fn verify(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verdict, Error> {
-    options.run(|query| solve::verify(puzzle, moves, &query))?
+    options.run(|query| solve::verify(puzzle, &mut moves.iter().cloned(), true, &query))?
+}
+
+/// As [`verify`], but only checks that the moves are legal and reach the goal. It makes no search.
+///
+/// ```
+/// use klotski::{Direction, Move, Options};
+///
+/// let moves = [Move::new('A', [Direction::Right])];
+/// let verdict = klotski::replay(&"A.\ngoal:\n.A".parse()?, &moves, &Options::new())?;
+/// assert_eq!((verdict.reaches_goal, verdict.excess), (true, None));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`verify`].
+pub fn replay(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verdict, Error> {
+    options.run(|query| solve::verify(puzzle, &mut moves.iter().cloned(), false, &query))?
 }
 
 /// Visits every layout that can be reached from the start.

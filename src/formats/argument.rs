@@ -1,8 +1,8 @@
 //! Tells a board that is typed as an argument from a path or a name.
 
-use super::families::{codes, is_whole_board};
-use super::marks::may_be_empty;
-use super::words::{continues, is_spoken};
+use super::grid::one_line::{is_mangled_code, is_whole_board, resembles_code};
+use super::text::marks::may_be_empty;
+use super::text::words::{continues, is_spoken};
 
 /// Whether an argument that names no file is meant as a puzzle, rather than a mistyped path or name.
 ///
@@ -13,7 +13,7 @@ use super::words::{continues, is_spoken};
 /// ```
 pub fn looks_inline(text: &str) -> bool {
     let text = text.trim();
-    if is_whole_board(text) && !text.contains('/') || codes::is_mangled(text) {
+    if is_whole_board(text) && !text.contains('/') || is_mangled_code(text) {
         return true;
     }
     let rows: Vec<_> = text.split_terminator('/').collect();
@@ -30,7 +30,7 @@ pub fn looks_inline(text: &str) -> bool {
     if rows.len() == 1 {
         let is_board = text.contains('.') && !text.contains(char::is_lowercase);
         return !is_spoken(text)
-            && (is_board || codes::is_attempt(text) || [20, 36].contains(&text.len()));
+            && (is_board || resembles_code(text) || [20, 36].contains(&text.len()));
     }
     let is_even = rows.iter().all(|row| row.chars().count() == last.chars().count());
     if !is_even && matches!(rows[0], "." | ".." | "~") {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use unicode_width::UnicodeWidthStr;
 
 use crate::common::text;
+use crate::puzzle::{Note, NoteKind};
 
 /// The characters of a long line that an excerpt keeps on each side of the fault.
 const EXCERPT_REACH: usize = 48;
@@ -73,11 +74,18 @@ impl InputError {
     pub fn excerpt(&self) -> Option<String> {
         self.0.excerpt.clone()
     }
+
+    /// Takes the excerpt from the text before the fault and the text from there on.
+    pub(super) fn quoting(mut self, (before, after): (&str, &str)) -> Self {
+        let left = before.rsplit('\n').next().unwrap_or_default();
+        self.0.excerpt = Some(excerpt(left, after.lines().next().unwrap_or_default()));
+        self
+    }
 }
 
-/// Where a slice of a [`Passage`] starts. It is the slice's address, so readers split and trim
+/// Where a slice of an input starts. It is the slice's address, so readers split and trim
 /// plain `&str`s, and lines and columns are only counted when something is wrong.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
 pub struct Spot(usize);
 
 impl Spot {
@@ -89,7 +97,7 @@ impl Spot {
         Self::of(&slice[slice.len()..])
     }
 
-    fn offset_in(self, text: &str) -> Option<usize> {
+    pub fn offset_in(self, text: &str) -> Option<usize> {
         self.0.checked_sub(Self::of(text).0).filter(|&offset| text.is_char_boundary(offset))
     }
 }
@@ -137,33 +145,6 @@ impl<'a> Unquoted<'a> {
     }
 }
 
-/// A stretch of an input, with `\n` between its lines.
-#[derive(Clone, Debug)]
-pub struct Passage {
-    pub line: usize,
-    pub column: usize,
-    pub text: String,
-}
-
-impl Passage {
-    pub fn place(&self, file: &Arc<str>) -> Place {
-        Place { file: file.clone(), line: Some(self.line), column: Some(self.column) }
-    }
-
-    pub fn error(&self, file: &Arc<str>, fault: Fault) -> InputError {
-        let (before, after) = self.text.split_at(fault.spot.offset_in(&self.text).unwrap_or(0));
-        let (column, left) = match before.rsplit_once('\n') {
-            Some((_, left)) => (1, left),
-            None => (self.column, before),
-        };
-        let line = Some(self.line + before.matches('\n').count());
-        let place = Place { file: file.clone(), line, column: Some(column + left.chars().count()) };
-        let mut error = InputError::new(place, fault.cause);
-        error.0.excerpt = Some(excerpt(left, after.lines().next().unwrap_or_default()));
-        error
-    }
-}
-
 fn excerpt(left: &str, right: &str) -> String {
     let show = |part: &str| text::printable(&part.replace('\t', " ")).into_owned();
     let left = match left.char_indices().nth_back(EXCERPT_REACH) {
@@ -183,4 +164,15 @@ pub fn brief(value: &str) -> String {
         Some((cut, _)) => format!("`{}...`", &value[..cut]),
         None => format!("`{value}`"),
     }
+}
+
+/// The note about some lines that were left out, if there are any.
+pub fn left_out<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Note> {
+    let mut lines = lines.into_iter();
+    let first = brief(lines.next()?.trim());
+    let text = match lines.count() as u64 {
+        0 => format!("{first} was left out"),
+        more => format!("{first} was left out, with {}", text::counted(more, "more lines")),
+    };
+    Some(Note::new(NoteKind::LineIgnored, text))
 }

@@ -1,36 +1,40 @@
-//! Text to puzzles and mazes, and puzzles back to text.
+//! Text to puzzles, mazes and moves, and puzzles back to text.
 //!
-//! [`records`] streams through an input and only finds where each puzzle starts and ends.
-//! [`Record::parse`] does the rest, and can run on any thread.
+//! Almost any block of characters is a valid grid of letters, so four rules keep a file from
+//! becoming another puzzle than its owner meant:
+//!
+//! 1. [`records`] splits an input by the shape of its lines alone, as it arrives.
+//!    [`Record::parse`] does the rest, and can run on any thread.
+//! 2. Every notation that could claim a record gives its reading. Two that differ are refused.
+//! 3. Every line and key is used, or a [note](crate::Note) names it, or its record is refused.
+//! 4. A puzzle that is written in any notation reads back as itself or is refused. A test holds
+//!    random puzzles to this law.
 
-// Each module imports only from its own group and those above it, and never in a circle.
-
-// Options, errors, and text before it has a meaning.
+// Each module imports only from those above it.
 mod error;
-mod input;
-mod json_value;
-mod marks;
-mod options;
-mod words;
 
-// One puzzle: its cells and fields, and the family of formats that reads them.
-mod families;
-mod fields;
+mod options;
+
+mod text;
+
 mod grid;
 
-// The text around a puzzle, and whole inputs.
+mod fields;
+
+mod notations;
+
+mod record;
+
+mod split;
+
+mod read;
+
 mod argument;
 mod bundled;
-mod containers;
-mod cut;
 #[cfg(feature = "cluster")]
 mod hosts;
 mod maze;
-mod moves;
-mod read;
-mod record;
-mod title;
-
+mod solution;
 mod write;
 
 #[cfg(test)]
@@ -39,8 +43,8 @@ mod tests;
 pub use argument::looks_inline;
 pub use error::{InputError, Place};
 pub use maze::maze;
-pub use moves::solution;
 pub use options::{Format, ReadOptions, Remedy, TileGoal};
 pub use read::{inline, only, records};
 pub use record::Record;
+pub use solution::{solution, transcript};
 pub use write::{to_json, to_pieces, to_text};

@@ -124,12 +124,14 @@ pub enum TileGoal {
     First,
     /// Clockwise from the top left corner inwards, with the blank at the end.
     Spiral,
+    /// The boards come in pairs, and the second of each is the goal of the first.
+    Second,
 }
 
 impl TileGoal {
     /// Every goal.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Last, Self::First, Self::Spiral].into_iter()
+        [Self::Last, Self::First, Self::Spiral, Self::Second].into_iter()
     }
 
     /// The goal that has this name, in any letter case.
@@ -137,9 +139,9 @@ impl TileGoal {
         Self::all().find(|goal| goal.name().eq_ignore_ascii_case(name))
     }
 
-    /// `last`, `first` or `spiral`.
+    /// `last`, `first`, `spiral` or `second`.
     pub fn name(self) -> &'static str {
-        ["last", "first", "spiral"][self as usize]
+        ["last", "first", "spiral", "second"][self as usize]
     }
 
     /// What it is, in a few words.
@@ -148,6 +150,7 @@ impl TileGoal {
             Self::Last => "the tiles in order with the blank last",
             Self::First => "the tiles in order with the blank first",
             Self::Spiral => "the tiles in a clockwise spiral",
+            Self::Second => "the second of each pair of boards",
         }
     }
 }
@@ -171,8 +174,12 @@ pub enum Remedy {
 #[must_use]
 pub struct ReadOptions {
     pub(super) format: Option<Format>,
+    /// `None` is UTF-8.
     pub(super) encoding: Option<&'static encoding_rs::Encoding>,
     pub(super) tile_goal: Option<TileGoal>,
+    pub(super) ones_are_open: bool,
+    /// Whether the boards are those of a solution, so that none is the goal of another.
+    pub(super) is_sequence: bool,
     pub(super) remedies: Option<fn(Remedy) -> Option<String>>,
 }
 
@@ -188,9 +195,10 @@ impl ReadOptions {
     }
 
     /// Decodes the input by a label such as `gbk`. Returns nothing if the label is unknown.
+    /// Without this, the input is UTF-8. A byte-order mark overrules either.
     pub fn encoding(self, label: &str) -> Option<Self> {
         let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())?;
-        Some(Self { encoding: Some(encoding), ..self })
+        Some(Self { encoding: Some(encoding).filter(|&it| it != encoding_rs::UTF_8), ..self })
     }
 
     /// Gives this goal to numbered tiles whose input has none.
@@ -204,6 +212,11 @@ impl ReadOptions {
     /// ```
     pub fn tile_goal(self, goal: TileGoal) -> Self {
         Self { tile_goal: Some(goal), ..self }
+    }
+
+    /// Takes 1 for an open cell and 0 for a wall, in a maze of digits.
+    pub fn ones_are_open(self, ones_are_open: bool) -> Self {
+        Self { ones_are_open, ..self }
     }
 
     /// The format, if one was set.
@@ -228,8 +241,18 @@ impl ReadOptions {
 
     /// The refusal of something that reads in two ways.
     pub(super) fn ambiguous(&self, readings: [(&str, Format); 2]) -> String {
-        let [one, other] =
-            readings.map(|(gist, format)| format!("{gist} ({})", self.ask_for(format)));
-        format!("this reads both as {one} and as {other}; choose one")
+        two_readings(readings.map(|(gist, format)| (gist, self.ask_for(format))))
     }
+
+    /// How a message asks for a goal of numbered tiles.
+    pub(super) fn ask_for_goal(&self, goal: TileGoal) -> String {
+        let plain = || format!("the tile goal `{}`", goal.name());
+        self.remedy(Remedy::TileGoal(goal)).unwrap_or_else(plain)
+    }
+}
+
+/// Names two readings, each with the way to choose it.
+pub fn two_readings(readings: [(&str, String); 2]) -> String {
+    let [one, other] = readings.map(|(gist, remedy)| format!("{gist} ({remedy})"));
+    format!("this reads both as {one} and as {other}; choose one")
 }

@@ -4,16 +4,15 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::str::FromStr;
 
-use super::cut::cutter::{Cutter, NO_PUZZLE};
-use super::error::{InputError, Passage, Place, SEE_FORMATS};
-use super::input::source::TextSource;
-use super::maze::maze;
+use super::error::{InputError, Place, SEE_FORMATS};
 use super::options::{ReadOptions, Remedy};
-use super::record::{Container, Record};
-use crate::puzzle::{Maze, Puzzle};
+use super::record::{Container, Record, RecordText};
+use super::split::{NO_PUZZLE, Splitter};
+use super::text::source::Passage;
+use crate::puzzle::Puzzle;
 
 /// The file name in errors from `str::parse`.
-const TEXT: &str = "<text>";
+pub const TEXT: &str = "<text>";
 /// The most records that are held back while an input seems to be in an unknown format.
 const MAX_HELD: usize = 1024;
 
@@ -34,7 +33,8 @@ pub fn records<'a, R: Read + Send + 'a>(
     input: R,
     options: ReadOptions,
 ) -> impl Iterator<Item = Record> + Send + use<'a, R> {
-    once_if_unknown(Cutter::new(TextSource::new(file, input, options), options))
+    let input: Box<dyn Read + Send + 'a> = Box::new(input);
+    once_if_unknown(Splitter::new(file, input, options))
 }
 
 /// Lets an input that is all in an unknown format say so once, and not for every paragraph. The
@@ -65,23 +65,20 @@ pub fn only(mut records: impl Iterator<Item = Record>) -> Result<Puzzle, InputEr
     let first = records.next().ok_or_else(|| InputError::new(nowhere(), NO_PUZZLE))?;
     let puzzle = first.parse()?;
     let Some(second) = records.next() else { return Ok(puzzle) };
-    let remedy = match first.options().remedy(Remedy::Collection) {
-        Some(name) => format!("use {name} for a collection"),
-        None => "read the input as a collection".into(),
-    };
-    Err(second
-        .refuse(format!("a second puzzle starts here; {remedy}, or put `goal:` above a goal")))
+    Err(second.refuse(|options| {
+        let remedy = match options.remedy(Remedy::Collection) {
+            Some(name) => format!("use {name} for a collection"),
+            None => "read the input as a collection".into(),
+        };
+        format!("a second puzzle starts here; {remedy}, or put `goal:` above a goal")
+    }))
 }
 
 /// Reads a command-line argument: rows joined by `/`, a layout code, or a whole board on one line.
 pub fn inline(text: &str, options: ReadOptions) -> Result<Puzzle, InputError> {
-    let passage = Passage { line: 1, column: 1, text: text.into() };
-    Record::new("<argument>".into(), passage, Container::Inline, options).parse()
-}
-
-/// Reads a text that holds one puzzle.
-pub fn parse(text: &str) -> Result<Puzzle, InputError> {
-    only(Cutter::new(TextSource::new(TEXT, text.as_bytes(), ALREADY_DECODED), ALREADY_DECODED))
+    let (passage, container) =
+        (Passage::new("<argument>", text.into(), options), Container::Argument);
+    Record::new(RecordText { passage, container, is_numbered: false, note: None }).parse()
 }
 
 /// Reads one puzzle in any format.
@@ -95,28 +92,7 @@ impl FromStr for Puzzle {
     type Err = InputError;
 
     fn from_str(text: &str) -> Result<Self, InputError> {
-        parse(text)
+        let input: Box<dyn Read + Send> = Box::new(text.as_bytes());
+        only(Splitter::new(TEXT, input, ReadOptions::new()))
     }
 }
-
-/// Reads `rows columns`, and then a 0 for each open cell and a 1 for each wall.
-///
-/// ```
-/// let maze: klotski::Maze = "2 3\n0 1 0\n0 0 0".parse()?;
-/// assert!(maze.is_open(1, 1) && !maze.is_open(0, 1));
-/// # Ok::<(), klotski::InputError>(())
-/// ```
-impl FromStr for Maze {
-    type Err = InputError;
-
-    fn from_str(text: &str) -> Result<Self, InputError> {
-        maze(TEXT, text.as_bytes(), ALREADY_DECODED)
-    }
-}
-
-const ALREADY_DECODED: ReadOptions = ReadOptions {
-    format: None,
-    encoding: Some(encoding_rs::UTF_8),
-    tile_goal: None,
-    remedies: None,
-};

@@ -1,33 +1,30 @@
 //! One puzzle's part of an input, not yet parsed.
 
-use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use super::containers::{json, native, table};
-use super::error::{Fault, InputError, Passage, Place, Unquoted};
-use super::families;
-use super::families::codes;
-use super::fields::{FieldKey, Fields};
-use super::input::source;
-use super::input::source::MAX_BYTES;
+use super::error::{Fault, InputError, Place, Unquoted};
+use super::fields::csv::Header;
+use super::fields::key::FieldKey;
+use super::fields::native::Sections;
+use super::fields::{Fields, json, native};
+use super::grid::one_line::resembles_code;
+use super::notations;
 use super::options::ReadOptions;
-use crate::puzzle::Puzzle;
+use super::text::source::{MAX_BYTES, Passage, check_decoded, too_long};
+use super::text::words::bare;
+use crate::puzzle::{Note, Puzzle};
 
 /// What kind of text a record holds.
 #[derive(Clone, Debug)]
 pub enum Container {
-    /// Rows and `key: value` lines.
-    Text {
-        /// The title that stood above them.
-        title: Option<Box<str>>,
-        /// The byte at which a goal without a `goal:` line starts.
-        second_grid: Option<NonZeroUsize>,
-        /// Whether this is a line of a list whose lines start with 1, 2, 3.
-        is_numbered: bool,
-    },
-    Inline,
+    /// Titles, rows and `key: value` lines.
+    Text(Box<Sections>),
+    /// A line of a list.
+    Line,
+    Argument,
     Json,
-    Row(Arc<table::TableHeader>),
+    /// A row of a table, and the bytes of each of its cells.
+    Row(Arc<Header>, Box<[(u32, u32)]>),
 }
 
 /// The text of one puzzle, or the reason why it could not be cut out.
@@ -42,21 +39,18 @@ enum Content {
 }
 
 #[derive(Clone, Debug)]
-struct RecordText {
-    file: Arc<str>,
-    passage: Passage,
-    container: Container,
-    options: ReadOptions,
+pub struct RecordText {
+    pub passage: Passage,
+    pub container: Container,
+    /// Whether it is in a list whose lines start with 1, 2, 3.
+    pub is_numbered: bool,
+    /// About what was left out between the last record and this one.
+    pub note: Option<Box<Note>>,
 }
 
 impl Record {
-    pub(super) fn new(
-        file: Arc<str>,
-        passage: Passage,
-        container: Container,
-        options: ReadOptions,
-    ) -> Self {
-        Self(Content::Text(RecordText { file, passage, container, options }))
+    pub(super) fn new(text: RecordText) -> Self {
+        Self(Content::Text(text))
     }
 
     /// Stands for an input that could not be read.
@@ -72,7 +66,7 @@ impl Record {
     /// Where the puzzle starts.
     pub fn place(&self) -> Place {
         match &self.0 {
-            Content::Text(text) => text.passage.place(&text.file),
+            Content::Text(text) => text.passage.place(text.start()),
             Content::Parsed(parsed) => parsed.0.clone(),
             Content::Failed(error) => error.place().clone(),
         }
@@ -81,9 +75,7 @@ impl Record {
     /// Reads the puzzle.
     pub fn parse(&self) -> Result<Puzzle, InputError> {
         match &self.0 {
-            Content::Text(text) => {
-                text.parse().map_err(|fault| text.passage.error(&text.file, fault))
-            }
+            Content::Text(text) => text.parse().map_err(|fault| text.passage.error(fault)),
             Content::Parsed(parsed) => Ok(parsed.1.clone()),
             Content::Failed(error) => Err(error.clone()),
         }
@@ -94,61 +86,61 @@ impl Record {
         match &self.0 {
             Content::Text(text) => {
                 let (fields, _) = text.fields();
-                fields.name.clone().or_else(|| codes::name(fields.single_line()?))
+                let code = fields.single_line().map(bare).filter(|line| resembles_code(line));
+                fields.name.clone().or(code.map(String::from))
             }
             Content::Parsed(parsed) => parsed.1.name.clone(),
             Content::Failed(_) => None,
         }
     }
 
-    /// The options that the record is read with.
-    pub(super) fn options(&self) -> ReadOptions {
-        match &self.0 {
-            Content::Text(text) => text.options,
-            _ => ReadOptions::new(),
-        }
-    }
-
     /// An error at the start of the record, unless it is an error already.
-    pub(super) fn refuse(&self, cause: impl Into<String>) -> InputError {
+    pub(super) fn refuse(&self, cause: impl FnOnce(ReadOptions) -> String) -> InputError {
         match &self.0 {
-            Content::Text(RecordText { file, passage, .. }) => {
-                passage.error(file, Fault::at(passage.text.trim_start(), cause))
+            Content::Text(text @ RecordText { passage, .. }) => {
+                let start = passage.text()[text.start()..].trim_start();
+                passage.error(Fault::at(start, cause(passage.options())))
             }
-            Content::Parsed(_) => InputError::new(self.place(), cause),
+            Content::Parsed(_) => InputError::new(self.place(), cause(ReadOptions::new())),
             Content::Failed(error) => error.clone(),
         }
     }
 }
 
 impl RecordText {
+    fn start(&self) -> usize {
+        if let Container::Text(sections) = &self.container { sections.start } else { 0 }
+    }
+
     /// The fields up to the first faulty one.
     fn fields(&self) -> (Fields<'_>, Result<(), Fault>) {
-        let text = &self.passage.text;
-        let mut fields = Fields::new(text, self.options);
+        let text = self.passage.text();
+        let mut fields = Fields::new(&text[self.start()..], self.passage.options());
+        fields.is_numbered = self.is_numbered;
+        fields.is_text = matches!(self.container, Container::Text(_) | Container::Line);
+        fields.notes.extend(self.note.as_deref().cloned());
         let outcome = match &self.container {
-            Container::Text { title, second_grid, is_numbered } => {
-                fields.is_numbered = *is_numbered;
-                let outcome = native::fill(&mut fields, text, second_grid.map(NonZeroUsize::get));
-                fields.name = fields.name.take().or_else(|| title.as_deref().map(String::from));
-                outcome
+            Container::Text(sections) => native::fill(&mut fields, text, sections),
+            Container::Line | Container::Argument => {
+                fields.set(FieldKey::Board, Unquoted::plain(text))
             }
-            Container::Inline => fields.set(FieldKey::Board, Unquoted::plain(text)),
             Container::Json => json::fill(&mut fields, text),
-            Container::Row(header) => header.fill(&mut fields, text),
+            Container::Row(header, cells) => header.fill(
+                &mut fields,
+                cells.iter().map(|&(from, to)| &text[from as usize..to as usize]),
+            ),
         };
         (fields, outcome)
     }
 
     fn parse(&self) -> Result<Puzzle, Fault> {
-        let text = &self.passage.text;
+        let text = self.passage.text();
         if text.len() > MAX_BYTES {
-            return Err(Fault::at(text, source::too_large()));
+            return Err(too_long("this puzzle's text", text, MAX_BYTES));
         }
-        source::check_decoded(text, self.options)?;
-        let (fields, outcome) = self.fields();
+        check_decoded(text, self.passage.options())?;
+        let (mut fields, outcome) = self.fields();
         outcome?;
-        let puzzle = families::read(&fields).map_err(|fault| fields.relocate(fault))?;
-        json::with_escape_point(&fields, puzzle)
+        notations::read(&mut fields).map_err(|fault| fields.relocate(fault))
     }
 }

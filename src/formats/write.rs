@@ -1,16 +1,21 @@
-//! Puzzles as native text and JSON. Each reads back as the same puzzle, with no option, unless a
-//! piece hides a gate.
+//! Puzzles as native text and JSON. Each reads back as the same puzzle, with no option.
+//!
+//! Rows cannot show a gate that a piece stands on, so such a puzzle is always written as its list
+//! of pieces.
 
 use serde::Serialize;
 
-use super::containers::native::LineKind;
 use super::fields::VERSION;
-use super::read::parse;
+use super::fields::native::LineKind;
 use crate::common::text;
 use crate::puzzle::{Aim, Cell, Floor, Goal, Kind, Metric, Puzzle};
 
-/// Native text, ending in a line end. Several can be joined with blank lines between.
+/// Native text, ending in a line end. Several can be joined with blank lines between. If a piece
+/// stands on a gate, it is the line that [`to_pieces`] gives.
 pub fn to_text(puzzle: &Puzzle) -> String {
+    if !puzzle.covered_gates().is_empty() {
+        return to_pieces(puzzle) + "\n";
+    }
     let is_ordinary =
         |row: &String| row.chars().all(|c| c.is_ascii_alphanumeric() || ".#-*".contains(c));
     let plain = lines(puzzle, |text| text.into());
@@ -22,7 +27,7 @@ pub fn to_text(puzzle: &Puzzle) -> String {
         || puzzle.goal != Goal::Implied;
     let is_safe = puzzle.board().iter().all(is_ordinary)
         && !puzzle.name().is_some_and(|name| name.contains(text::is_active));
-    if has_field && is_safe && parse(&plain).is_ok_and(|read| read == *puzzle) {
+    if has_field && is_safe && plain.parse().is_ok_and(|read: Puzzle| read == *puzzle) {
         return plain;
     }
     let exact = lines(puzzle, |text| {
@@ -51,7 +56,8 @@ fn lines(puzzle: &Puzzle, quote: impl Fn(&str) -> String) -> String {
     lines.join("\n") + "\n"
 }
 
-/// One JSON object on one line, with no line end.
+/// One JSON object on one line, with no line end. If a piece stands on a gate, it is the one that
+/// [`to_pieces`] gives.
 pub fn to_json(puzzle: &Puzzle) -> String {
     #[derive(Serialize)]
     struct Written<'a> {
@@ -71,6 +77,9 @@ pub fn to_json(puzzle: &Puzzle) -> String {
         par_metric: Option<Metric>,
     }
 
+    if !puzzle.covered_gates().is_empty() {
+        return to_pieces(puzzle);
+    }
     let drawn = |wanted| match &puzzle.goal {
         Goal::Drawn(aim, rows) if *aim == wanted => Some(&rows[..]),
         _ => None,
@@ -90,15 +99,15 @@ pub fn to_json(puzzle: &Puzzle) -> String {
 /// One JSON object on one line, for a game engine: the size, the walls, the par, and each piece
 /// with its cells and its goal. A cell is `[row, column]`, from 0 at the top left.
 pub fn to_pieces(puzzle: &Puzzle) -> String {
-    type Cells = Vec<(u16, u16)>;
+    type Places = Vec<(u16, u16)>;
 
     #[derive(Serialize)]
     struct Piece<'a> {
         mark: char,
         #[serde(skip_serializing_if = "Option::is_none")]
         label: Option<&'a str>,
-        cells: Cells,
-        goal: Option<Cells>,
+        cells: Places,
+        goal: Option<Places>,
     }
 
     #[derive(Serialize)]
@@ -110,8 +119,8 @@ pub fn to_pieces(puzzle: &Puzzle) -> String {
         par: Option<u32>,
         par_metric: Option<Metric>,
         rules: Vec<&'static str>,
-        walls: Cells,
-        gates: Cells,
+        walls: Places,
+        gates: Places,
         goal_by_shape: bool,
         goal_is_default: bool,
         pieces: Vec<Piece<'a>>,

@@ -2,12 +2,17 @@
 
 use bitvec::vec::BitVec;
 
+use super::note::{Note, Reading};
+
 /// A rectangle of open cells and walls.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Maze {
     columns: usize,
     /// One bit for each cell in reading order, set for a wall.
     walls: BitVec,
+    /// The row and column of the start and of the end.
+    pub(crate) ends: [Option<(usize, usize)>; 2],
+    pub(crate) reading: Reading,
 }
 
 impl Maze {
@@ -17,7 +22,24 @@ impl Maze {
     /// `walls` holds whole rows: at least one cell, and at most `MAX_CELLS`.
     pub(crate) fn new(columns: usize, walls: BitVec) -> Self {
         assert!(!walls.is_empty() && walls.len().is_multiple_of(columns));
-        Self { columns, walls }
+        let ends = [Some((0, 0)), Some((walls.len() / columns - 1, columns - 1))];
+        Self { columns, walls, ends, reading: Reading::default() }
+    }
+
+    /// The row and column where the path starts: the marked cell, or else the top left. It is `None`
+    /// if the maze is a drawing that does not show it.
+    pub fn start(&self) -> Option<(usize, usize)> {
+        self.ends[0]
+    }
+
+    /// The same for the end, which is otherwise the bottom right.
+    pub fn end(&self) -> Option<(usize, usize)> {
+        self.ends[1]
+    }
+
+    /// What had to be assumed in reading the maze.
+    pub fn notes(&self) -> &[Note] {
+        &self.reading.notes
     }
 
     /// The number of rows.

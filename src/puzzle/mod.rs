@@ -16,6 +16,7 @@ mod position;
 mod setup;
 mod stored;
 mod symmetry;
+mod transcript;
 
 pub use array::ArrayCodec;
 pub use code::Code;
@@ -32,6 +33,7 @@ pub use player::Player;
 pub use position::Position;
 pub use setup::Setup;
 pub use symmetry::{Symmetry, Transform};
+pub use transcript::Transcript;
 
 /// How the goal was given.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -135,7 +137,39 @@ impl Puzzle {
             Goal::Implied => None,
         };
         let draft = Draft { rules: self.rules, board: drawing(rows), goal, ..Draft::default() };
-        draft.check().expect("the pieces are those of a checked puzzle")
+        let mut puzzle = draft.check().expect("the pieces are those of a checked puzzle");
+        // The rows do not show a gate that a piece stands on.
+        puzzle.family.floor.clone_from(&self.family.floor);
+        puzzle
+    }
+
+    /// Whether the two differ in nothing but their marks, names and pars.
+    pub(crate) fn plays_as(&self, other: &Self) -> bool {
+        (&self.family, &self.start) == (&other.family, &other.start)
+    }
+
+    /// The row and column of each gate that a piece stands on at the start.
+    pub(crate) fn covered_gates(&self) -> Vec<[usize; 2]> {
+        let Family { floor, size, .. } = &self.family;
+        let named = self.family.pieces().zip(&self.start.0).filter(|(kind, _)| kind.named);
+        let cells = named.flat_map(|(kind, &corner)| kind.shape.cells(corner));
+        let gates = cells.filter(|cell| floor[cell.index()] == Floor::Gate);
+        gates.map(|cell| <[u16; 2]>::from(size.row_and_column(cell)).map(usize::from)).collect()
+    }
+
+    /// Makes a gate of each cell. Returns false if one is no open cell of the board, or lies under
+    /// a piece that may not enter gates.
+    #[must_use]
+    pub(crate) fn add_gates(&mut self, cells: &[[usize; 2]]) -> bool {
+        let Self { family, start, .. } = self;
+        let width = usize::from(family.size.width);
+        for &[row, column] in cells {
+            match family.floor.chunks_mut(width).nth(row).and_then(|row| row.get_mut(column)) {
+                None | Some(Floor::Wall) => return false,
+                Some(floor) => *floor = Floor::Gate,
+            }
+        }
+        cells.is_empty() || family.pieces().zip(&start.0).all(|(kind, &at)| family.admits(kind, at))
     }
 
     /// The marks of the pieces that the goal names.

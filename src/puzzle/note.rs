@@ -33,10 +33,14 @@ pub enum NoteKind {
     RulesAssumed,
     /// An unusual mark was taken for the empty cell.
     EmptyAssumed,
-    /// A rule, frame or header next to the board was dropped.
+    /// A line next to the board, such as a rule, a frame or a second title, was left out.
     LineIgnored,
     /// The board is full, so nothing can move.
     NoEmptyCell,
+    /// A key or a column means nothing here, and was ignored.
+    KeyIgnored,
+    /// The moves of a solution could be meant in more than one way, and one was chosen.
+    MovesAssumed,
 }
 
 impl NoteKind {
@@ -48,6 +52,8 @@ impl NoteKind {
             Self::EmptyAssumed => "empty_assumed",
             Self::LineIgnored => "line_ignored",
             Self::NoEmptyCell => "no_empty_cell",
+            Self::KeyIgnored => "key_ignored",
+            Self::MovesAssumed => "moves_assumed",
         }
     }
 }

@@ -73,6 +73,11 @@ impl<P: Borrow<Puzzle>> Player<P> {
         pieces.into_iter().map(|piece| self.puzzle().marks[piece]).collect()
     }
 
+    /// Where each piece stands, in the order of the puzzle's marks.
+    pub fn corners(&self) -> &[Cell] {
+        &self.corners
+    }
+
     pub fn rows(&self) -> Vec<String> {
         self.puzzle().draw(&self.corners)
     }
@@ -106,10 +111,15 @@ impl<P: Borrow<Puzzle>> Player<P> {
     }
 
     fn travel(&self, piece: usize, to: Cell) -> Move {
+        self.way_to(piece, to).expect("the search makes only legal moves")
+    }
+
+    /// The move that takes a piece to another corner, if it can get there.
+    pub fn way_to(&self, piece: usize, to: Cell) -> Option<Move> {
         // A shortest path will do in any metric, since nothing is shorter than a straight one.
         let reached = self.reach(piece, Metric::Moves, Some(to));
-        assert_eq!(reached[reached.len() - 1].corner, to, "the search made an illegal move");
-        Move { piece: self.puzzle().marks[piece], path: path_to(&reached, reached.len() - 1) }
+        let last = Some(reached.len() - 1).filter(|&last| reached[last].corner == to)?;
+        Some(Move { piece: self.puzzle().marks[piece], path: path_to(&reached, last) })
     }
 
     /// One move to each layout that is a single move away.

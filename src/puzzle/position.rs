@@ -71,9 +71,6 @@ impl Position {
     }
 
     /// The puzzle that starts here, with the same marks, rules and goal, and with no par.
-    ///
-    /// A drawing cannot show a gate that a piece stands on, so [`to_text`](crate::formats::to_text)
-    /// and [`to_json`](crate::formats::to_json) would lose it. Serialising the puzzle keeps it.
     pub fn to_puzzle(&self) -> Puzzle {
         let (start, marks) = (self.player.layout(), self.player.marks());
         Puzzle { start, marks, par: None, par_metric: None, ..self.player.puzzle().clone() }

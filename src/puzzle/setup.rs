@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, Draft, Drawing, Goal, Puzzle, Rules};
 
-/// The goal as it was drawn, the rules and the legend. Stored results keep this beside a board, so
+/// The goal as it was drawn, the rules, the legend and any gates under the pieces. Stored results keep this beside a board, so
 /// that a report can draw the puzzle. Defaults take no room.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -22,6 +22,8 @@ pub struct Setup {
     split: bool,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     legend: BTreeMap<char, String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    covered_gates: Vec<[usize; 2]>,
 }
 
 fn drawing(lines: &str) -> Drawing {
@@ -37,7 +39,7 @@ impl Setup {
         let Rules { axis, split } = puzzle.rules;
         let legend = puzzle.legend().iter().cloned().collect();
         let (goal, target) = (drawn(Aim::Goal), drawn(Aim::Target));
-        Self { goal, target, axis, split, legend }
+        Self { goal, target, axis, split, legend, covered_gates: puzzle.covered_gates() }
     }
 
     /// The puzzle that starts from a board, whose rows are lines, if the two fit together.
@@ -51,6 +53,6 @@ impl Setup {
         };
         let mut puzzle = draft.check().ok()?;
         puzzle.reading.legend = self.legend.clone().into_iter().collect();
-        Some(puzzle)
+        puzzle.add_gates(&self.covered_gates).then_some(puzzle)
     }
 }

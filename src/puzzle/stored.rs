@@ -70,12 +70,8 @@ impl StoredPuzzle {
         let Self { name, par, par_metric, .. } = self;
         let mut puzzle = Puzzle { name, par, par_metric, ..self.setup.puzzle(&self.board)? };
         puzzle.reading.notes = self.notes;
-        for cell in self.gates {
-            *puzzle.family.floor.get_mut(cell).filter(|floor| **floor != Floor::Wall)? =
-                Floor::Gate;
-        }
-        let Puzzle { family, start, .. } = &puzzle;
-        let fits = family.pieces().zip(&start.0).all(|(kind, &at)| family.admits(kind, at));
-        fits.then_some(puzzle)
+        let width = usize::from(puzzle.family.size.width);
+        let gates: Vec<_> = self.gates.iter().map(|cell| [cell / width, cell % width]).collect();
+        puzzle.add_gates(&gates).then_some(puzzle)
     }
 }

@@ -23,6 +23,23 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
     parts.flat_map(|part| [if is_formula(part) { "'" } else { "" }, part]).collect()
 }
 
+/// Rows joined by `/`, in a way that reads back. A mark that could be taken for anything else is
+/// an escape such as `\u{2f}`, and one that stands on a gate has `\-` before it.
+pub fn drawing(rows: &[String], covered_gates: &[[usize; 2]]) -> String {
+    let mut cell = String::new();
+    for (row, marks) in rows.iter().enumerate() {
+        cell += if row == 0 { "" } else { "/" };
+        for (column, mark) in marks.chars().enumerate() {
+            cell += if covered_gates.contains(&[row, column]) { "\\-" } else { "" };
+            match SEPARATORS.contains(&mark) || "/\\'\"＝＋－＠\u{feff}".contains(mark) {
+                true => cell.extend(mark.escape_unicode()),
+                false => cell.push(mark),
+            }
+        }
+    }
+    inert(&cell).into_owned()
+}
+
 /// Keeps the kind of an I/O error, which the `csv` crate's own conversion hides.
 pub fn io_error(error: csv::Error) -> std::io::Error {
     match error.into_kind() {

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use crate::explore::{Flood, Trail};
+use crate::puzzle::Note;
 use crate::run::progress::Usage;
 use crate::solve::Status;
 
@@ -34,7 +35,9 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
 }
 
 #[derive(Serialize)]
-struct Walked<D, P> {
+struct Walked<'a, D, P> {
+    #[serde(skip_serializing_if = "<[Note]>::is_empty")]
+    notes: &'a [Note],
     status: Status,
     optimal: Option<usize>,
     distances: D,
@@ -47,6 +50,7 @@ pub fn maze_record<'a>(flood: &'a Flood, trail: Option<&'a Trail>) -> impl Seria
         Streamed(move || (0..flood.maze().columns()).map(move |column| flood.distance(row, column)))
     };
     Walked {
+        notes: flood.maze().notes(),
         status: if trail.is_some() { Status::Solved } else { Status::Unsolvable },
         optimal: trail.map(|trail| trail.coordinates().len() - 1),
         distances: Streamed(move || (0..flood.maze().rows()).map(row)),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::csv::{inert, io_error};
+use super::csv::{drawing, inert, io_error};
 use crate::batch::{Batch, Row, RowSink};
 use crate::puzzle::Move;
 
@@ -136,11 +136,11 @@ fn csv_cells(row: &Row, batch: Batch) -> Vec<String> {
         let moves: Vec<_> = row.solution().into_iter().flatten().map(Move::to_string).collect();
         let puzzle = row.worked.as_ref().map(|worked| &worked.puzzle);
         let drawings = [
-            puzzle.map(|p| &p.board),
-            puzzle.and_then(|p| p.goal.as_ref()),
-            puzzle.and_then(|p| p.target.as_ref()),
+            puzzle.map(|it| drawing(&it.board, &it.covered_gates)),
+            puzzle.and_then(|it| Some(drawing(it.goal.as_ref()?, &[]))),
+            puzzle.and_then(|it| Some(drawing(it.target.as_ref()?, &[]))),
         ];
-        cells.extend(drawings.map(|rows| text(&or_blank(rows.map(|rows| rows.join("/"))))));
+        cells.extend(drawings.map(or_blank));
         cells.extend([
             or_blank(puzzle.map(|puzzle| puzzle.rules.join(" "))),
             text(&moves.join(", ")),

@@ -23,6 +23,9 @@ pub struct PuzzleRecord {
     /// What the author wrote, for each mark that the reader chose.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub legend: BTreeMap<char, String>,
+    /// The row and column of each gate that `board` hides under a piece.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered_gates: Vec<[usize; 2]>,
 }
 
 impl PuzzleRecord {
@@ -33,7 +36,14 @@ impl PuzzleRecord {
         };
         let rules = puzzle.rules.names().into_iter().map(String::from).collect();
         let legend = puzzle.legend().iter().cloned().collect();
-        Self { board: puzzle.board(), goal, target, rules, legend }
+        Self {
+            board: puzzle.board(),
+            goal,
+            target,
+            rules,
+            legend,
+            covered_gates: puzzle.covered_gates(),
+        }
     }
 
     /// The board, the goal and the rules again.

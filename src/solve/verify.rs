@@ -7,8 +7,12 @@ use super::search::{SolveOptions, solve};
 use super::solution::Solution;
 use crate::common::error::Error;
 use crate::engine::Query;
-use crate::puzzle::{Metric, Move, Player, Puzzle};
+use crate::puzzle::{Direction, Metric, Move, Player, Puzzle, Transcript};
+use crate::run::options::Options;
 use crate::run::progress::Usage;
+
+/// A solution of more steps than this is no help to the search for the optimum, and costs it time.
+const MAX_KNOWN_STEPS: usize = 10_000;
 
 /// The first move that cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -32,13 +36,11 @@ pub struct Length {
 }
 
 impl Length {
-    fn of(solution: &[Move]) -> Self {
-        let count = |metric| Move::regroup(solution, metric).len();
-        Self {
-            moves: count(Metric::Moves),
-            slides: count(Metric::Slides),
-            steps: count(Metric::Steps),
-        }
+    /// Counts a step of a piece, which follows the step `last`.
+    fn add(&mut self, step: (char, Direction), last: Option<(char, Direction)>) {
+        self.moves += usize::from(last.is_none_or(|(piece, _)| piece != step.0));
+        self.slides += usize::from(last != Some(step));
+        self.steps += 1;
     }
 
     /// The length in one metric.
@@ -65,7 +67,7 @@ pub struct Verdict {
     pub end: Vec<String>,
     /// How much longer than the optimum it is, if it is a solution.
     pub excess: Option<usize>,
-    /// The search for the optimum, which is made only if the moves are a solution.
+    /// The search for the optimum, which is made only if it is wanted and the moves are a solution.
     pub search: Option<Solution>,
     /// What the check used.
     pub usage: Usage,
@@ -73,24 +75,62 @@ pub struct Verdict {
     pub(super) metric: Metric,
 }
 
-pub fn verify(puzzle: &Puzzle, solution: &[Move], query: &Query) -> Result<Verdict, Error> {
+impl Transcript {
+    /// As [`verify`](crate::verify), or without `search` as [`replay`](crate::replay). The verdict's
+    /// JSON has the transcript's notes after the puzzle's.
+    ///
+    /// # Errors
+    ///
+    /// As for [`verify`](crate::verify).
+    pub fn verify(
+        &self,
+        puzzle: &Puzzle,
+        search: bool,
+        options: &Options,
+    ) -> Result<Verdict, Error> {
+        options.run(|query| {
+            let _lease = query.context.budget.lease(self.bytes()).map_err(Error::Stopped)?;
+            let mut verdict = verify(puzzle, &mut self.moves(), search, &query)?;
+            verdict.puzzle.reading.notes.extend_from_slice(self.notes());
+            Ok(verdict)
+        })?
+    }
+}
+
+pub fn verify(
+    puzzle: &Puzzle,
+    moves: &mut dyn Iterator<Item = Move>,
+    searches: bool,
+    query: &Query,
+) -> Result<Verdict, Error> {
     if !puzzle.family.has_goal() {
         return Err(Error::NoGoal);
     }
-    let mut player = Player::start(puzzle);
-    let illegal_move = (1..).zip(solution).find_map(|(number, turn)| {
-        let cause = player.play(turn).err()?.to_string();
-        Some(IllegalMove { number, turn: turn.clone(), cause })
-    });
-    let length = Length::of(
-        &solution[..illegal_move.as_ref().map_or(solution.len(), |illegal| illegal.number - 1)],
-    );
+    let (mut player, mut length) =
+        (Player::start(puzzle), Length { moves: 0, slides: 0, steps: 0 });
+    let (mut illegal_move, mut last, mut played) = (None, None, Vec::new());
+    for (number, turn) in (1..).zip(moves) {
+        query.context.check_at(number).map_err(Error::Stopped)?;
+        if let Err(error) = player.play(&turn) {
+            // Only a reader of directions alone gives the empty cell a move.
+            let cause = if turn.piece == '.' {
+                "the blank would leave the board".into()
+            } else {
+                error.to_string()
+            };
+            illegal_move = Some(IllegalMove { number, turn, cause });
+            break;
+        }
+        turn.path
+            .iter()
+            .for_each(|&way| length.add((turn.piece, way), last.replace((turn.piece, way))));
+        played.extend((length.steps <= MAX_KNOWN_STEPS).then_some(turn));
+    }
     let reaches_goal = illegal_move.is_none() && player.is_solved();
-    let brief = || SolveOptions {
-        known: Some(Path::of_moves(puzzle, solution, query.metric)),
-        ..SolveOptions::default()
-    };
-    let outcome = reaches_goal.then(|| solve(puzzle, query, brief())).transpose()?;
+    let known =
+        || (length.steps <= MAX_KNOWN_STEPS).then(|| Path::of_moves(puzzle, &played, query.metric));
+    let wishes = || SolveOptions { known: known(), ..SolveOptions::default() };
+    let outcome = (searches && reaches_goal).then(|| solve(puzzle, query, wishes())).transpose()?;
     let search = outcome.map(|outcome| Solution::new(puzzle, outcome, query));
     let optimal = search.as_ref().and_then(Solution::optimal);
     Ok(Verdict {

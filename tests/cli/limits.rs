@@ -44,6 +44,13 @@ fn rows_are_the_same_however_they_wait() {
 }
 
 #[test]
+fn a_million_moves_stay_under_the_ceiling() {
+    let shell = Shell::new();
+    shell.write("long.txt", "I R\nI L\n".repeat(500_000));
+    stays_within(32, &shell, "verify classic long.txt", 1);
+}
+
+#[test]
 fn a_maze_of_one_row_stays_under_the_ceiling() {
     let shell = Shell::new();
     shell.write("thin.txt", format!("1 1000000\n{}", "0".repeat(1_000_000)));

@@ -14,6 +14,7 @@ mod limits;
 mod long_runs;
 mod outputs;
 mod pictures;
+mod reading;
 mod shards;
 mod signals;
 mod stored;

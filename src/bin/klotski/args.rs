@@ -106,7 +106,7 @@ pub struct ReadArgs {
     /// How the input is written [default: told from the input]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = input_formats())]
     input_format: Option<formats::Format>,
-    /// The input's encoding, such as gbk [default: told from the input]
+    /// The input's encoding, such as gbk or windows-1252 [default: utf-8]
     #[arg(long, value_parser = units::encoding)]
     encoding: Option<ReadOptions>,
     /// Where numbered tiles must end, if their file does not say [default: last]

@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use clap::Args;
-use klotski::{Metric, Puzzle, Solution, Status, Usage, report};
+use klotski::{Error, Metric, Puzzle, Solution, Status, Usage, report};
 
 use crate::args::{PuzzleSearchArgs, ReadArgs};
 use crate::destination::Destination;
@@ -12,7 +12,7 @@ use crate::ending::{Ending, Failure};
 use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::messages;
-use crate::output::{Format, OutputArgs};
+use crate::output::{Format, OutputArgs, print_limit};
 use crate::terminal::puzzle::PuzzleText;
 use crate::terminal::screen::Screen;
 
@@ -78,6 +78,20 @@ pub struct Printer {
 }
 
 impl Printer {
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
+    /// Tells a script that asked for JSON if the error is a limit, which leaves no result at all.
+    pub fn stopped(&self, error: Error) -> Failure {
+        match error {
+            Error::Stopped(limit) if !self.is_text() => {
+                print_limit(limit).err().unwrap_or(error.into())
+            }
+            _ => error.into(),
+        }
+    }
+
     pub fn print(
         &self,
         puzzle: &Puzzle,

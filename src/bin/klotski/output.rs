@@ -34,6 +34,11 @@ pub trait OutputFormat: ValueEnum + Copy + Send + Sync + 'static {
     fn of_extension(extension: &str) -> Option<Self> {
         Self::from_str(extension, true).ok()
     }
+
+    /// What the format means in a file with this extension.
+    fn in_file(self, _extension: &str) -> Self {
+        self
+    }
 }
 
 /// The formats of a single result.
@@ -71,7 +76,7 @@ impl<F: OutputFormat> OutputArgs<F> {
         let Some(path) = &self.output else { return Ok(asked.unwrap_or(F::TEXT)) };
         let extension = extension(path);
         match asked.or_else(|| F::of_extension(&extension)) {
-            Some(format) => Ok(format),
+            Some(format) => Ok(format.in_file(&extension)),
             None if promises_a_format(&extension) => Err(misnamed(path, "--output", F::EXTENSIONS)),
             None => Ok(F::TEXT),
         }

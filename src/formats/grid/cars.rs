@@ -66,6 +66,15 @@ pub fn has_block(rows: &[&str]) -> bool {
     })
 }
 
+/// A mark of Fogleman's dialect in the native alphabet.
+pub fn from_fogleman(mark: char) -> char {
+    match mark {
+        'o' => '.',
+        'x' => '#',
+        _ => mark,
+    }
+}
+
 /// The row in which the red car of a board of this height usually lies.
 pub fn middle_row(height: usize) -> usize {
     height.saturating_sub(1) / 2

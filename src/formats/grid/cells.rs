@@ -2,10 +2,10 @@
 
 use super::sketch::{Sketch, characters};
 use crate::formats::error::Spot;
-use crate::formats::marks::{
+use crate::formats::text::marks::{
     BLANK, RARE_EMPTIES, SOLDIERS, is_invisible, may_be_empty, spare_marks,
 };
-use crate::formats::words::{unquote, whole_number};
+use crate::formats::text::words::{unquote, whole_number};
 use crate::puzzle::MAX_PIECES;
 
 const SPACES: [char; 2] = [' ', '\u{a0}'];

@@ -1,7 +1,7 @@
 //! Takes away what was drawn or typed around a board: rules, frames, brackets and commas.
 
-use crate::formats::marks::{RARE_EMPTIES, is_invisible, may_be_empty};
-use crate::formats::words::separated;
+use crate::formats::text::marks::{RARE_EMPTIES, is_invisible, may_be_empty};
+use crate::formats::text::words::separated;
 
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 const OPENING: [char; 3] = ['[', '(', '{'];

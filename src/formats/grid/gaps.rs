@@ -2,7 +2,7 @@
 
 use super::sketch::Drawings;
 use crate::formats::error::Fault;
-use crate::formats::marks::{BLANK, OTHER_EMPTIES, RARE_EMPTIES, is_gap_sign};
+use crate::formats::text::marks::{BLANK, OTHER_EMPTIES, RARE_EMPTIES, is_gap_sign};
 use crate::puzzle::{Note, NoteKind};
 
 /// Writes empty cells as `.`. On a board that has one already, any other mark is a piece.

@@ -2,8 +2,8 @@
 
 use super::sketch::Sketch;
 use crate::formats::error::Fault;
-use crate::formats::marks::{BLANK, may_be_empty};
-use crate::formats::words::{numbers, separated, whole_number};
+use crate::formats::text::marks::{BLANK, may_be_empty};
+use crate::formats::text::words::{numbers, separated, whole_number};
 
 /// A line of one or two numbers, such as `6`, `6,5,` or `6 6 rush`.
 #[derive(Clone, Copy)]
@@ -41,20 +41,24 @@ impl<'a> SizeLine<'a> {
         [(height, Some(width)), (width, Some(height))].contains(&(self.first, self.second))
     }
 
-    /// The refusal of a board that has another size than this line gives.
-    pub fn mismatch(&self, (height, width): (usize, usize)) -> Fault {
+    /// Refuses a board of another size, if the line gives both sides.
+    pub fn check(&self, (height, width): (usize, usize)) -> Result<(), Fault> {
+        if self.second.is_none() || self.gives((height, width)) {
+            return Ok(());
+        }
         let cause = format!(
             "this line gives the board's size, but the board is {width} wide and {height} high"
         );
-        Fault::at(self.text.trim_start(), cause)
+        Err(Fault::at(self.text.trim_start(), cause))
     }
 
     /// Whether the line is the size of `board` or counts its pieces, and cannot be a row of it.
     pub fn describes(&self, board: &Sketch) -> bool {
-        let Some((height, width)) = board.size().filter(|_| !board.has(BLANK)) else {
+        let Some((height, width)) = board.size() else {
             return false;
         };
-        let mut marks: Vec<_> = board.all().filter(|&c| !may_be_empty(c) && c != '#').collect();
+        let mut marks: Vec<_> =
+            board.all().filter(|&c| !may_be_empty(c) && c != '#' && c != BLANK).collect();
         marks.sort_unstable();
         marks.dedup();
         // The count may leave out the goal piece, and one of the marks may be the empty cell.
@@ -66,11 +70,13 @@ impl<'a> SizeLine<'a> {
 
 /// The first one or two of `rows`, if they are numbers and too short to be rows of the board.
 pub fn size_lines<'a>(rows: &[&'a str]) -> Vec<SizeLine<'a>> {
+    let are_touching =
+        |cells: &str| cells.len() > 1 && cells.is_ascii() && !cells.contains(char::is_numeric);
     let is_short = |line: &SizeLine, below: &[&str]| {
         let own = separated(line.text).count();
         below.iter().any(|row| match separated(row).count() {
             1 => own > 1 || row.trim().chars().count() > line.text.trim().len(),
-            cells => cells > own || line.word.is_some(),
+            cells => cells > own || line.word.is_some() || separated(row).any(are_touching),
         })
     };
     let most = rows.len().saturating_sub(2).min(2);

@@ -1,9 +1,16 @@
 //! Whole boards on one line: rows joined by `/`, or all the cells in reading order.
 
-use crate::formats::marks;
-use crate::formats::marks::{RARE_EMPTIES, may_be_empty};
-use crate::formats::words::{bare, continues, is_prose, separated};
+use super::cars;
+use super::numbers::TileLine;
+use super::sketch::Sketch;
+use crate::formats::text::marks::{RARE_EMPTIES, is_huarong, may_be_empty};
+use crate::formats::text::words::{bare, continues, is_prose, separated, whole_number};
+use crate::puzzle::Code;
 
+/// The most bytes in a name that shares its board's line.
+const MAX_LABEL: usize = 200;
+/// No whole board is shorter, so the rows of most grids need no further test.
+const MIN_WHOLE_LINE: usize = 7;
 /// The cells and the width of the usual board.
 const USUAL: (usize, usize) = (20, 4);
 /// The least side of a square board on one line.
@@ -44,6 +51,75 @@ impl<'a> SquareLine<'a> {
     pub fn is_usual(&self) -> bool {
         self.side == 6 && self.stray.is_none()
     }
+
+    /// Whether this is Rush Hour, and can hardly be a row of a wide grid, or a title.
+    pub fn is_unmistakable(&self) -> bool {
+        let &Self { count, cells: text, side, .. } = self;
+        let cells = text.as_bytes();
+        let upright = |at: usize| {
+            cells[at].is_ascii_uppercase()
+                && cells[at] == cells[at + side]
+                && cells[at] != cells[at + 1]
+        };
+        let has_red = || text.contains("AA") || text.contains("XX");
+        let has_upright = || (0..side * (side - 1)).any(upright);
+        if self.is_usual() {
+            return count.is_some() || has_red() && (text.contains("oo") || has_upright());
+        }
+        // Other sizes are rare, and rows of 16 cells are not, so more is asked of them.
+        let has_only_cars =
+            || cars::cars(&Sketch::exact(&fold(text, side)).map(cars::from_fogleman));
+        let has_fogleman_floor = text.contains("oo") && !text.contains('.');
+        has_red()
+            && cells.iter().all(|&cell| cell.is_ascii_alphanumeric() || cell == b'.')
+            && text.contains(['.', 'o', 'x'])
+            && (count.is_some()
+                || side == 6
+                || (has_fogleman_floor || has_upright()) && has_only_cars().is_ok())
+    }
+}
+
+/// Whether `line` is a whole board, and can hardly be a row of a grid or a title.
+pub fn is_whole_board(line: &str) -> bool {
+    match line.contains('/') {
+        true => named(line).is_some() || is_joined_rows(line),
+        false if line.len() < MIN_WHOLE_LINE => false,
+        false => {
+            named(line).is_some()
+                || TileLine::of(line, false).is_some_and(|line| line.is_unmistakable())
+                || SquareLine::of(bare(line)).is_some_and(|line| line.is_unmistakable())
+                || is_usual_board(line)
+        }
+    }
+}
+
+/// Splits `easy: ABBC/ABBC/DEEF/DGHF/I..J` into its name and its board.
+pub fn named(line: &str) -> Option<(&str, &str)> {
+    let (name, board) = line.split_at(line.rfind(':').filter(|&at| at <= MAX_LABEL)?);
+    let (name, board) = (name.trim(), board.strip_prefix(": ")?);
+    let is_digits = board.len() == USUAL.0 && board.bytes().all(|c| c.is_ascii_digit());
+    (!name.is_empty() && (is_digits || is_whole_board(board))).then_some((name, board))
+}
+
+/// Whether `text` has the look of a layout code, valid or not.
+pub fn resembles_code(text: &str) -> bool {
+    (1..=9).contains(&text.len()) && text.bytes().all(|c| c.is_ascii_hexdigit())
+        || text.len() == 5 && text.bytes().all(|c| c.is_ascii_alphanumeric())
+        || is_mangled_code(text)
+}
+
+/// Whether `text` is a valid code that is too long to be taken for a number or a short row.
+pub fn is_code(text: &str) -> bool {
+    text.len() >= 5 && (Code::from_common(text).is_some() || Code::from_short(text).is_some())
+}
+
+/// Whether a spreadsheet took a code for a number, and wrote `1.00E+03` or `1E+30`.
+pub fn is_mangled_code(text: &str) -> bool {
+    let parts = text.split_once('+').filter(|(_, exponent)| whole_number(exponent).is_some());
+    parts.and_then(|(mantissa, _)| mantissa.strip_suffix(['E', 'e'])).is_some_and(|mantissa| {
+        mantissa.starts_with(|c: char| c.is_ascii_digit())
+            && mantissa.replace(',', ".").parse::<f64>().is_ok()
+    })
 }
 
 /// A goal on one line is folded like its board.
@@ -96,7 +172,7 @@ pub fn has_whole_pieces(row: &str) -> bool {
 }
 
 /// Whether `line` is rows joined by `/`, and can hardly be a row of a grid or a title.
-pub fn is_joined_rows(line: &str) -> bool {
+fn is_joined_rows(line: &str) -> bool {
     let text = bare(line);
     let width = text.split_once('/').map_or(0, |(first, _)| first.chars().count());
     let rows = || text.split_terminator('/');
@@ -110,10 +186,10 @@ pub fn is_joined_rows(line: &str) -> bool {
 }
 
 /// Whether `line` is the twenty cells of a Klotski board, and can hardly be anything else.
-pub fn is_usual_board(line: &str) -> bool {
+fn is_usual_board(line: &str) -> bool {
     let is_klotski = |rows: Vec<&str>| {
         let cells = rows.iter().flat_map(|row| row.chars());
-        let chinese = cells.clone().filter(|&mark| marks::is_huarong(mark)).count();
+        let chinese = cells.clone().filter(|&mark| is_huarong(mark)).count();
         chinese > USUAL.0 / 2 || has_block(&cells.collect::<Vec<_>>())
     };
     line.len() >= USUAL.0 && usual_board(line).is_some_and(is_klotski)

@@ -1,7 +1,7 @@
 //! Drawings in their author's marks, with the place of each cell in the input.
 
 use crate::formats::error::{Fault, Spot};
-use crate::formats::marks::{BLANK, may_be_empty};
+use crate::formats::text::marks::{BLANK, may_be_empty};
 use crate::puzzle::{Aim, Draft, Drawing, MAX_CELLS, Note};
 
 /// A cell of a drawing, counted from 0.
@@ -113,8 +113,37 @@ impl Sketch {
         cells.filter(|&(row, column)| wanted(self.marks[row][column])).collect()
     }
 
+    /// The cells of each mark that is `wanted`, in the order in which the marks first come.
+    pub fn pieces(&self, wanted: impl Fn(char) -> bool) -> Vec<(char, Vec<RowColumn>)> {
+        let mut pieces: Vec<(char, Vec<_>)> = Vec::new();
+        for (row, column) in self.find(wanted).into_iter().take(MAX_CELLS) {
+            let mark = self.marks[row][column];
+            match pieces.iter_mut().find(|piece| piece.0 == mark) {
+                Some(piece) => piece.1.push((row, column)),
+                None => pieces.push((mark, vec![(row, column)])),
+            }
+        }
+        pieces
+    }
+
+    /// How many letters and digits other than 0 come back below a row that they have left.
+    pub fn scattered_marks(&self) -> usize {
+        let is_scattered = |(_, cells): &&(char, Vec<RowColumn>)| {
+            let touches = |&(row, column): &RowColumn| cells.contains(&(row - 1, column));
+            cells.chunk_by(|a, b| a.0 == b.0).skip(1).any(|row| !row.iter().any(touches))
+        };
+        self.pieces(|mark| mark.is_alphanumeric() && mark != '0')
+            .iter()
+            .filter(is_scattered)
+            .count()
+    }
+
     pub fn fault(&self, (row, column): RowColumn, cause: impl Into<String>) -> Fault {
         Fault { spot: self.spots.of(row, column), cause: cause.into() }
+    }
+
+    pub fn count(&self, mark: char) -> usize {
+        self.all().filter(|&other| other == mark).count()
     }
 
     pub fn map(mut self, change: impl Fn(char) -> char) -> Self {
@@ -158,11 +187,13 @@ pub struct Drawings {
     pub goal: Option<(Aim, Sketch)>,
     /// What has been assumed on the way.
     pub notes: Vec<Note>,
+    /// The number that stood above the board.
+    pub name: Option<String>,
 }
 
 impl Drawings {
     pub fn new(board: Sketch, goal: Option<(Aim, Sketch)>) -> Self {
-        Self { board, goal, notes: Vec::new() }
+        Self { board, goal, notes: Vec::new(), name: None }
     }
 
     /// A board whose goal is one piece, on `cells`.
@@ -176,7 +207,7 @@ impl Drawings {
     pub fn try_map(self, change: impl Fn(Sketch) -> Result<Sketch, Fault>) -> Result<Self, Fault> {
         let board = change(self.board)?;
         let goal = self.goal.map(|(aim, goal)| change(goal).map(|goal| (aim, goal)));
-        Ok(Self { board, goal: goal.transpose()?, notes: self.notes })
+        Ok(Self { board, goal: goal.transpose()?, ..self })
     }
 
     /// Makes the goal a target, for notations whose pieces have no names.
@@ -187,8 +218,7 @@ impl Drawings {
     /// Refuses a goal that uses a mark which several pieces share.
     pub fn check_goal_names_none_of(&self, marks: &[char]) -> Result<(), Fault> {
         let Some((Aim::Goal, goal)) = &self.goal else { return Ok(()) };
-        let is_shared =
-            |mark| marks.contains(&mark) && self.board.find(|other| other == mark).len() > 1;
+        let is_shared = |mark| marks.contains(&mark) && self.board.count(mark) > 1;
         let cause = "several pieces share this mark, so a goal cannot name one; use `target:`";
         goal.find(is_shared).first().map_or(Ok(()), |&cell| Err(goal.fault(cell, cause)))
     }

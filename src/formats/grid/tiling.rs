@@ -2,7 +2,7 @@
 
 use super::sketch::Sketch;
 use crate::formats::error::Fault;
-use crate::formats::marks::{BLANK, spare_marks};
+use crate::formats::text::marks::{BLANK, spare_marks};
 use crate::puzzle::MAX_CELLS;
 
 /// What a piece is called in messages, and its marks, row by row.
@@ -37,7 +37,7 @@ pub fn cut(sketch: &Sketch, stencils: &[Stencil]) -> Result<Sketch, Fault> {
             return Err(sketch.fault(corner, cause));
         }
         let own = stencil.cells(corner).filter(|cell| cell.2 == mark).count();
-        let is_unique = sketch.all().filter(|&other| other == mark).count() == own;
+        let is_unique = sketch.count(mark) == own;
         let new = if is_unique { mark } else { spare.next().unwrap_or(mark) };
         if new != mark {
             cut.legend.push((new, sketch.written(mark)));

@@ -1,8 +1,8 @@
 //! Rush Hour, tiles, bricks, GNOME levels and block lists, and the formats that are refused.
 
-use super::{CLASSIC, check, check_noted, check_with, grid, spaced};
+use super::{CLASSIC, check, check_noted, check_with, grid, outcome, spaced};
 use crate::NoteKind::{EmptyAssumed, GoalAssumed, RulesAssumed};
-use crate::formats::{Format, ReadOptions, Remedy, TileGoal, inline, to_json, to_text};
+use crate::formats::{Format, ReadOptions, Remedy, TileGoal, inline, records, to_json, to_text};
 use crate::{Metric, Puzzle};
 
 const CARS: &str = "BB..C./....C./.XX.CD/.E...D/.EFF../......";
@@ -44,6 +44,24 @@ fn the_red_car_is_never_a_guess() {
     check(grid(&unmarked.replace("CD/", "CD>/")), &[&rush(&unmarked, 'Q')]);
     check_with(Some(Format::Letters), grid(&unmarked), &[&unmarked]);
     check(format!("version: 1\n{}", grid(CARS)), &[CARS]);
+}
+
+#[test]
+fn rush_hour_rows_with_walls() {
+    for rows in [
+        "...B../...BCC/AA.B../.xDDE./.x..E./....FF",
+        "....B./....B./xxAAB./....../..CC../......",
+        "...x../...B../AA.B../..CC../....../......",
+    ] {
+        for text in [grid(rows), grid(&rows.replace('.', "o")), spaced(rows, " ")] {
+            check(text, &[&rush(&rows.replace('x', "#"), 'A')]);
+        }
+    }
+    check(
+        grid("....../....../AA.xx./....../BB..CC/......"),
+        &["!1:1: this reads both as a board with x for walls"],
+    );
+    check(grid(&CARS.replace("CD/", "CD EXIT/")), &[&rush(CARS, 'X')]);
 }
 
 #[test]
@@ -128,11 +146,36 @@ fn numbered_tiles() {
     ] {
         check_noted(text, expected, &[GoalAssumed]);
     }
+    check_noted("4 1 3\n7 2 6\n9 5 8", expected, &[EmptyAssumed, GoalAssumed]);
+    check("3 2\n1 2\n5 0\n4 3", &["12/5./43 goal 12/34/5."]);
+    check(" 1  2  3  4\n 5     6  7\n 8  9 10 11", &["!2:1: this row of tiles lacks its blank"]);
     check("0 1 2\n3 4 5", &[".12/345 goal 123/45."]);
     let named = [7, 8].map(|index| format!("{expected} <{index}>"));
     check("7 4 1 3 7 2 6 0 5 8\n8. 4 1 3 7 2 6 0 5 8", &[&named[0], &named[1]]);
     check("3\n4 1 3\n7 2 6\n0 5 5", &["!4:5: the tiles are 0 to 8, each once"]);
     check("3\n4 1 3\n7 0 6", &["!1:1: this gives the board's side, but one row is missing"]);
+}
+
+#[test]
+fn two_boards_of_the_same_tiles_need_an_option() {
+    let (start, end) = ("4 1 3/7 2 6/0 5 8", "1 2 3/8 0 4/7 6 5");
+    let lines = format!("{start}\n{end}").replace('/', " ");
+    let (apart, stacked) = (grid(&format!("{start}//{end}")), grid(&format!("{start}/{end}")));
+    let read = |text: &str, goal| {
+        Vec::from_iter(
+            records("f", text.as_bytes(), ReadOptions::new().tile_goal(goal)).map(outcome),
+        )
+    };
+    let pair = "413/726/.58 goal 123/8.4/765";
+    for text in [&lines, &format!("3\n{apart}"), &apart, &stacked] {
+        let error = text.parse::<Puzzle>().unwrap_err();
+        assert!(error.cause().contains("`second`") && error.cause().contains("`last`"), "{error}");
+        assert_eq!(read(text, TileGoal::Second), [pair]);
+    }
+    let two = ["413/726/.58 goal 123/456/78.", "123/8.4/765 goal 123/456/78."];
+    assert_eq!([read(&lines, TileGoal::Last), read(&apart, TileGoal::Last)], [two; 2]);
+    check(format!("{apart}\n{}", grid(start)), &[two[0], two[1], two[0]]);
+    assert_eq!(read(&format!("{lines}\n{lines}"), TileGoal::Second), [pair; 2]);
 }
 
 #[test]
@@ -197,6 +240,11 @@ fn other_formats_get_one_message() {
     let cars = r#"[{"id": "X", "x": 1, "y": 2}, {"id": "A", "x": 0, "y": 0}]"#;
     for (text, cause) in [
         ("6\n1 2 h 2\n0 1 v 3\n3 1 v 3\n", "1:1: this looks like a list of cars"),
+        ("X horizontal 2 0 2\nB vertical 0 2 3\n", "1:1: this looks like a list of cars"),
+        ("1 0 2 2\n0 0 1 2\n3 0 1 2\n1 2 2 1\n0 4 1 1\n", "1:1: this looks like a list of cars or"),
+        ("3x3:1,2,3,4,5,6,7,0,8", "1:1: this looks like the ID"),
+        ("*****\n*.B.*\n*XB.Z\n*...*\n*****\n", "1:1: this looks like a board inside a frame"),
+        (r#"{"board": [{"x": 1, "y": 0}]}"#, "1:11: this object lists its pieces"),
         ("3 4\n1 1 0 0\n1 1 0 2\n1 2 2 2\n", "1:1: this looks like a tray"),
         // As a grid, this tray would be valid.
         ("2 4\n1 1 0 0\n1 1 0 2\n", "1:1: this looks like a tray"),

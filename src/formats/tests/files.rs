@@ -2,9 +2,9 @@
 
 use std::io::{self, Read};
 
-use super::{CLASSIC, WINDING, check, grid, outcome};
-use crate::Maze;
-use crate::formats::{ReadOptions, maze, only, records};
+use super::{CLASSIC, WINDING, check, check_noted, grid, outcome};
+use crate::NoteKind::{KeyIgnored, LineIgnored};
+use crate::formats::{ReadOptions, only, records};
 
 /// Gives one byte a read.
 struct Trickle<'a>(&'a [u8]);
@@ -36,12 +36,13 @@ fn encodings_and_line_ends() {
         for line_end in ["\n", "\r\n", "\r", "\r\r\n"] {
             let text = text.replace('\n', line_end);
             let marked = format!("\u{feff}{text}");
-            let mut files = vec![encoding_rs::GBK.encode(&text).0.into_owned()];
-            for text in [text, marked] {
-                files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
-                files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
-                files.push(text.into_bytes());
-            }
+            let units = || marked.encode_utf16();
+            let files = [
+                units().flat_map(u16::to_le_bytes).collect(),
+                units().flat_map(u16::to_be_bytes).collect(),
+                marked.clone().into_bytes(),
+                text.into_bytes(),
+            ];
             for file in files {
                 check(&file, &[expected]);
                 assert_eq!(read(Trickle(&file)), [expected], "{file:x?}");
@@ -50,8 +51,58 @@ fn encodings_and_line_ends() {
     }
     let latin = b"name: caf\xe9\nA.\n\nname: b\n.B";
     check(latin, &["!1:10: these bytes are not text", ".B <b>"]);
-    let options = ReadOptions::new().encoding("windows-1252").unwrap();
-    assert_eq!(records("f", &latin[..], options).next().map(outcome).unwrap(), "A. <café>");
+    check(b"A\0.\0", &["!1:2: these bytes are not text"]);
+    check("name: \u{fffd}\nA.", &["A. <\u{fffd}>"]);
+    for (label, name) in
+        [("windows-1252", "café"), ("gbk", "横刀"), ("big5", "橫刀"), ("shift_jis", "箱入り娘")]
+    {
+        let text = format!("name: {name}\nA.");
+        let file = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap().encode(&text).0;
+        check(&file, &["!1:"]);
+        let options = ReadOptions::new().encoding(label).unwrap();
+        assert_eq!(only(records("f", &file[..], options)).unwrap().name(), Some(name));
+    }
+}
+
+#[test]
+fn every_line_and_key_is_used_noted_or_refused() {
+    let (board, named) = (grid(CLASSIC), format!("{CLASSIC} <Classic>"));
+    let piece = r#"{"cells": [[0, 0]], "color": "red"}"#;
+    for (text, expected, kind, mentioned) in [
+        (format!("locked: B\n{board}"), CLASSIC, KeyIgnored, "`locked`"),
+        (format!("{board}\nauthor: me"), CLASSIC, KeyIgnored, "`author`"),
+        (
+            format!(r#"{{"board": "{CLASSIC}", "locked": ["B"], "optimal": 81}}"#),
+            CLASSIC,
+            KeyIgnored,
+            "key `locked`",
+        ),
+        (
+            format!(r#"{{"width": 2, "height": 1, "pieces": [{piece}]}}"#),
+            "A.",
+            KeyIgnored,
+            "`color`",
+        ),
+        (format!("board,locked\n{CLASSIC},B"), CLASSIC, KeyIgnored, "column `locked`"),
+        (format!("My pack\n\nClassic\n{board}"), &named, LineIgnored, "`My pack`"),
+        (format!("Classic\n{board}\nThanks for playing"), &named, LineIgnored, "`Thanks"),
+        (format!("ABB\n\n{board}"), &format!("{CLASSIC} <ABB>"), LineIgnored, "`ABB`"),
+        (format!("5 4\n{board}"), CLASSIC, LineIgnored, "`5 4`"),
+    ] {
+        check_noted(&text, expected, &[kind]);
+        assert!(
+            text.parse::<crate::Puzzle>().unwrap().notes()[0].text.contains(mentioned),
+            "{text}"
+        );
+    }
+    check(format!("{CLASSIC}\n{WINDING}\n2"), &[CLASSIC, WINDING, "!3:1: `2` stands alone"]);
+    check(
+        format!("{CLASSIC}\n{WINDING}\n\nThanks for playing"),
+        &[CLASSIC, WINDING, "!4:1: this belongs to no"],
+    );
+    check("3 4\nABBC\nA  C\nDDEE", &["ABBC/A..C/DDEE"]);
+    check("5 4\nABBC\nA  C\nDDEE", &["!1:1: this line gives the board's size"]);
+    check("12\n1223\n1223\n4005", &["!"]);
 }
 
 #[test]
@@ -155,7 +206,7 @@ fn one_bad_puzzle_costs_only_its_own_record() {
         (format!("[{good}, {good}"), ["A.", "A.", "!1:38: the file ends inside an array"]),
         (
             format!("{good}\n{}{}\n{good}", r#"{"a":"#.repeat(99), "}".repeat(99)),
-            ["A.", "!2:1: this JSON is nested", "A."],
+            ["A.", "!2:496: this is not valid JSON", "A."],
         ),
         (
             format!("[{good},{{\"a\":\"{}\"}},{good}]", "x".repeat(200_000)),
@@ -271,33 +322,4 @@ fn records_come_before_the_input_ends() {
     // A grid that is cut short by an error is not a smaller puzzle.
     assert_eq!(read(b"A.\nAB\n".chain(Broken)), ["! cannot read it: no more"]);
     assert_eq!(read(br#"[{"board": ["A."]}"#.chain(Broken)), ["A.", "! cannot read it: no more"]);
-}
-
-#[test]
-fn mazes() {
-    let expected = Maze::new(3, [false, true, false, false, false, true].into_iter().collect());
-    for text in [
-        "2 3\n0 1 0\n0 0 1",
-        "A maze\r\n2,3,\r\n\r\n0,1,0\r\n0, 0, 1,\r\n",
-        "2x3\n010\n  001\n\n",
-        "2\t3\n0\t1\t0\n0\t0\t1\n",
-    ] {
-        assert_eq!(text.parse::<Maze>().unwrap(), expected, "{text}");
-    }
-    let wide: Maze = format!("1 99999\n{}1", "0 ".repeat(99_998)).parse().unwrap();
-    assert!(wide.is_open(0, 99_997) && !wide.is_open(0, 99_998));
-    for (text, start) in [
-        ("", "f: a maze starts with"),
-        ("0 1 0\n0 0 0", "f:1:1: a maze starts with"),
-        ("0 3", "f:1:1: a maze has from 1"),
-        ("60000 60000\n01", "f:2:3: this row has fewer"),
-        ("2 2\n0 1 0\n0", "f:2:5: this row has more"),
-        ("2 2\n0 1", "f:1:1: this line gives 2 rows, but the maze has 1"),
-        ("1 2\n0 1\n0 0", "f:3:1: the maze goes on"),
-        ("1 3\n0 10", "f:2:3: a cell is 0"),
-        ("1 2\n0 2", "f:2:3: a cell is 0"),
-    ] {
-        let error = maze("f", text.as_bytes(), ReadOptions::default()).unwrap_err().to_string();
-        assert!(error.starts_with(start), "{error}");
-    }
 }

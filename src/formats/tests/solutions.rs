@@ -26,7 +26,12 @@ fn every_spelling_gives_the_same_moves() {
         "D ↓ ←\n7 ↑",
         "D down left, 7 Up",
         "D-down-left 7-up",
-        "\u{feff}Title\r\n 1. D DL\r\n D . 7\r\n 2. 7 U",
+        "\u{feff}Title\r\n 1. D DL\r\n A A . B\r\n . . . B\r\n D 7 . .\r\n 2. 7 U",
+        "Solution:\n```\n- **D** down left\n- **7** up\n```",
+        "Step 1: move piece D down, then left.\nStep 2: move piece 7 up.",
+        "| Move | Piece | Path |\n|---|---|---|\n| 1 | D | DL |\n| 2 | 7 | U |",
+        "2\nD D1 L1 # two cells\n7 up 1",
+        "Moves: D DL, 7 U\nTime: 0.5 s",
         json,
         &answer,
     ] {
@@ -45,6 +50,9 @@ fn distances_run_along_a_car() {
         "AR2 BU1",
         "A right 2, B up",
         "A R 2\nB U 1",
+        "A R 2 B U 1",
+        "1.AR2 2.BU1",
+        "move A 2 right\nmove B 1 up",
         "car,move\nA,2\nB,-1",
         "Car;Move\n\nA;+2\nB;-1\n",
     ] {
@@ -67,14 +75,61 @@ fn pieces_go_by_their_authors_labels() {
 }
 
 #[test]
+fn tiles_need_only_their_directions_or_their_numbers() {
+    let tiles = "2 0 3/1 4 5/7 8 6";
+    for text in [
+        "LDRRD",
+        "5\nLDRRD",
+        "L D R R D",
+        "RUL2U",
+        "['left', 'down', 'right', 'right', 'down']",
+        "2 1 4 5 6",
+        "5\n2\n1\n4\n5\n6",
+        "2 right 1, 1 up 1, 4 left 1, 5 left 1, 6 up 1",
+    ] {
+        assert_eq!(read(tiles, text), "2 R 1 U 4 L 5 L 6 U", "{text}");
+    }
+    assert_eq!(read(tiles, "LDL"), "2 R 1 U . L");
+}
+
+#[test]
+fn a_list_of_boards_gives_the_moves_between_them() {
+    let boards = "AA.B\n...B\nD7..\n\nStep 1\n.AAB\n...B\nD7..\n\nStep 2\n.AAB\n..7B\nD...\n";
+    assert_eq!(read(CARS, boards), "A R 7 UR");
+    assert!(
+        read(CARS, &boards.replace("..7B\nD...", "7.DB\n...."))
+            .starts_with("!11:1: no single legal move")
+    );
+    assert_eq!(read("1 2 3/4 5 6/0 7 8", "1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 7 8 0"), "7 L 8 L");
+    let sized = "3\n1 2 3\n4 5 6\n7 0 8\n\n3\n1 2 3\n4 5 6\n7 8 0";
+    for text in [sized, "7 left 1 8 left 1"] {
+        assert_eq!(read("1 2 3/4 5 6/0 7 8", text), "7 L 8 L");
+    }
+    assert!(read("1 2 3/4 5 6/0 7 8", "2 1 3 4 5 6 7 0 8").starts_with("!1:1: no single"));
+}
+
+#[test]
+fn the_red_car_may_drive_out() {
+    let rush = "rules: axis\nXX..\n..AA\ngoal:\n..XX\n....";
+    for (text, moves) in
+        [("XR4", "X RR"), ("X R, X R, X R", "X R X R"), ("XR5", "X RRRRR"), ("AR1", "A R")]
+    {
+        assert_eq!(read(rush, text), moves);
+    }
+}
+
+#[test]
 fn a_bad_move_is_placed() {
     for (text, place) in [
         ("A U\nB sideways", "!2:3:"),
         ("A U B", "!1:5:"),
+        ("1. A R\n D . 7\n2. 7 U", "!2:4:"),
+        ("No solution was found", "!1:1: there is no move"),
         ("AR99999", "!1:2:"),
         ("[\n{\"piece\": \"A\", \"path\": \"\"}]", "!2:25:"),
     ] {
         let error = read(CARS, text);
         assert!(error.starts_with(place), "{error}");
     }
+    assert_eq!(read(CARS, "1. A R\nA UUU\n2. A D"), "A R A UUU A D");
 }

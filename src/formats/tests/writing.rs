@@ -5,9 +5,11 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::{CLASSIC, check, grid};
-use crate::Puzzle;
-use crate::formats::{ReadOptions, records, to_json, to_pieces, to_text};
-use crate::puzzle::{Aim, Draft, Rules};
+use crate::batch::Batch;
+use crate::formats::{Place, ReadOptions, Record, records, to_json, to_pieces, to_text};
+use crate::puzzle::{Aim, Draft, Rules, Setup};
+use crate::report::{RowFormat, RowWriter};
+use crate::{NoteKind, Options, Puzzle};
 
 const ALPHABETS: [&str; 8] =
     ["AB.", "12.", "01234", "170.", "<>^v12.", "卒曹操一空", ";:,/\"[{=`A.#-\u{feff}", "goalnme:."];
@@ -82,6 +84,54 @@ fn a_list_of_pieces_reads_back_as_the_same_puzzle() {
 }
 
 #[test]
+fn a_gate_under_a_piece_is_never_lost() {
+    let mut position = crate::Position::new("A-.\nB..\ngoal:\n..A\n...".parse().unwrap());
+    position.play(crate::Move::new('A', [crate::Direction::Right])).unwrap();
+    let puzzle = position.to_puzzle();
+    for text in [to_text(&puzzle), to_json(&puzzle), to_pieces(&puzzle)] {
+        assert_eq!(text.parse::<Puzzle>().unwrap(), puzzle);
+    }
+    assert_eq!(Setup::of(&puzzle).puzzle(".A.\nB..").as_ref(), Some(&puzzle));
+    let pack = [&puzzle, &CLASSIC.parse().unwrap(), &puzzle].map(to_text).join("\n");
+    check(pack, &[".A./B.. goal ..A/...", CLASSIC, ".A./B.. goal ..A/..."]);
+    check(
+        to_pieces(&puzzle).replace("[[0,1]]", "[[1,0]]").replacen(
+            "\"cells\":[[1,0]]",
+            "\"cells\":[[0,1]]",
+            1,
+        ),
+        &["!1:1: only a piece that the goal names"],
+    );
+}
+
+#[test]
+fn the_results_of_a_batch_read_back_without_a_note() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    let odd =
+        (0..400).filter_map(|_| random_puzzle(&mut rng)).filter(|it| it.family.size.area() < 9);
+    let on_gate = r#"{"width": 3, "height": 1, "gates": [[0, 1]], "pieces": [{"cells": [[0, 1]], "goal": [[0, 2]]}]}"#;
+    let given =
+        [on_gate, ".AA./.AA./####", "version: 1\n兵兵..\n....\n张张..", "version: 1\n'\\-|=."];
+    let puzzles: Vec<_> = odd.chain(given.map(|text| text.parse().unwrap())).collect();
+    let batch = Batch::new().explore(true).statistics(true);
+    for format in [RowFormat::Csv, RowFormat::Json, RowFormat::Jsonl] {
+        let (mut file, all) = (Vec::new(), puzzles.clone().into_iter());
+        let mut rows = RowWriter::new(&mut file, format, batch);
+        batch
+            .run(all.map(|it| Record::parsed(Place::new("f"), it)), &Options::new(), &mut rows)
+            .unwrap();
+        rows.finish().unwrap();
+        let read: Vec<_> =
+            records("f", &file[..], ReadOptions::new()).map(|it| it.parse().unwrap()).collect();
+        assert_eq!(read.len(), puzzles.len());
+        for (read, puzzle) in read.iter().zip(&puzzles) {
+            assert!(read.plays_as(puzzle) && read.board() == puzzle.board(), "{}", to_json(puzzle));
+            assert!(read.notes().iter().all(|note| note.kind == NoteKind::NoEmptyCell));
+        }
+    }
+}
+
+#[test]
 fn a_list_of_pieces_needs_only_their_cells_and_has_its_faults_placed() {
     let level = |pieces: &str| format!(r#"{{"width": 3, "height": 1, "pieces": [{pieces}]}}"#);
     let two = r#"{"cells": [[0, 0]], "goal": [[0, 1]]}, {"mark": "A", "cells": [[0, 1]]}"#;
@@ -89,9 +139,9 @@ fn a_list_of_pieces_needs_only_their_cells_and_has_its_faults_placed() {
     for (pieces, fault) in [
         ("", "!1:37: `pieces` should list"),
         ("[[0, 0]]", "!1:38: a piece needs `cells`"),
-        (r#"{"cells": [[1, 0]]}"#, "!1:49: this cell is off the board"),
-        (r#"{"cells": [[0, -1]]}"#, "!1:49: a cell is [row, column]"),
-        (r#"{"cells": [[0, 0], [0, 0]]}"#, "!1:57: this cell is taken"),
+        (r#"{"cells": [[1, 0]]}"#, "!1:49: this cell lies off the board"),
+        (r#"{"cells": [[0, -1]]}"#, "!1:49: this should be two whole numbers"),
+        (r#"{"cells": [[0, 0], [0, 0]]}"#, "!1:57: this cell overlaps"),
         (r#"{"cells": [[0, 0]], "mark": "."}"#, "!1:66: a `mark` is one character"),
         (r#"{"cells": [[0, 0]], "isTarget": true}"#, "!1:70: a piece's goal is"),
         (r#"{"cells": [[0, 0]], "movable": false}"#, "!1:69: only `walls` and the rule"),

@@ -14,12 +14,16 @@ use crate::messages::{self, inform};
 use crate::output::{self, OutputArgs, OutputFormat};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Notation {
+enum ConvertFormat {
     /// Native text
     Text,
     /// One object a line
-    #[value(aliases = ["jsonl", "ndjson"])]
+    #[value(alias = "ndjson")]
+    Jsonl,
+    /// The same as jsonl, but one array in a file whose name ends in .json
     Json,
+    /// One array of those objects
+    JsonArray,
     /// One array for a game engine, which lists the cells of each piece
     Pieces,
     /// The common code of a 4x5 layout
@@ -28,13 +32,17 @@ enum Notation {
     ShortCode,
 }
 
-impl OutputFormat for Notation {
+impl OutputFormat for ConvertFormat {
     const TEXT: Self = Self::Text;
     const JSON: Self = Self::Json;
-    const EXTENSIONS: &str = ".txt or .jsonl";
+    const EXTENSIONS: &str = ".txt, .json or .jsonl";
 
     fn of_extension(extension: &str) -> Option<Self> {
         Self::from_str(extension, true).ok().filter(|&format| format != Self::Pieces)
+    }
+
+    fn in_file(self, extension: &str) -> Self {
+        if self == Self::Json && extension == "json" { Self::JsonArray } else { self }
     }
 }
 
@@ -48,7 +56,7 @@ pub struct Convert {
     #[arg(required = true, value_name = "PUZZLES")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
-    output: OutputArgs<Notation>,
+    output: OutputArgs<ConvertFormat>,
     #[command(flatten)]
     read: ReadArgs,
 }
@@ -64,9 +72,9 @@ impl Convert {
         });
         // An old output stays if there is nothing to put in its place.
         if let Some(first) = texts.next() {
-            let gap = if format == Notation::Text { "\n" } else { "" };
+            let gap = if format == ConvertFormat::Text { "\n" } else { "" };
             output.write(|out| {
-                if format == Notation::Pieces {
+                if matches!(format, ConvertFormat::Pieces | ConvertFormat::JsonArray) {
                     return output::json_array(out, std::iter::once(first).chain(texts));
                 }
                 writeln!(out, "{}", first.trim_end())?;
@@ -77,15 +85,17 @@ impl Convert {
     }
 }
 
-fn convert(record: &Record, format: Notation) -> Result<String, InputError> {
+fn convert(record: &Record, format: ConvertFormat) -> Result<String, InputError> {
     let puzzle = record.parse()?;
     messages::notes(record.place(), puzzle.notes());
     Ok(match format {
-        Notation::Text => formats::to_text(&puzzle),
-        Notation::Json => formats::to_json(&puzzle),
-        Notation::Pieces => formats::to_pieces(&puzzle),
-        Notation::Code => code(record, &puzzle, Puzzle::code)?,
-        Notation::ShortCode => code(record, &puzzle, Puzzle::short_code)?,
+        ConvertFormat::Text => formats::to_text(&puzzle),
+        ConvertFormat::Jsonl | ConvertFormat::Json | ConvertFormat::JsonArray => {
+            formats::to_json(&puzzle)
+        }
+        ConvertFormat::Pieces => formats::to_pieces(&puzzle),
+        ConvertFormat::Code => code(record, &puzzle, Puzzle::code)?,
+        ConvertFormat::ShortCode => code(record, &puzzle, Puzzle::short_code)?,
     })
 }
 

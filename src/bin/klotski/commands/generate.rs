@@ -21,7 +21,9 @@ enum PackFormat {
     /// Native text
     Text,
     /// One object a line
-    #[value(aliases = ["jsonl", "ndjson"])]
+    #[value(alias = "ndjson")]
+    Jsonl,
+    /// The same as jsonl, but one array in a file whose name ends in .json
     Json,
     /// One array of those objects
     JsonArray,
@@ -34,13 +36,12 @@ impl OutputFormat for PackFormat {
     const JSON: Self = Self::Json;
     const EXTENSIONS: &str = ".txt, .json or .jsonl";
 
-    /// A `.json` file must be a single value.
     fn of_extension(extension: &str) -> Option<Self> {
-        if extension == "json" {
-            Some(Self::JsonArray)
-        } else {
-            Self::from_str(extension, true).ok().filter(|format| !matches!(format, Self::Pieces))
-        }
+        Self::from_str(extension, true).ok().filter(|format| !matches!(format, Self::Pieces))
+    }
+
+    fn in_file(self, extension: &str) -> Self {
+        if matches!(self, Self::Json) && extension == "json" { Self::JsonArray } else { self }
     }
 }
 
@@ -171,7 +172,9 @@ fn write(
     match format {
         PackFormat::JsonArray => output::json_array(out, each.map(formats::to_json)),
         PackFormat::Pieces => output::json_array(out, each.map(formats::to_pieces)),
-        PackFormat::Json => each.try_for_each(|level| writeln!(out, "{}", formats::to_json(level))),
+        PackFormat::Jsonl | PackFormat::Json => {
+            each.try_for_each(|level| writeln!(out, "{}", formats::to_json(level)))
+        }
         PackFormat::Text => {
             writeln!(out, "; Made by `klotski generate`. Pars are in {metric}.")?;
             each.try_for_each(|level| writeln!(out, "\n{}", formats::to_text(level).trim_end()))

@@ -1,16 +1,17 @@
 //! `solve`, and the two commands that are built on it: `hint` and `verify`.
 
+use std::io::Read;
 use std::path::PathBuf;
 
 use clap::Args;
-use klotski::{formats, report};
+use klotski::{Error, Limit, formats, report};
 
 use crate::cluster::ClusterArgs;
 use crate::ending::{Ending, Failure, Outcome};
 use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::one_puzzle::PuzzleArgs;
-use crate::{output, progress};
+use crate::{messages, output, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -86,6 +87,7 @@ impl Hint {
 Examples:
   klotski verify classic mine.txt
   klotski verify classic 'G down, J left, F down'
+  klotski verify hard.txt mine.txt --no-search
   klotski solve classic | klotski verify classic -")]
 pub struct Verify {
     #[command(flatten)]
@@ -93,6 +95,9 @@ pub struct Verify {
     /// A file, -, or the moves themselves: a piece and its path, as in 'G D, I RU', 'G down' or 'G ↓'
     #[arg(help_heading = None)]
     solution: PathBuf,
+    /// Only check that the moves are legal and reach the goal
+    #[arg(long, help_heading = None)]
+    no_search: bool,
 }
 
 impl Verify {
@@ -105,18 +110,29 @@ impl Verify {
         let puzzle = &self.args.read(Goal::Needed)?;
         let printer =
             self.args.printer(&mut Files::reading([&self.args.puzzle, &self.solution]))?;
-        let (options, text) = (self.args.read.options(), self.solution.to_string_lossy());
+        let (text, options) = (self.solution.to_string_lossy(), self.args.search.start()?);
         let is_path = text.contains(['/', '.']) && !text.contains(' ');
-        let moves = if text == "-" || is_path || self.solution.exists() {
+        let (name, moves) = if text == "-" || is_path || self.solution.exists() {
             let (name, input) = input::open(&self.solution)?;
-            formats::solution(&name, input, options, puzzle)?
+            // The text is held whole, and its moves beside it.
+            let mut input = input.take(options.ceiling() as u64 / 3);
+            let moves = formats::transcript(&name, &mut input, self.args.read.options(), puzzle);
+            if input.limit() == 0 {
+                return Err(printer.stopped(Error::Stopped(Limit::Memory)));
+            }
+            (name, moves?)
         } else {
-            formats::solution("<argument>", text.as_bytes(), Default::default(), puzzle)?
+            const NAME: &str = "<argument>";
+            (NAME.into(), formats::transcript(NAME, text.as_bytes(), Default::default(), puzzle)?)
         };
-        let options = self.args.search.start()?;
+        if printer.is_text() {
+            messages::notes(klotski::text::printable(&name), moves.notes());
+        }
         let verdict =
-            &progress::levels(options, |options| klotski::verify(puzzle, &moves, options))?;
+            progress::levels(options, |options| moves.verify(puzzle, !self.no_search, options));
+        let verdict = &verdict.map_err(|error| printer.stopped(error))?;
         printer.print(puzzle, (verdict, verdict.usage), |text, out| text.verdict(out, verdict))?;
-        Ok(verdict.search.as_ref().map_or(Ending::Negative, |search| self.args.ending(search)))
+        let unsearched = if verdict.reaches_goal { Ending::Finished } else { Ending::Negative };
+        Ok(verdict.search.as_ref().map_or(unsearched, |search| self.args.ending(search)))
     }
 }

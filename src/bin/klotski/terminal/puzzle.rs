@@ -135,7 +135,7 @@ impl<'a> PuzzleText<'a> {
             Some(excess) => out.fact("excess", self.length(excess as u64)),
             None => {
                 let best = verdict.search.as_ref().and_then(Solution::best).map(<[_]>::len);
-                let excess = best.map(|best| verdict.length.get(self.metric) - best);
+                let excess = best.map(|best| verdict.length.get(self.metric).saturating_sub(best));
                 let at_least = |excess| format!("at least {}", self.length(excess as u64));
                 excess
                     .filter(|&excess| excess > 0)

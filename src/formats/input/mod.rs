@@ -1,4 +1,0 @@
-//! Bytes to lines of text.
-
-pub mod decode;
-pub mod source;

@@ -1,0 +1,145 @@
+//! Finds where each JSON value starts and ends, in one array or one after another.
+
+use serde::de::IgnoredAny;
+
+use super::lines::{Cut, Lines};
+use crate::formats::error::Fault;
+use crate::formats::fields::list;
+use crate::formats::options::{Format, ReadOptions};
+use crate::formats::record::Container;
+use crate::formats::text::source::MAX_BYTES;
+use crate::formats::text::words::assignment;
+
+/// How much of an array is looked at to see whether it holds puzzles.
+const GLANCE: usize = 1 << 12;
+
+/// Where the next cut is made.
+#[derive(Clone, Copy, Default)]
+pub struct Nesting {
+    in_array: bool,
+    /// The indentation of the last value that began its line, unless a later one did not.
+    indent: Option<usize>,
+    /// Whether the rest of a value that is over the limit is still to be passed.
+    in_long_value: bool,
+    after: Option<Last>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Last {
+    Object,
+    /// A board in brackets, which numpy follows with `, dtype=int)`.
+    List,
+}
+
+impl Nesting {
+    /// The next cut, and the nesting after it unless plain text goes on there.
+    pub fn cut(self, lines: &Lines, options: ReadOptions) -> Option<(Cut, Option<Self>)> {
+        let text = lines.text;
+        if self.in_long_value {
+            return self.pass_long_value(lines);
+        }
+        let rest =
+            text.trim_start_matches(|c: char| matches!(c, ',' | '\u{feff}') || c.is_whitespace());
+        let gap = &text[..text.len() - rest.len()];
+        let line = || Lines { at: gap.len(), ..lines.clone() }.next().map_or("", |line| line.text);
+        let skip = |bytes, next| Some((Cut::Skip(gap.len() + bytes, None), Some(next)));
+        let Some(next) = rest.chars().next() else {
+            if gap.len() > MAX_BYTES {
+                return skip(0, self);
+            }
+            let cause = "the file ends inside an array; it may have been cut short";
+            return (!lines.starve() && self.in_array)
+                .then(|| (Cut::Refusal(text.len(), Fault::at(rest, cause)), None));
+        };
+        let is_outside = !self.in_array && !matches!(next, '{' | '[');
+        let is_after_list = self.after == Some(Last::List);
+        let is_apart = is_after_list || self.after.is_some() && gap.matches('\n').count() > 1;
+        match next {
+            _ if is_outside && is_after_list && !gap.contains('\n') => skip(line().len(), self),
+            _ if is_outside && is_apart && options.format != Some(Format::Json) => {
+                Some((Cut::Skip(gap.rfind('\n').map_or(0, |end| end + 1), None), None))
+            }
+            '[' if !self.in_array && opens_collection(rest, lines) => {
+                skip(1, Self { in_array: true, ..self })
+            }
+            ']' if self.in_array => {
+                skip(1, Self { in_array: false, after: Some(Last::Object), ..self })
+            }
+            // Comments, and the fences of a README.
+            '/' | '#' | ';' | '`' => skip(line().len(), self),
+            _ if is_outside && let Some(length) = assignment(line()) => skip(length, self),
+            _ => {
+                let indent = gap.rfind('\n').map(|end| gap.len() - end - 1);
+                let nesting = Self { indent: indent.or((!self.in_array).then_some(0)), ..self };
+                let (length, nesting) = nesting.measure(rest, lines);
+                let after = Some(if next == '[' { Last::List } else { Last::Object });
+                let cut = Cut::Record(gap.len()..gap.len() + length, Container::Json);
+                Some((cut, Some(Self { after, ..nesting })))
+            }
+        }
+    }
+
+    fn pass_long_value(self, lines: &Lines) -> Option<(Cut, Option<Self>)> {
+        let (text, resumed) = (lines.text, self.resumption(lines.text));
+        // The sign of the next value may straddle the end of what is at hand.
+        let most = text.floor_char_boundary(text.len().saturating_sub(GLANCE));
+        let end = resumed.or_else(|| (!lines.starve() && most > 0).then_some(most))?;
+        Some((Cut::Skip(end, None), Some(Self { in_long_value: resumed.is_none(), ..self })))
+    }
+
+    /// The length of the value that `text` starts with. A broken one reaches to the next.
+    fn measure(self, text: &str, lines: &Lines) -> (usize, Self) {
+        let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+        let is_cut_short = match values.next() {
+            // A number may go on in the next read.
+            Some(Ok(_))
+                if values.byte_offset() == text.len() && text.ends_with(char::is_numeric) =>
+            {
+                true
+            }
+            Some(Ok(_)) => return (values.byte_offset(), self),
+            Some(Err(error)) => error.is_eof(),
+            None => true,
+        };
+        // Python and numpy write lists that are not JSON.
+        let mut depth = 0;
+        let closes = |c| {
+            depth += i32::from(c == '[') - i32::from(c == ']');
+            depth == 0
+        };
+        let list_end = text.starts_with('[').then(|| Some(text.find(closes)? + 1)).flatten();
+        let line_end =
+            || text.find('\n').filter(|_| !self.in_array && !text.starts_with(['{', '[']));
+        let is_awaited = is_cut_short && text.len() <= MAX_BYTES && lines.starve();
+        match list_end.or_else(line_end).or_else(|| self.resumption(text).filter(|_| !is_awaited)) {
+            Some(end) => (end, self),
+            None if text.len() > MAX_BYTES => {
+                (text.ceil_char_boundary(MAX_BYTES + 1), Self { in_long_value: true, ..self })
+            }
+            // If the input ends inside this value, its unclosed array is not reported too.
+            None => (text.len(), Self { in_array: lines.starve() && self.in_array, ..self }),
+        }
+    }
+
+    /// Where the next object after a broken one starts: on a line that is indented no further, or
+    /// in an array on one line, after `},`. The white space before it is left to the next cut.
+    fn resumption(self, text: &str) -> Option<usize> {
+        text.match_indices('{').find_map(|(at, _)| {
+            let before = text[..at].trim_end_matches([' ', '\t']);
+            let is_next = match self.indent {
+                Some(indent) => before.ends_with('\n') && at - before.len() <= indent,
+                None => before.trim_end().ends_with("},"),
+            };
+            is_next.then(|| before.len() - 1).filter(|&end| end > 0)
+        })
+    }
+}
+
+/// Whether the array that starts here holds puzzles. Its first element shows that.
+fn opens_collection(text: &str, lines: &Lines) -> bool {
+    let start = &text[..text.floor_char_boundary(GLANCE)];
+    if text.len() < GLANCE && !start.contains([']', '{']) {
+        lines.starve();
+    }
+    list::is_collection(start)
+}
