@@ -1,5 +1,6 @@
 """Files of puzzles."""
 
+import codecs
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -53,15 +54,35 @@ def read(
 ) -> Collection:
     """Reads the puzzles of one or more files, in any format that the command reads.
 
-    `format` and `encoding` settle what is otherwise told from the content, and `tile_goal` gives a
-    goal to numbered tiles that have none.
+    `format` settles what is otherwise told from the content, and `tile_goal` gives a goal to
+    numbered tiles that have none. Text is UTF-8, or what its byte-order mark or `encoding` says.
+    That may be any name that Python or the command knows.
     """
     if not paths:
         raise InputError("there is no file to read")
     files = [_file(path) for path in paths]
+    if isinstance(encoding, str) and _is_codec(encoding):
+        files = [(name, _as_utf8(content, encoding)) for name, content in files]
+        encoding = None
     collection = Collection.__new__(Collection)
     collection._records = _native.Records.read(files, reading(format, encoding, tile_goal))
     return collection
+
+
+def _is_codec(name: str) -> bool:
+    try:
+        " ".encode(name)
+    except (LookupError, ValueError):
+        return False
+    return True
+
+
+def _as_utf8(content: bytes, encoding: str) -> bytes:
+    """Invalid bytes stay invalid, so that they spoil only the puzzle that holds them."""
+    is_marked = content.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if is_marked and not codecs.lookup(encoding).name.startswith("utf-32"):
+        return content
+    return content.decode(encoding, errors="replace").encode().replace("\ufffd".encode(), b"\xff")
 
 
 def _file(path: StrPath) -> tuple[str, bytes]:

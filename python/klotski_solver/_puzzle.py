@@ -15,7 +15,7 @@ from ._arguments import refusal, text
 from ._boards import one_board
 from ._errors import InputError
 
-TileGoal: TypeAlias = Literal["last", "first", "spiral"]
+TileGoal: TypeAlias = Literal["last", "first", "spiral", "second"]
 Source: TypeAlias = str | Sequence[str] | Sequence[Sequence[int]] | Mapping[str, Any]
 
 

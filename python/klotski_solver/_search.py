@@ -36,9 +36,15 @@ def hint(puzzle: PuzzleLike, **options: Unpack[Options]) -> Hint:
     return Hint._of(_native.hint(as_puzzle(puzzle)._inner, settings(options)))
 
 
-def verify(puzzle: PuzzleLike, moves: Moves, **options: Unpack[Options]) -> Verdict:
-    """Plays some moves and, if they solve the puzzle, compares them with the optimum."""
-    record = _native.verify(as_puzzle(puzzle)._inner, as_text(moves), settings(options))
+def verify(
+    puzzle: PuzzleLike, moves: Moves, *, search: bool = True, **options: Unpack[Options]
+) -> Verdict:
+    """Plays some moves and, if they solve the puzzle, compares them with the optimum.
+
+    Without `search`, it only checks that they are legal and reach the goal.
+    """
+    inner, text = as_puzzle(puzzle)._inner, as_text(moves)
+    record = _native.verify(inner, text, bool(search), settings(options))
     return Verdict._of(record)
 
 

@@ -46,7 +46,7 @@ impl Position {
 
     /// Plays all the moves, or none of them.
     fn play(&mut self, moves: &str) -> Fallible<()> {
-        for (played, turn) in reading::moves(moves, &self.0.to_puzzle())?.into_iter().enumerate() {
+        for (played, turn) in reading::transcript(moves, &self.0.to_puzzle())?.moves().enumerate() {
             if let Err(cause) = self.0.play(turn.clone()) {
                 (0..played).for_each(|_| _ = self.0.undo());
                 let number = played + 1;

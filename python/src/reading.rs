@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use klotski::formats::{self, Format, Place, ReadOptions, Record, Remedy, TileGoal};
-use klotski::{InputError, Move};
+use klotski::{InputError, Transcript};
 use pyo3::prelude::*;
 
 use crate::failure::{Failure, Fallible, guarded};
@@ -92,9 +92,9 @@ pub fn bundled() -> Vec<(String, Puzzle)> {
     klotski::Puzzle::all_bundled().filter_map(named).collect()
 }
 
-pub fn moves(text: &str, puzzle: &klotski::Puzzle) -> Fallible<Vec<Move>> {
+pub fn transcript(text: &str, puzzle: &klotski::Puzzle) -> Fallible<Transcript> {
     let options = Reading::default().for_text()?;
-    guarded(|| Ok(formats::solution("<moves>", text.as_bytes(), options, puzzle)?))
+    guarded(|| Ok(formats::transcript("<moves>", text.as_bytes(), options, puzzle)?))
 }
 
 /// The text of each puzzle of a collection, which is parsed only when it is wanted.

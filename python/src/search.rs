@@ -34,11 +34,12 @@ pub fn verify(
     py: Python<'_>,
     puzzle: &Puzzle,
     moves: &str,
+    search: bool,
     settings: Settings,
 ) -> PyResult<String> {
-    let (moves, puzzle) = (reading::moves(moves, &puzzle.0)?, puzzle.0.clone());
+    let (moves, puzzle) = (reading::transcript(moves, &puzzle.0)?, puzzle.0.clone());
     job::run(py, settings, move |options| {
-        let verdict = klotski::verify(&puzzle, &moves, options)?;
+        let verdict = moves.verify(&puzzle, search, options)?;
         written::record(&verdict, verdict.usage)
     })
 }

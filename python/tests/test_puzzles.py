@@ -112,3 +112,24 @@ def test_a_notebook_gets_pictures_in_which_a_name_stays_text():
     assert "<animateTransform" in solution._repr_svg_()
     assert "81. B" in solution.to_svg(strip=True, columns=9)
     assert pickle.loads(pickle.dumps(solution)).to_svg() == solution.to_svg()
+
+
+@pytest.mark.parametrize("encoding", ["latin_1", "cp850", "mac_roman", "utf_16_le", "utf-32"])
+def test_an_encoding_may_have_its_python_name(tmp_path, encoding):
+    file = tmp_path / "level.txt"
+    file.write_bytes("name: Rätsel\n1A9BF0C".encode(encoding))
+    assert ks.read(file, encoding=encoding)[0].name == "Rätsel"
+    with pytest.raises(ks.InputError, match="encoding="):
+        ks.read(file)[0]
+
+
+def test_verify_can_do_without_a_search():
+    verdict = ks.verify("2,0,3/1,4,5/7,8,6", "LDRRD", search=False)
+    assert (verdict.reaches_goal, verdict.optimal, verdict.length["steps"]) == (True, None, 5)
+
+
+def test_text_keeps_a_gate_under_a_piece():
+    position = ks.Position("A-.\ngoal:\n..A")
+    position.play("A R")
+    puzzle = position.to_puzzle()
+    assert ks.Puzzle(puzzle.to_text()) == ks.Puzzle(puzzle.to_json()) == puzzle
