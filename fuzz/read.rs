@@ -2,6 +2,7 @@
 
 #![no_main]
 
+use std::io::Read;
 use std::sync::LazyLock;
 
 use klotski::formats::{self, Format, ReadOptions, TileGoal};
@@ -50,7 +51,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let tile_goal = TileGoal::all().nth(data.len() % 5);
     let options = tile_goal.map_or(options, |goal| options.tile_goal(goal));
 
+    // Where one read ends and the next begins must make no difference.
+    let (early, late) = data.split_at(data.len() / 2);
+    let mut in_two = formats::records("fuzz", early.chain(late), options);
     for record in formats::records("fuzz", data, options) {
+        assert_eq!(in_two.next().map(|other| other.place()), Some(record.place()));
         record.name();
         check(record.parse());
     }

@@ -20,6 +20,7 @@ use crate::puzzle::Puzzle;
 pub type Parsed = Result<Puzzle, Fault>;
 
 /// What a notation makes of a record that may be its own.
+#[expect(clippy::large_enum_variant, reason = "a box would cost every record an allocation")]
 pub enum Claim {
     /// The record shows signs of the notation, or the caller has named it.
     Firm(Parsed),
