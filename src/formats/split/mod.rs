@@ -193,7 +193,7 @@ fn cut_text(mut lines: Lines, options: ReadOptions, is_first: bool) -> Option<(C
             refuse(&options.ambiguous(readings))
         }
         Ending::List | Ending::Whole => {
-            let mut pairing =
+            let pairing =
                 Pairing { first: paragraph, rest: lines.clone(), options, starts_input: is_first };
             if ending == Ending::Whole {
                 return Some((pairing.cut(), None));
@@ -218,6 +218,10 @@ fn start_list(
     let is_numbered = (1..=3).all(|level| rows.next().and_then(number) == Some(level));
     // A code is its own name, so a title above it is the list's, as a count is.
     let is_unnamed = (is_counted || resembles_code(bare(first.text))) && !paragraph.has_fields();
-    let cut = if is_unnamed { skip_to(first.start) } else { paragraph.record(None, 0) };
+    let cut = if is_unnamed && first.start > 0 {
+        skip_to(first.start)
+    } else {
+        paragraph.record(None, 0)
+    };
     (cut, Some(Mode::List { is_numbered }))
 }

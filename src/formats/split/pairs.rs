@@ -35,9 +35,11 @@ fn texts<'a>(rows: &[Line<'a>]) -> Vec<&'a str> {
 
 impl<'a> Pairing<'a> {
     /// Cuts out the puzzle, with its goal if the next grid is that.
-    pub fn cut(mut self) -> Cut {
-        let paired = self.stacked_tiles().or_else(|| self.with_second());
-        paired.unwrap_or_else(|| self.record(None, self.rest.clone()))
+    pub fn cut(self) -> Cut {
+        let mut rest = self.rest.clone();
+        let next = self.next(&mut rest);
+        let paired = self.stacked_tiles().or_else(|| self.with_second(next.as_ref()?, rest));
+        paired.unwrap_or_else(|| self.record(None, next))
     }
 
     fn may_pair(&self) -> bool {
@@ -52,16 +54,17 @@ impl<'a> Pairing<'a> {
         (ending == Ending::Whole && !next.has_fields()).then_some(next)
     }
 
-    /// The puzzle's record, with any words that end the input.
-    fn record(&self, goal: Option<Range<usize>>, mut rest: Lines<'a>) -> Cut {
-        let words = self.next(&mut rest).filter(|it| it.is_only_words() && it.end <= MAX_BYTES);
+    /// The puzzle's record, with the `next` paragraph if that is only words which end the input.
+    fn record(&self, goal: Option<Range<usize>>, next: Option<Paragraph>) -> Cut {
+        let words = next.filter(|next| next.end <= MAX_BYTES && next.is_only_words());
         self.first.record(goal, words.map_or(0, |words| words.end))
     }
 
-    fn with_second(&self) -> Option<Cut> {
-        let mut rest = self.rest.clone();
-        let second = self.may_pair().then(|| self.next(&mut rest))?.filter(Paragraph::draws)?;
-        let (start, end) = (unsized_rows(&self.first), unsized_rows(&second));
+    fn with_second(&self, second: &Paragraph<'a>, mut rest: Lines<'a>) -> Option<Cut> {
+        if !self.may_pair() || !second.draws() {
+            return None;
+        }
+        let (start, end) = (unsized_rows(&self.first), unsized_rows(second));
         let is_bare = second.titles().next().is_none();
         if is_bare && let Some(cut) = self.tile_pair(&start, &end, &rest) {
             return Some(cut);
@@ -74,7 +77,7 @@ impl<'a> Pairing<'a> {
             may_be_goal
                 .then(|| second_grid(&texts(&start), &rows, is_announced, has_rules, format))?
         };
-        let (found, mut last, mut ahead) = (kind(&second)?, second.end, rest.clone());
+        let (found, mut last, mut ahead) = (kind(second)?, second.end, rest.clone());
         // Three or more layouts of one set of pieces may be pairs, or a collection.
         while found == SecondGrid::WholeTarget
             && self.options.format.is_none()
@@ -88,7 +91,9 @@ impl<'a> Pairing<'a> {
                 ("the goal of the grid above", ask(Format::Letters)),
                 ("a puzzle of its own", ask(Format::Native)),
             ],
-            _ if last == second.end => return Some(self.record(Some(second.start()..last), rest)),
+            _ if last == second.end => {
+                return Some(self.record(Some(second.start()..last), self.next(&mut rest)));
+            }
             _ => [
                 ("the target of the grid above", ask(Format::TorontoArrows)),
                 ("a puzzle of its own", "put a `name:` line above each grid".into()),
@@ -110,7 +115,7 @@ impl<'a> Pairing<'a> {
         }
         let (goal, mut ahead) = (end[0].start..end[end.len() - 1].end(), rest.clone());
         if is_asked {
-            return Some(self.record(Some(goal), ahead));
+            return Some(self.record(Some(goal), self.next(&mut ahead)));
         }
         let cause = two_readings([
             ("the goal of the board above", self.options.ask_for_goal(TileGoal::Second)),
@@ -121,7 +126,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// The same for two boards with no blank line between them, which may each be one line.
-    pub fn stacked_tiles(&mut self) -> Option<Cut> {
+    pub fn stacked_tiles(&self) -> Option<Cut> {
         let is_wanted = self.starts_input || self.options.tile_goal == Some(TileGoal::Second);
         let rows = (is_wanted && self.may_pair()).then(|| unsized_rows(&self.first))?;
         let (start, end) = rows.split_at(rows.len() / 2);

@@ -172,6 +172,7 @@ fn two_boards_of_the_same_tiles_need_an_option() {
         assert!(error.cause().contains("`second`") && error.cause().contains("`last`"), "{error}");
         assert_eq!(read(text, TileGoal::Second), [pair]);
     }
+    assert_eq!(read("1A9BF0C\nAXCZN", TileGoal::Second).len(), 2);
     let two = ["413/726/.58 goal 123/456/78.", "123/8.4/765 goal 123/456/78."];
     assert_eq!([read(&lines, TileGoal::Last), read(&apart, TileGoal::Last)], [two; 2]);
     check(format!("{apart}\n{}", grid(start)), &[two[0], two[1], two[0]]);
