@@ -48,6 +48,7 @@ fn a_million_moves_stay_under_the_ceiling() {
     let shell = Shell::new();
     shell.write("long.txt", "I R\nI L\n".repeat(500_000));
     stays_within(32, &shell, "verify classic long.txt", 1);
+    shell.run("verify classic long.txt --timeout 0.01").refuses(3, "out of time");
 }
 
 #[test]

@@ -48,6 +48,10 @@ pub struct SearchArgs {
 }
 
 impl SearchArgs {
+    pub fn memory_ceiling(&self) -> usize {
+        self.memory.limit(Options::new()).ceiling()
+    }
+
     /// Starts the threads and takes over the signals, so a command calls it just once.
     pub fn start(&self) -> Result<Options, Failure> {
         let options = self.memory.limit(Options::new().metric(self.metric));

@@ -2,10 +2,15 @@
 
 use std::io::Read;
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use clap::Args;
-use klotski::{Error, Limit, formats, report};
+use klotski::formats::{self, ReadOptions};
+use klotski::{Error, Limit, Options, report};
 
+use crate::args::set;
 use crate::cluster::ClusterArgs;
 use crate::ending::{Ending, Failure, Outcome};
 use crate::files::Files;
@@ -100,7 +105,23 @@ pub struct Verify {
     no_search: bool,
 }
 
+/// More bytes than the longest solution has in any encoding.
+const ENDLESS: usize = 40 << 20;
+
 impl Verify {
+    /// The solution's name, its bytes up to `most`, and how to read them.
+    fn solution(&self, most: usize) -> Result<(String, Vec<u8>, ReadOptions), Failure> {
+        let text = self.solution.to_string_lossy();
+        let is_path = text.contains(['/', '.']) && !text.contains(' ');
+        if !(text == "-" || is_path || self.solution.exists()) {
+            return Ok(("<argument>".into(), text.as_bytes().into(), ReadOptions::new()));
+        }
+        let ((name, input), mut bytes) = (input::open(&self.solution)?, Vec::new());
+        let unreadable = |error| Failure::at(&self.solution, format!("cannot read: {error}"));
+        input.take(most as u64).read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok((name, bytes, self.args.read.options()))
+    }
+
     pub fn run(self) -> Outcome {
         if self.solution == *"-" && self.args.puzzle == *"-" {
             return Err(Failure::Message(
@@ -110,21 +131,24 @@ impl Verify {
         let puzzle = &self.args.read(Goal::Needed)?;
         let printer =
             self.args.printer(&mut Files::reading([&self.args.puzzle, &self.solution]))?;
-        let (text, options) = (self.solution.to_string_lossy(), self.args.search.start()?);
-        let is_path = text.contains(['/', '.']) && !text.contains(' ');
-        let (name, moves) = if text == "-" || is_path || self.solution.exists() {
-            let (name, input) = input::open(&self.solution)?;
-            // The text is held whole, and its moves beside it.
-            let mut input = input.take(options.ceiling() as u64 / 3);
-            let moves = formats::transcript(&name, &mut input, self.args.read.options(), puzzle);
-            if input.limit() == 0 {
-                return Err(printer.stopped(Error::Stopped(Limit::Memory)));
+        // The bytes, their text and its moves are held at once.
+        let most = self.args.search.search.memory_ceiling() / 4;
+        let (name, bytes, reading) = self.solution(most.min(ENDLESS))?;
+        if bytes.len() >= most {
+            return Err(printer.stopped(Error::Stopped(Limit::Memory)));
+        }
+        // Millions of moves take a while to read, and that counts against the timeout.
+        let (timeout, began) = (self.args.search.search.timeout, Instant::now());
+        let ((sender, receiver), file, board) = (mpsc::channel(), name.clone(), puzzle.clone());
+        thread::spawn(move || sender.send(formats::transcript(&file, &bytes[..], reading, &board)));
+        let moves = match receiver.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
+            Err(RecvTimeoutError::Timeout) => {
+                return Err(printer.stopped(Error::Stopped(Limit::Time)));
             }
-            (name, moves?)
-        } else {
-            const NAME: &str = "<argument>";
-            (NAME.into(), formats::transcript(NAME, text.as_bytes(), Default::default(), puzzle)?)
+            read => read.expect("the reader does not panic")?,
         };
+        let left = timeout.map(|timeout| timeout.saturating_sub(began.elapsed()));
+        let options = set(self.args.search.start()?, left, Options::timeout);
         if printer.is_text() {
             messages::notes(klotski::text::printable(&name), moves.notes());
         }
