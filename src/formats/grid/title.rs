@@ -3,7 +3,7 @@
 //! A row that is taken for a title changes the board in silence, while a title that is taken for
 //! a row nearly always gives an error. So every test here leans towards rows.
 
-use super::one_line::{is_whole_board, resembles_board, resembles_code};
+use super::one_line::{is_code, is_whole_board, resembles_board, resembles_code};
 use super::{cells, frame};
 use crate::formats::text::marks;
 use crate::formats::text::marks::may_be_empty;
@@ -121,7 +121,8 @@ pub fn heads(first: &str, rows: &[&str], is_native: bool) -> bool {
     let length = |row: &str| row.trim().chars().count();
     let (text, width) = (first.trim(), rows.iter().map(|row| length(row)).max().unwrap_or(0));
     let is_as_wide = length(text) == width;
-    if is_data(first) || frame::is_barred(first, rows) {
+    let are_codes = is_code(bare(first)) && !is_spoken(text) && is_code(bare(rows[0]));
+    if are_codes || is_data(first) || frame::is_barred(first, rows) {
         return false;
     }
     if let Some(is_row) = cells::is_separated_like(first, rows) {
