@@ -143,7 +143,8 @@ fn rows(folder: &Path) -> Vec<Row<'_>> {
         pool.install(|| (0..200).map(|_| seconds(classic)).fold(f64::MAX, f64::min))
     };
     let (tiles, all_tiles) = ("explore tiles-3x4 --count-only", "239,500,800");
-    let two_threads = || ours(&format!("{tiles} -j 2"), all_tiles);
+    let levels = "explore tiles-3x4 --count-only --visited partitions";
+    let two_threads = |command| ours(&format!("{command} -j 2"), all_tiles);
     let random = |file| format!("batch {file} --input-format short-code -j 2 -o out.csv");
     let mut rows = vec![
         row("classic", Box::new(classic), python("build_all 1A9BF0C 200", 1.0, "py-klotski")),
@@ -171,14 +172,19 @@ fn rows(folder: &Path) -> Vec<Row<'_>> {
         row("census-4x5", ours("census --board 4x5 -j 2", "28,913,089"), Vec::new()),
         long(row("census-4x6", ours("census --board 4x6 -j 2", "1,749,098,135"), Vec::new())),
         row("tiles-2x5", ours("explore tiles-2x5 --count-only -j 2", "1,814,400"), Vec::new()),
-        long(row(
+        row(
             "tiles-3x4",
-            two_threads(),
+            two_threads(tiles),
+            vec![("1 thread".into(), ours(&format!("{tiles} -j 1"), all_tiles))],
+        ),
+        long(row(
+            "levels",
+            two_threads(levels),
             vec![
-                ("1 thread".into(), ours(&format!("{tiles} -j 1"), all_tiles)),
+                ("1 thread".into(), ours(&format!("{levels} -j 1"), all_tiles)),
                 (
                     "512M and a work folder".into(),
-                    ours(&format!("{tiles} -j 2 --memory 512M --work-dir work"), all_tiles),
+                    ours(&format!("{levels} -j 2 --memory 512M --work-dir work"), all_tiles),
                 ),
             ],
         )),
@@ -186,8 +192,8 @@ fn rows(folder: &Path) -> Vec<Row<'_>> {
     if cfg!(feature = "cluster") {
         rows.push(long(row(
             "cluster",
-            two_threads(),
-            vec![("2 processes of 1 thread".into(), cluster(tiles, all_tiles, folder))],
+            two_threads(levels),
+            vec![("2 processes of 1 thread".into(), cluster(levels, all_tiles, folder))],
         )));
     }
     let listed = env::var("KLOTSKI_PEERS")

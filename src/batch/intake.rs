@@ -1,8 +1,9 @@
 //! Turns records into tasks, a slice at a time and on any thread.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::sync::{Mutex, MutexGuard};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -140,11 +141,17 @@ impl Inbox {
         let (before, most) =
             (self.taken, last.saturating_sub(self.taken).min(most as u64) as usize);
         let until = Instant::now() + if self.is_dry { Duration::ZERO } else { LINGER };
-        let linger = || self.records.recv_timeout(until.saturating_duration_since(Instant::now()));
-        let next =
-            || self.next.take().or_else(|| self.records.try_recv().or_else(|_| linger()).ok());
         let mut taken = Vec::with_capacity(most);
-        taken.extend(std::iter::from_fn(next).take(most));
+        taken.extend(self.next.take_if(|_| most > 0));
+        while taken.len() < most {
+            match self.records.try_recv() {
+                Ok(record) => taken.push(record),
+                // To block would make the reader wake this thread for each record, which costs more
+                // than solving it from a table.
+                Err(TryRecvError::Empty) if Instant::now() < until => thread::sleep(LINGER / 16),
+                Err(_) => break,
+            }
+        }
         self.is_dry |= taken.len() < most;
         self.taken += taken.len() as u64;
         (!taken.is_empty()).then_some((before, taken))

@@ -1,7 +1,9 @@
 //! Reads, solves and writes at once, and keeps a checkpoint of the rows that are out.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
+use std::sync::mpsc::{
+    Receiver, RecvTimeoutError, SyncSender, TrySendError, channel, sync_channel,
+};
 use std::thread;
 
 use serde::{Deserialize, Serialize};
@@ -42,7 +44,7 @@ struct Resumption {
 
 /// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input.
 pub fn run(
-    mut records: impl Iterator<Item = Record> + Send + 'static,
+    records: impl Iterator<Item = Record> + Send + 'static,
     request: Request,
     query: &Query,
     backlog: &Backlog,
@@ -62,7 +64,7 @@ pub fn run(
 
     let (reading, inbox) = sync_channel(window);
     // Not joined: it may be blocked on a terminal for good.
-    let read = move || records.try_for_each(|record| reading.send(record));
+    let read = move || read(records, &reading);
     thread::Builder::new().spawn(read).map_err(Error::threads)?;
     let is_hashed = request.shard.is_some() || context.storage.is_some();
     let intake = &Intake::new(inbox, request.shard.unwrap_or(Shard::WHOLE), is_hashed);
@@ -83,6 +85,21 @@ pub fn run(
         writer.join().expect("no panic")?;
         solved.map(|()| intake.dealt().0)
     })
+}
+
+/// Sends every record, unless the batch ends first.
+fn read(records: impl Iterator<Item = Record>, to: &SyncSender<Record>) -> Option<()> {
+    for record in records {
+        match to.try_send(record) {
+            Err(TrySendError::Full(record)) => {
+                // To block at once would wake this thread for every record that is taken.
+                thread::sleep(LINGER / 2);
+                to.send(record).ok()?;
+            }
+            other => other.ok()?,
+        }
+    }
+    Some(())
 }
 
 /// Reads past the `rows` that a checkpoint covers, as far as the input has them.

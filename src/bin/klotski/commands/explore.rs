@@ -23,7 +23,7 @@ Examples:
   klotski explore classic
   klotski explore classic --stats --report classic.html
   klotski explore classic --graph classic.graphml
-  klotski explore tiles-3x4 --count-only --memory 512M \\
+  klotski explore tiles-3x4 --stats --memory 2G \\
     --work-dir /scratch/tiles")]
 pub struct Explore {
     /// Only count, keeping no old levels: no solution and no exits
