@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::error::{Fault, InputError, Place, Unquoted};
-use super::fields::csv::Header;
+use super::fields::csv::CsvHeader;
 use super::fields::key::FieldKey;
 use super::fields::native::Sections;
 use super::fields::{Fields, json, native};
@@ -24,7 +24,7 @@ pub enum Container {
     Argument,
     Json,
     /// A row of a table, and the bytes of each of its cells.
-    Row(Arc<Header>, Box<[(u32, u32)]>),
+    Row(Arc<CsvHeader>, Box<[(u32, u32)]>),
 }
 
 /// The text of one puzzle, or the reason why it could not be cut out.

@@ -111,7 +111,7 @@ pub fn to_pieces(puzzle: &Puzzle) -> String {
     }
 
     #[derive(Serialize)]
-    struct Level<'a> {
+    struct ListedPuzzle<'a> {
         version: u32,
         name: Option<&'a str>,
         width: u16,
@@ -145,7 +145,7 @@ pub fn to_pieces(puzzle: &Puzzle) -> String {
     };
     let mut pieces: Vec<_> = placed.zip(&puzzle.marks).map(piece).collect();
     pieces.sort_unstable_by_key(|piece| piece.mark);
-    json(&Level {
+    json(&ListedPuzzle {
         version: VERSION,
         name: puzzle.name(),
         width: size.width,

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::cars::Cars;
-use super::kernel::{Kernel, Selection};
+use super::kernel::{CountFilter, Kernel};
 use super::polyominoes::Polyominoes;
 use super::records::{Hardest, Records};
 use super::results::{GameCensus, GameSubject, Unfinished};
@@ -48,7 +48,7 @@ struct CensusRun<'a> {
 
 pub fn census(
     rules: GameRules,
-    slice: Selection,
+    slice: CountFilter,
     shard: Shard,
     query: &Query,
 ) -> Result<GameCensus, CensusError> {
@@ -87,7 +87,7 @@ pub fn census(
 }
 
 impl CensusRun<'_> {
-    fn run(&mut self, rules: GameRules, slice: Selection, shard: Shard) -> Result<(), Stop> {
+    fn run(&mut self, rules: GameRules, slice: CountFilter, shard: Shard) -> Result<(), Stop> {
         let Query { metric, cpu, context, .. } = self.query;
         let kernel: &dyn Kernel = match rules.shapes {
             Shapes::Polyominoes => &Polyominoes::new(rules.grid, slice, *metric, *cpu, context)?,

@@ -1,7 +1,7 @@
 //! The whole game that a caller chooses, and what can be asked about it.
 
 use super::driver;
-use super::kernel::Selection;
+use super::kernel::CountFilter;
 use super::maker::PuzzleMaker;
 use super::results::GameCensus;
 use super::rules::{GameRules, Shapes};
@@ -99,7 +99,7 @@ impl Game {
 
     pub(crate) fn maker(&self) -> Result<PuzzleMaker, CensusError> {
         let area = self.rules.grid.area();
-        let slice = Selection::new(self.piece_count.as_ref(), self.empty.as_ref(), area);
+        let slice = CountFilter::new(self.piece_count.as_ref(), self.empty.as_ref(), area);
         PuzzleMaker::new(self.rules, slice, &self.walls).ok_or(CensusError::NoLayouts)
     }
 }

@@ -24,12 +24,12 @@ pub trait Kernel: Sync {
 
 /// The numbers of pieces and of empty cells that are wanted, each as a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Selection {
+pub struct CountFilter {
     pub pieces: u64,
     pub empty: u64,
 }
 
-impl Selection {
+impl CountFilter {
     /// A puzzle has at least one piece and one empty cell, so it has fewer of each than `area`.
     pub fn new(pieces: Option<&Counts>, empty: Option<&Counts>, area: usize) -> Self {
         let bits = |counts: Option<&Counts>| {
@@ -59,7 +59,7 @@ impl Selection {
     }
 }
 
-impl fmt::Display for Selection {
+impl fmt::Display for CountFilter {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [pieces, empty] = [self.pieces, self.empty].map(|bits| {
             Counts(bits.indices().map(|number| number as usize..=number as usize).collect())

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use super::kernel::Selection;
+use super::kernel::CountFilter;
 use super::masks::{Mask, each_cell};
 use super::rules::{Arrangement, GameRules, Shapes};
 use crate::common::random::Random;
@@ -26,7 +26,7 @@ fn tight_room(area: u32) -> u32 {
 /// A game, with the numbers of pieces, empty cells and walls that its puzzles may have.
 pub struct PuzzleMaker {
     pub rules: GameRules,
-    pub slice: Selection,
+    pub slice: CountFilter,
     walls: Counts,
     /// Every mix that is allowed, and those that most often lead to a hard puzzle.
     mixes: Vec<Mix>,
@@ -37,7 +37,7 @@ pub struct PuzzleMaker {
 
 impl PuzzleMaker {
     /// There is none if the numbers cannot be met.
-    pub fn new(rules: GameRules, slice: Selection, walls: &Counts) -> Option<Self> {
+    pub fn new(rules: GameRules, slice: CountFilter, walls: &Counts) -> Option<Self> {
         let area = rules.grid.area() as u32;
         let with_walls = |walls| {
             (1..area)

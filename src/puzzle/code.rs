@@ -24,14 +24,14 @@ const SHORT_ALPHABET: &[u8; 32] = b"123456789ABCDEFGHJKMNPQRSTUVWXYZ";
 
 /// What two bits of a common code stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Tile {
+enum CodeSymbol {
     Empty,
     Wide,
     Tall,
     Square,
 }
 
-impl Tile {
+impl CodeSymbol {
     const ALL: [Self; 4] = [Self::Empty, Self::Wide, Self::Tall, Self::Square];
 }
 
@@ -51,15 +51,15 @@ impl Prefix {
         self.covered.trailing_ones()
     }
 
-    fn then(self, tile: Tile) -> Option<Self> {
+    fn then(self, tile: CodeSymbol) -> Option<Self> {
         let cell = self.next_cell();
         let cells = match tile {
-            Tile::Wide if cell % 4 == 3 => return None,
-            Tile::Wide => 0b11,
-            Tile::Tall => 0b1_0001,
-            Tile::Empty | Tile::Square => 1,
+            CodeSymbol::Wide if cell % 4 == 3 => return None,
+            CodeSymbol::Wide => 0b11,
+            CodeSymbol::Tall => 0b1_0001,
+            CodeSymbol::Empty | CodeSymbol::Square => 1,
         } << cell;
-        let empties_owed = self.empties_owed.saturating_sub((tile == Tile::Empty).into());
+        let empties_owed = self.empties_owed.saturating_sub((tile == CodeSymbol::Empty).into());
         (cells & (self.covered | !FULL) == 0)
             .then_some(Self { covered: self.covered | cells, empties_owed })
     }
@@ -68,7 +68,7 @@ impl Prefix {
         if let Some(&count) = counts.get(&self) {
             return count;
         }
-        let longer = Tile::ALL.into_iter().filter_map(|tile| self.then(tile));
+        let longer = CodeSymbol::ALL.into_iter().filter_map(|tile| self.then(tile));
         let whole = self.covered == FULL && self.empties_owed == 0;
         let count = longer.map(|next| next.count_into(counts)).sum::<u32>() + u32::from(whole);
         counts.insert(self, count);
@@ -110,12 +110,12 @@ impl Code {
         if family.size != BOARD || family.floor.iter().any(|&floor| floor != Floor::Open) {
             return None;
         }
-        let (mut block, mut tiles) = (None, [Tile::Empty; 20]);
+        let (mut block, mut tiles) = (None, [CodeSymbol::Empty; 20]);
         for (kind, corner) in family.pieces().zip(corners) {
             match (kind.shape.size.width, kind.shape.size.height, kind.shape.offsets.len()) {
-                (1, 1, 1) => tiles[corner.index()] = Tile::Square,
-                (2, 1, 2) => tiles[corner.index()] = Tile::Wide,
-                (1, 2, 2) => tiles[corner.index()] = Tile::Tall,
+                (1, 1, 1) => tiles[corner.index()] = CodeSymbol::Square,
+                (2, 1, 2) => tiles[corner.index()] = CodeSymbol::Wide,
+                (1, 2, 2) => tiles[corner.index()] = CodeSymbol::Tall,
                 (2, 2, 4) if block.is_none() => block = Some(corner.0),
                 _ => return None,
             }
@@ -140,8 +140,8 @@ impl Code {
             digits.into_iter().try_fold(0, |sum, c| Some(sum << 5 | digit(c)? as u32))?;
         let block = choose((0..16).map(Prefix::with_block_at), &mut rank)?;
         Self::build(block as u64, |prefix| {
-            let choices = Tile::ALL.into_iter().map(|tile| prefix.then(tile));
-            Some(Tile::ALL[choose(choices, &mut rank)?])
+            let choices = CodeSymbol::ALL.into_iter().map(|tile| prefix.then(tile));
+            Some(CodeSymbol::ALL[choose(choices, &mut rank)?])
         })
     }
 
@@ -149,7 +149,7 @@ impl Code {
     pub fn short(self) -> String {
         let earlier_blocks = (0..self.block()).map(Prefix::with_block_at);
         let earlier_tiles = self.steps().flat_map(|(prefix, tile, _)| {
-            Tile::ALL[..tile as usize].iter().map(move |&lesser| prefix.then(lesser))
+            CodeSymbol::ALL[..tile as usize].iter().map(move |&lesser| prefix.then(lesser))
         });
         let rank: u32 = earlier_blocks.chain(earlier_tiles).map(completions).sum();
         let digit = |place| char::from(SHORT_ALPHABET[(rank as usize >> (5 * place)) % 32]);
@@ -164,7 +164,7 @@ impl Code {
             cells.indices().for_each(|cell| marks[cell as usize] = letter);
         };
         let mut block = Some(BLOCK << self.block());
-        for (_, _, cells) in self.steps().filter(|&(_, tile, _)| tile != Tile::Empty) {
+        for (_, _, cells) in self.steps().filter(|&(_, tile, _)| tile != CodeSymbol::Empty) {
             block.take_if(|block| block.trailing_zeros() < cells.trailing_zeros()).map(&mut paint);
             paint(cells);
         }
@@ -173,7 +173,7 @@ impl Code {
     }
 
     /// Fills the board with the tiles that `next` picks, if they fit and leave two cells empty.
-    fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<Tile>) -> Option<Self> {
+    fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<CodeSymbol>) -> Option<Self> {
         let mut prefix = Prefix::with_block_at(block)?;
         let (mut bits, mut shift) = (block << 32, 32);
         while prefix.covered != FULL {
@@ -189,12 +189,12 @@ impl Code {
         self.0 >> 32
     }
 
-    fn tiles(self) -> impl Iterator<Item = Tile> {
-        (0..16).rev().map(move |place| Tile::ALL[(self.0 >> (2 * place)) as usize % 4])
+    fn tiles(self) -> impl Iterator<Item = CodeSymbol> {
+        (0..16).rev().map(move |place| CodeSymbol::ALL[(self.0 >> (2 * place)) as usize % 4])
     }
 
     /// Each tile, with the prefix before it and the cells that it covers.
-    fn steps(self) -> impl Iterator<Item = (Prefix, Tile, u32)> {
+    fn steps(self) -> impl Iterator<Item = (Prefix, CodeSymbol, u32)> {
         self.tiles().scan(Prefix::with_block_at(self.block()), |prefix, tile| {
             let before = (*prefix)?;
             *prefix = before.then(tile);

@@ -12,7 +12,7 @@ use crate::messages::{self, alert};
 
 /// The exit statuses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
+pub enum ExitStatus {
     Finished = 0,
     /// There is no solution, or a check failed.
     Negative = 1,
@@ -21,7 +21,7 @@ pub enum Ending {
     Interrupted = 130,
 }
 
-pub type Outcome = Result<Ending, Failure>;
+pub type Outcome = Result<ExitStatus, Failure>;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -34,7 +34,7 @@ pub enum Failure {
     ClosedPipe,
 }
 
-impl Ending {
+impl ExitStatus {
     /// Says why a run that can use a work folder stopped, and how it could go on.
     pub fn at(limit: Limit, has_folder: bool) -> Self {
         let resumption = match (limit, has_folder) {
@@ -78,21 +78,21 @@ impl Failure {
         }
     }
 
-    pub fn announce(self) -> Ending {
+    pub fn announce(self) -> ExitStatus {
         match self {
-            Self::ClosedPipe => return Ending::Finished,
+            Self::ClosedPipe => return ExitStatus::Finished,
             Self::Stopped(limit) => {
                 alert(stopped(limit));
-                return Ending::of(limit);
+                return ExitStatus::of(limit);
             }
             Self::TooLarge(message) => {
                 messages::error(message);
-                return Ending::Limited;
+                return ExitStatus::Limited;
             }
             Self::Message(message) => messages::error(printable(&message)),
             Self::Input(error) => messages::input_error(&error),
         }
-        Ending::BadInput
+        ExitStatus::BadInput
     }
 }
 

@@ -28,7 +28,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{batch, census, convert, explore, generate, list, man, maze, merge, render, solve};
-use ending::{Ending, Failure, Outcome};
+use ending::{ExitStatus, Failure, Outcome};
 use messages::MessageArgs;
 
 const EXAMPLES: &str = "\
@@ -93,7 +93,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = Cli::try_parse().map_err(misuse).and_then(run);
     let ending = outcome.unwrap_or_else(Failure::announce);
-    if matches!(ending, Ending::Limited | Ending::Interrupted) {
+    if matches!(ending, ExitStatus::Limited | ExitStatus::Interrupted) {
         unwritten::announce();
     }
     signals::pass_on_ctrl_c();

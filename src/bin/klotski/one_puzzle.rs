@@ -8,7 +8,7 @@ use klotski::{Error, Metric, Puzzle, Solution, Status, Usage, report};
 
 use crate::args::{PuzzleSearchArgs, ReadArgs};
 use crate::destination::Destination;
-use crate::ending::{Ending, Failure};
+use crate::ending::{ExitStatus, Failure};
 use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::messages;
@@ -55,17 +55,17 @@ impl PuzzleArgs {
     }
 
     /// The ending of a search that has reached a limit, if it has.
-    pub fn stopped(&self, solution: &Solution) -> Option<Ending> {
-        solution.limit().map(|limit| Ending::at(limit, self.search.work_dir.is_some()))
+    pub fn stopped(&self, solution: &Solution) -> Option<ExitStatus> {
+        solution.limit().map(|limit| ExitStatus::at(limit, self.search.work_dir.is_some()))
     }
 
     /// The ending of a search for a solution.
-    pub fn ending(&self, solution: &Solution) -> Ending {
+    pub fn ending(&self, solution: &Solution) -> ExitStatus {
         let is_unsolvable = solution.status() == Status::Unsolvable;
         self.stopped(solution).unwrap_or(if is_unsolvable {
-            Ending::Negative
+            ExitStatus::Negative
         } else {
-            Ending::Finished
+            ExitStatus::Finished
         })
     }
 }

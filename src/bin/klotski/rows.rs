@@ -10,7 +10,7 @@ use klotski::report::{BatchPage, RowFormat, RowWriter};
 use klotski::text::{grouped, printable};
 use klotski::{Error, Limit, Metric};
 
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::messages::{self, alert, inform};
 use crate::progress::BatchBar;
 use crate::results::{Results, TableFormat};
@@ -149,22 +149,22 @@ impl<'a> RowOutput<'a> {
             ));
         }
         if let Some(limit) = summary.limit {
-            return Ok(Ending::at(limit, has_folder));
+            return Ok(ExitStatus::at(limit, has_folder));
         }
         if let Some((file, page)) = results.report.as_ref().zip(page) {
             file.write(|out| page.write(out, &summary))?;
         }
         Ok(if summary.count(RowStatus::Invalid) > 0 {
-            Ending::BadInput
+            ExitStatus::BadInput
         } else if summary.findings().any(|(kind, _)| failing.contains(&kind)) {
-            Ending::Negative
+            ExitStatus::Negative
         } else if summary.count(RowStatus::Limit) > 0
             || failing.contains(&FindingKind::WrongPar) && summary.unchecked_pars().next().is_some()
             || summary.duplicates_unchecked_from.or(summary.near_unchecked_from).is_some()
         {
-            Ending::Limited
+            ExitStatus::Limited
         } else {
-            Ending::Finished
+            ExitStatus::Finished
         })
     }
 }

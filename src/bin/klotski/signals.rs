@@ -11,7 +11,7 @@ use std::time::Instant;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::low_level;
 
-use crate::ending::Ending;
+use crate::ending::ExitStatus;
 
 /// A signal this soon after the first is no second one. `timeout` signals its child and then the
 /// child's group, and a wrapper may pass on a Ctrl-C that the terminal has delivered already.
@@ -51,7 +51,7 @@ fn handle(signal: c_int, began: Instant, flag: &AtomicBool) {
     flag.store(true, Relaxed);
     if now.saturating_sub(FIRST_MILLIS.fetch_min(now, Relaxed)) > REPEAT_MILLIS {
         pass_on_ctrl_c();
-        low_level::exit(Ending::Interrupted as c_int);
+        low_level::exit(ExitStatus::Interrupted as c_int);
     }
 }
 

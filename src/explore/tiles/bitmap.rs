@@ -48,7 +48,7 @@ impl Bitmap {
 
 /// A bitmap as the source of the level after `level`. Pages with only older layouts are not read.
 #[derive(Clone, Copy)]
-pub struct Frontier<'a> {
+pub struct BitmapFrontier<'a> {
     pub bitmap: &'a Bitmap,
     pub level: u32,
 }
@@ -100,7 +100,7 @@ impl Orders<'_> {
 
 /// Each of these moves layouts into a `chunk` of another bitmap that begins at the word `first`, and
 /// returns whether there may have been any.
-impl<'a> Frontier<'a> {
+impl<'a> BitmapFrontier<'a> {
     #[inline(always)]
     fn get(self, first: usize, len: usize) -> Option<&'a [u64]> {
         let stamps = self.bitmap.stamps.of(first..first + len);
@@ -177,7 +177,7 @@ impl<'a> Frontier<'a> {
     }
 }
 
-/// A lower bitmap that has been [staged](Frontier::stage), and whether each of its groups was.
+/// A lower bitmap that has been [staged](BitmapFrontier::stage), and whether each of its groups was.
 pub struct Staged<'a>(pub &'a [Block], pub Vec<bool>);
 
 impl Staged<'_> {

@@ -10,7 +10,7 @@ pub struct TileLayout {
     pub tiles: Vec<usize>,
 }
 
-pub struct TileBoard {
+pub struct TileRectangle {
     pub width: usize,
     pub height: usize,
     pub start: TileLayout,
@@ -18,7 +18,7 @@ pub struct TileBoard {
     pub goals: Vec<TileLayout>,
 }
 
-impl TileBoard {
+impl TileRectangle {
     /// The rectangle may be framed by walls. The 2x2 board has too few tiles to split into blocks.
     pub fn of(Puzzle { family, start, .. }: &Puzzle) -> Option<Self> {
         let size = family.size;

@@ -12,9 +12,9 @@ mod reached;
 
 use std::time::Instant;
 
-use board::TileBoard;
+use board::TileRectangle;
 use orders::Orders;
-use reached::Reached;
+use reached::TileBitmaps;
 use serde::{Deserialize, Serialize};
 
 use crate::common::error::Stop;
@@ -54,7 +54,7 @@ type Counted = (TileCounts, Result<(), Stop>);
 /// tiles whose bits fit in memory, and its work folder has no levels in it.
 pub fn count(puzzle: &Puzzle, query: &Query) -> Result<Option<Counted>, Stop> {
     let context = &query.context;
-    let Some(board) = TileBoard::of(puzzle).filter(|_| context.peers.is_none()) else {
+    let Some(board) = TileRectangle::of(puzzle).filter(|_| context.peers.is_none()) else {
         return Ok(None);
     };
     let orders = &Orders::new(&board);
@@ -69,7 +69,7 @@ pub fn count(puzzle: &Puzzle, query: &Query) -> Result<Option<Counted>, Stop> {
         folder.as_ref().map_or(0, |_| rayon::current_num_threads() * 8 * blob_len(orders.words(0)));
     let is_best = context.visited == Visited::Auto
         && context.max_states.is_none_or(|most| most >= layouts / LEAST_SHARE)
-        && Reached::bytes(orders) + buffers <= context.budget.free();
+        && TileBitmaps::bytes(orders) + buffers <= context.budget.free();
     let (counts, blobs) = match saved.map(|(state, blobs)| (TileCounts::deserialize(state), blobs))
     {
         Some((Ok(counts), blobs)) => (counts, blobs),
@@ -78,7 +78,7 @@ pub fn count(puzzle: &Puzzle, query: &Query) -> Result<Option<Counted>, Stop> {
     };
     let mut count = Count { board: &board, counts, folder, context };
     let ended =
-        Reached::new(orders, query.cpu, context).map_err(Stop::from).and_then(|mut reached| {
+        TileBitmaps::new(orders, query.cpu, context).map_err(Stop::from).and_then(|mut reached| {
             count.load(&mut reached, &blobs)?;
             count.run(&mut reached)
         });
@@ -91,14 +91,14 @@ fn blob_len(words: usize) -> usize {
 }
 
 struct Count<'a> {
-    board: &'a TileBoard,
+    board: &'a TileRectangle,
     counts: TileCounts,
     folder: Option<WorkFolder>,
     context: &'a Context,
 }
 
 impl Count<'_> {
-    fn run(&mut self, reached: &mut Reached) -> Result<(), Stop> {
+    fn run(&mut self, reached: &mut TileBitmaps) -> Result<(), Stop> {
         let mut due = Instant::now();
         loop {
             match self.advance(reached) {
@@ -122,7 +122,7 @@ impl Count<'_> {
     }
 
     /// Counts the last level that was reached, and reaches the next. Returns false if it was empty.
-    fn advance(&mut self, reached: &mut Reached) -> Result<bool, Stop> {
+    fn advance(&mut self, reached: &mut TileBitmaps) -> Result<bool, Stop> {
         let (Self { board, context, .. }, TileCounts { layers, goal_distances, .. }) =
             (&*self, &self.counts);
         let level = layers.len();
@@ -149,7 +149,7 @@ impl Count<'_> {
         Ok(true)
     }
 
-    fn save(&mut self, reached: &Reached) -> Result<(), Stop> {
+    fn save(&mut self, reached: &TileBitmaps) -> Result<(), Stop> {
         let generation = self.counts.layers.len() as u64;
         let Some(folder) =
             self.folder.as_mut().filter(|folder| !folder.generations().contains(&generation))
@@ -165,7 +165,7 @@ impl Count<'_> {
         folder.commit(generation, &self.counts, blobs.into_iter().collect::<Result<_, _>>()?, false)
     }
 
-    fn load(&self, reached: &mut Reached, blobs: &[Blob]) -> Result<(), Stop> {
+    fn load(&self, reached: &mut TileBitmaps, blobs: &[Blob]) -> Result<(), Stop> {
         let Some(folder) = self.folder.as_ref().filter(|_| !blobs.is_empty()) else {
             return Ok(());
         };

@@ -13,7 +13,7 @@
 //! Only half of the orders can be reached. The part that picks the bit leaves out its parity, which
 //! the rest decides.
 
-use super::board::{TileBoard, TileLayout};
+use super::board::{TileLayout, TileRectangle};
 use super::lehmer::{self, arrangements};
 
 /// The tails of one head and middle: 6! / 2 bits.
@@ -54,7 +54,7 @@ impl Rotation {
 }
 
 pub struct Orders<'a> {
-    pub board: &'a TileBoard,
+    pub board: &'a TileRectangle,
     /// The cells before this one are in the upper rows.
     pub first_lower: usize,
     /// The tiles, and those in the head and the tail.
@@ -74,7 +74,7 @@ pub struct Orders<'a> {
 }
 
 impl<'a> Orders<'a> {
-    pub fn new(board: &'a TileBoard) -> Self {
+    pub fn new(board: &'a TileRectangle) -> Self {
         let (width, tiles) = (board.width, board.cells() - 1);
         // The moves out of the upper rows must not reach the tail, nor those below them the head.
         let has_room_for_two = 3 * width - 1 + MOST_TAIL <= tiles;

@@ -1,6 +1,6 @@
 //! Every layout that has been reached, at a bit each, and the step from one level to the next.
 
-use super::bitmap::{Bitmap, Frontier, Staged};
+use super::bitmap::{Bitmap, BitmapFrontier, Staged};
 use super::board::TileLayout;
 use super::orders::{BLOCK_WORDS, Block, Orders};
 use crate::common::error::Limit;
@@ -12,7 +12,7 @@ use crate::search::Context;
 /// A chunk takes all its moves and is counted while it is in a core's own cache.
 const UPPER_CHUNK: usize = 1024 * BLOCK_WORDS;
 
-pub struct Reached<'a> {
+pub struct TileBitmaps<'a> {
     orders: &'a Orders<'a>,
     /// One for each place of the empty cell.
     pub bitmaps: Vec<Bitmap>,
@@ -31,7 +31,7 @@ fn count_ones(words: &[u64]) -> u32 {
     words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() as u32
 }
 
-impl<'a> Reached<'a> {
+impl<'a> TileBitmaps<'a> {
     pub fn bytes(orders: &Orders) -> usize {
         let words: usize =
             (0..orders.board.cells()).chain([0]).map(|cell| orders.words(cell)).sum();
@@ -93,7 +93,7 @@ impl<'a> Reached<'a> {
     ) -> Result<(), Limit> {
         let Self { orders, ref bitmaps, ref mut staging, cpu, .. } = *self;
         let (width, radix) = (orders.board.width, orders.last_radix());
-        let frontier = |cell: usize| Frontier { bitmap: &bitmaps[cell], level };
+        let frontier = |cell: usize| BitmapFrontier { bitmap: &bitmaps[cell], level };
         let mut is_staged = Vec::new();
         if orders.is_upper(cell) && !orders.is_upper(cell + width) {
             let stage = |(): &mut (), (group, blocks): (usize, &mut [Block])| {

@@ -9,7 +9,7 @@ use crate::formats::text::words::unquote;
 use crate::puzzle::Note;
 
 #[derive(Debug)]
-pub struct Header {
+pub struct CsvHeader {
     columns: Vec<Option<FieldKey>>,
     /// Whether `batch` wrote the table.
     is_result: bool,
@@ -33,7 +33,7 @@ fn board_column<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<usiz
     position("board").or_else(|| BOARD_NAMES.into_iter().find_map(position))
 }
 
-impl Header {
+impl CsvHeader {
     /// The header that has these cells, and the note about the columns that it does not know.
     pub fn new(cells: &[&str]) -> Result<(Self, Option<Note>), Fault> {
         let names: Vec<_> = cells.iter().map(|cell| unquote(cell)).collect();

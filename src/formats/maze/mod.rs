@@ -8,7 +8,7 @@ use std::io::Read;
 use std::str::FromStr;
 
 use heading::Heading;
-use rows::Rows;
+use rows::MazeRows;
 
 use super::error::InputError;
 use super::options::ReadOptions;
@@ -27,7 +27,7 @@ fn read(mut source: Source<&mut dyn Read>) -> Result<Maze, InputError> {
     let heading = check_decoded(top.text(), top.options()).and_then(|()| Heading::of(top.text()));
     let heading = heading.map_err(|fault| top.error(fault))?;
     source.skip(heading.length);
-    let (mut rows, mut is_row_start) = (Rows::default(), true);
+    let (mut rows, mut is_row_start) = (MazeRows::default(), true);
     rows.ones_are_open = top.options().ones_are_open;
     loop {
         source.fill_past(MAX_BYTES)?;

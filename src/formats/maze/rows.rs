@@ -16,7 +16,7 @@ const WORD: usize = usize::BITS as usize;
 
 /// How far one row has been read.
 #[derive(Default)]
-struct Row {
+struct MazeRow {
     cells: usize,
     bytes: usize,
     is_skipped: bool,
@@ -26,7 +26,7 @@ struct Row {
 }
 
 #[derive(Default)]
-pub struct Rows {
+pub struct MazeRows {
     pub ones_are_open: bool,
     /// Bits in whole words, which is several times faster than pushing them to a `BitVec`.
     walls: Vec<usize>,
@@ -36,14 +36,14 @@ pub struct Rows {
     rows: usize,
     /// The cells of the first row.
     columns: Option<usize>,
-    row: Row,
+    row: MazeRow,
     outline: Outline,
     /// How many rows follow a blank line or words, and whether the next one does.
     breaks: (usize, bool),
     notes: Vec<Note>,
 }
 
-impl Rows {
+impl MazeRows {
     /// Reads some more of a row.
     pub fn read(&mut self, text: &str, heading: &Heading) -> Result<(), Fault> {
         let is_digits = heading.alphabet == Alphabet::Digits;
@@ -154,7 +154,7 @@ impl Rows {
         passage: &Passage,
         heading: &Heading,
     ) -> Result<(), Fault> {
-        let Row { cells, is_skipped: false, .. } = std::mem::take(&mut self.row) else {
+        let MazeRow { cells, is_skipped: false, .. } = std::mem::take(&mut self.row) else {
             return Ok(());
         };
         let is_drawn = heading.alphabet == Alphabet::Drawing;

@@ -13,7 +13,7 @@ use moves::Way;
 use names::{MAX_STEPS, Names};
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
-use words::Words;
+use words::MoveWords;
 
 use super::error::{Fault, InputError, Unquoted, left_out};
 use super::options::ReadOptions;
@@ -111,7 +111,7 @@ fn read(text: &str, names: &Names) -> Result<Transcript, Fault> {
 
 /// Reads `text` in one way. It may stand below a line that counts the moves.
 fn read_as(way: Way, text: &str, count: Option<&str>, names: &Names) -> Result<Transcript, Fault> {
-    let mut words = Words::new(text, names);
+    let mut words = MoveWords::new(text, names);
     let mut moves = way(&mut words, names)?;
     let is_tile = count.is_some_and(|count| count.trim() != moves.steps().len().to_string());
     if is_tile && names.words(text).all(|word| names.known(word).is_some()) && !moves.is_empty() {

@@ -1,11 +1,11 @@
 //! The ways to take the words of a solution for moves.
 
 use super::names::{Names, count, directions, push, spelt};
-use super::words::{Gap, Word, Words};
+use super::words::{Gap, MoveWords, Word};
 use crate::formats::error::{Fault, brief};
 use crate::puzzle::{Cell, Direction, MAX_CELLS, Note, NoteKind, Puzzle, Transcript};
 
-pub type Way = fn(&mut Words, &Names) -> Result<Transcript, Fault>;
+pub type Way = fn(&mut MoveWords, &Names) -> Result<Transcript, Fault>;
 
 /// With one empty cell among 1x1 pieces, a direction or a tile alone is a whole move.
 pub fn readings(puzzle: &Puzzle) -> &'static [Way] {
@@ -19,7 +19,7 @@ pub fn readings(puzzle: &Puzzle) -> &'static [Way] {
     &ALL[..if are_tiles && puzzle.family.empty_cells() == 1 { ALL.len() } else { 1 }]
 }
 
-fn pieces_and_paths(words: &mut Words, names: &Names) -> Result<Transcript, Fault> {
+fn pieces_and_paths(words: &mut MoveWords, names: &Names) -> Result<Transcript, Fault> {
     let (mut moves, mut number) = (Transcript::default(), 0);
     while let Some(first) = words.next() {
         let next = words.peek(0).map(|word| word.text);
@@ -63,7 +63,7 @@ fn pieces_and_paths(words: &mut Words, names: &Names) -> Result<Transcript, Faul
 fn extend_path<'a>(
     path: &mut Vec<Direction>,
     (first, mut last): (Word, Word<'a>),
-    words: &mut Words<'a>,
+    words: &mut MoveWords<'a>,
     names: &Names,
 ) {
     let is_counted = |text: &str| text.len() > 1 && text.get(1..).and_then(count).is_some();
@@ -99,7 +99,7 @@ fn extend_path<'a>(
 }
 
 /// The tiles as they stand, so that a move can be told from its direction or its tile.
-struct Tiles<'a> {
+struct TileMoves<'a> {
     puzzle: &'a Puzzle,
     /// The mark on each cell.
     marks: Vec<char>,
@@ -107,7 +107,7 @@ struct Tiles<'a> {
     moves: Transcript,
 }
 
-impl<'a> Tiles<'a> {
+impl<'a> TileMoves<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
         let marks: Vec<_> = puzzle.board().concat().chars().collect();
         let blank = marks.iter().position(|&mark| matches!(mark, '.' | '-')).unwrap_or(0);
@@ -131,11 +131,11 @@ impl<'a> Tiles<'a> {
 }
 
 fn only_directions(
-    words: &mut Words,
+    words: &mut MoveWords,
     names: &Names,
     is_blanks_way: bool,
 ) -> Result<Transcript, Fault> {
-    let mut tiles = Tiles::new(names.puzzle);
+    let mut tiles = TileMoves::new(names.puzzle);
     for Word { text, .. } in words {
         let refuse =
             || Fault::at(text, format!("{} is no direction; write U, D, L or R", brief(text)));
@@ -149,8 +149,8 @@ fn only_directions(
     Ok(tiles.moves)
 }
 
-fn only_tiles(words: &mut Words, names: &Names) -> Result<Transcript, Fault> {
-    let (mut tiles, size) = (Tiles::new(names.puzzle), names.puzzle.family.size);
+fn only_tiles(words: &mut MoveWords, names: &Names) -> Result<Transcript, Fault> {
+    let (mut tiles, size) = (TileMoves::new(names.puzzle), names.puzzle.family.size);
     for Word { text, .. } in words {
         let tile = names
             .known(text)

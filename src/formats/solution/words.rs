@@ -20,7 +20,7 @@ pub struct Word<'a> {
     pub after: Gap,
 }
 
-pub struct Words<'a> {
+pub struct MoveWords<'a> {
     pub lines: MoveLines<'a>,
     names: &'a Names<'a>,
     /// The next word of the present line, the gap before it, and the text after it.
@@ -28,7 +28,7 @@ pub struct Words<'a> {
     ahead: VecDeque<Word<'a>>,
 }
 
-impl<'a> Words<'a> {
+impl<'a> MoveWords<'a> {
     pub fn new(text: &'a str, names: &'a Names<'a>) -> Self {
         Self { lines: MoveLines::new(text, names), names, next: None, ahead: VecDeque::new() }
     }
@@ -50,7 +50,7 @@ impl<'a> Words<'a> {
     }
 }
 
-impl<'a> Iterator for Words<'a> {
+impl<'a> Iterator for MoveWords<'a> {
     type Item = Word<'a>;
 
     fn next(&mut self) -> Option<Word<'a>> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use super::lines::{Cut, Lines, Role};
-use crate::formats::fields::csv::{Header, content};
+use crate::formats::fields::csv::{CsvHeader, content};
 use crate::formats::record::Container;
 use crate::formats::text::source::MAX_BYTES;
 
@@ -15,7 +15,7 @@ type Spans = Vec<(u32, u32)>;
 pub struct Rows {
     reader: Reader,
     separator: u8,
-    header: Arc<Header>,
+    header: Arc<CsvHeader>,
     /// The header as it was written, which comes again where files were joined.
     first_line: String,
 }
@@ -26,7 +26,7 @@ impl Rows {
         let mut reader = ReaderBuilder::new().delimiter(separator).build();
         let first_line = lines.next().map_or("", |line| line.text);
         let spans = split(&mut reader, first_line).0;
-        match Header::new(&Vec::from_iter(cells(first_line, &spans))) {
+        match CsvHeader::new(&Vec::from_iter(cells(first_line, &spans))) {
             Ok((header, note)) => {
                 let (header, first_line) = (header.into(), first_line.trim().into());
                 (Cut::Skip(lines.at, note), Some(Self { reader, separator, header, first_line }))

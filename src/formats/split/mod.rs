@@ -178,11 +178,11 @@ fn cut_text(mut lines: Lines, options: ReadOptions, is_first: bool) -> Option<(C
     let (is_words, is_ornament) = (paragraph.is_only_words(), paragraph.is_ornament());
     Some(match ending {
         Ending::Json(at) => (skip_to(at), Some(Mode::Json(json::Nesting::default()))),
-        Ending::Header(0, separator) => {
+        Ending::CsvHeader(0, separator) => {
             let (cut, rows) = csv::Rows::start(start, separator);
             (cut, Some(rows.map_or(Mode::Refused, |rows| Mode::Csv(rows.into()))))
         }
-        Ending::Header(at, _) | Ending::Titles(at) => (skip_to(at), None),
+        Ending::CsvHeader(at, _) | Ending::Titles(at) => (skip_to(at), None),
         Ending::LongLine(at) => (Cut::LongLine(at), paragraph.draws().then_some(Mode::Refused)),
         Ending::Overflow => (paragraph.record(None, 0), Some(Mode::Refused)),
         _ if is_ornament || is_first && is_words => (Cut::Skip(lines.at, None), None),

@@ -35,7 +35,7 @@ pub enum Ending {
     CodesOrGrid,
     Json(usize),
     /// The header of a table, and its separator.
-    Header(usize, u8),
+    CsvHeader(usize, u8),
     /// It has too many titles to hold.
     Titles(usize),
     LongLine(usize),
@@ -72,7 +72,7 @@ impl<'a> Paragraph<'a> {
                 && !is_exact
                 && let Some(separator) = csv::separator(line.text)
             {
-                return Some(Ending::Header(line.start, separator));
+                return Some(Ending::CsvHeader(line.start, separator));
             }
             match line.role {
                 Role::Native(LineKind::Comment) => continue,

@@ -15,7 +15,7 @@ use lanes::Load;
 pub use lanes::MOST_CELLS as MOST_SIDE;
 use search::{CarSearch, Lane};
 
-use super::kernel::{Kernel, Selection};
+use super::kernel::{CountFilter, Kernel};
 use super::records::Records;
 use crate::common::error::Limit;
 use crate::puzzle::{Grid, Metric};
@@ -27,7 +27,7 @@ const LEAST_PARTS: usize = 1 << 14;
 /// The game on one board.
 pub struct Cars {
     grid: Grid,
-    slice: Selection,
+    slice: CountFilter,
     metric: Metric,
     red_row: u32,
     red: Load,
@@ -40,7 +40,7 @@ pub struct Cars {
 }
 
 impl Cars {
-    pub fn new(grid: Grid, red_row: u32, slice: Selection, metric: Metric) -> Self {
+    pub fn new(grid: Grid, red_row: u32, slice: CountFilter, metric: Metric) -> Self {
         let loads = [grid.width, grid.height].map(|length| Load::all(length, metric));
         let rows = (0..grid.height).filter(|&row| row != red_row).map(Lane::Row);
         let lanes = (0..grid.width).map(Lane::Column).chain(rows).collect();

@@ -20,7 +20,7 @@ mod tree;
 use skeletons::Polyomino;
 use tree::{Branch, TreeWalk};
 
-use super::kernel::{Kernel, Selection};
+use super::kernel::{CountFilter, Kernel};
 use super::masks::{Mask, each_cell};
 use super::records::Records;
 use crate::common::error::Limit;
@@ -35,7 +35,7 @@ pub const MOST_CELLS: usize = 32;
 /// The game on one board.
 pub struct Polyominoes {
     grid: Grid,
-    slice: Selection,
+    slice: CountFilter,
     metric: Metric,
     cpu: Cpu,
     /// Each shape of goal piece, at the start, with the number of the first part after its own.
@@ -46,7 +46,7 @@ pub struct Polyominoes {
 impl Polyominoes {
     pub fn new(
         grid: Grid,
-        slice: Selection,
+        slice: CountFilter,
         metric: Metric,
         cpu: Cpu,
         context: &Context,

@@ -8,7 +8,7 @@ use super::skeletons::{PieceCorners, Polyomino, Skeletons};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::{Cpu, Portable};
-use crate::games::kernel::Selection;
+use crate::games::kernel::CountFilter;
 use crate::games::masks::{Mask, each_cell};
 use crate::games::records::Records;
 use crate::puzzle::{Direction, Grid, Metric};
@@ -77,7 +77,7 @@ fn rank(shape: Mask) -> u64 {
 /// One thread's place in the tree, and its buffers.
 pub struct TreeWalk<'a> {
     grid: Grid,
-    slice: Selection,
+    slice: CountFilter,
     cpu: Cpu,
     records: &'a Records,
     context: &'a Context,
@@ -99,7 +99,7 @@ pub struct TreeWalk<'a> {
 impl<'a> TreeWalk<'a> {
     pub fn new(
         grid: Grid,
-        slice: Selection,
+        slice: CountFilter,
         metric: Metric,
         cpu: Cpu,
         records: &'a Records,

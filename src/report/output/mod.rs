@@ -90,13 +90,13 @@ impl OutputFile {
     /// As for [`new`](Self::new), if things have changed since.
     pub fn begin(&self) -> io::Result<PendingFile> {
         Ok(PendingFile(match &self.0 {
-            PathKind::Stdout => Route::Direct(Box::new(io::stdout())),
-            PathKind::Stderr => Route::Direct(Box::new(io::stderr())),
+            PathKind::Stdout => Delivery::Direct(Box::new(io::stdout())),
+            PathKind::Stderr => Delivery::Direct(Box::new(io::stderr())),
             PathKind::Stream(path) => {
-                Route::Direct(Box::new(File::options().append(true).open(path)?))
+                Delivery::Direct(Box::new(File::options().append(true).open(path)?))
             }
             PathKind::File(path) => {
-                Route::Beside { file: temporary_beside(path)?, path: path.clone(), unsynced: 0 }
+                Delivery::Beside { file: temporary_beside(path)?, path: path.clone(), unsynced: 0 }
             }
         }))
     }
@@ -110,7 +110,7 @@ impl OutputFile {
     pub fn begin_rows(&self) -> io::Result<PendingFile> {
         match self.plain_file() {
             Some(path) if !path.exists() => {
-                Ok(PendingFile(Route::Direct(Box::new(File::create_new(path)?))))
+                Ok(PendingFile(Delivery::Direct(Box::new(File::create_new(path)?))))
             }
             _ => self.begin(),
         }
@@ -136,9 +136,9 @@ fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
 
 /// New contents on their way to an [`OutputFile`]. It has no buffer. If it is dropped, an old file
 /// stays as it was.
-pub struct PendingFile(Route);
+pub struct PendingFile(Delivery);
 
-enum Route {
+enum Delivery {
     Direct(Box<dyn Write + Send>),
     Beside { file: NamedTempFile, path: PathBuf, unsynced: usize },
 }
@@ -151,8 +151,8 @@ impl PendingFile {
     /// If the file system fails. An old file is then as it was.
     pub fn commit(self) -> io::Result<()> {
         match self.0 {
-            Route::Direct(mut out) => out.flush(),
-            Route::Beside { file, path, .. } => {
+            Delivery::Direct(mut out) => out.flush(),
+            Delivery::Beside { file, path, .. } => {
                 // Its access may have been narrowed since the writing began.
                 if let Some(old) = access::replaceable(&path)? {
                     access::copy(&path, &old, file.as_file())?;
@@ -172,9 +172,9 @@ impl PendingFile {
     /// If the file system fails.
     pub fn keep(self) -> io::Result<Option<PathBuf>> {
         match self.0 {
-            Route::Direct(mut out) => out.flush().map(|()| None),
-            Route::Beside { file, .. } if file.as_file().metadata()?.len() == 0 => Ok(None),
-            Route::Beside { file, .. } => Ok(Some(file.into_temp_path().keep()?)),
+            Delivery::Direct(mut out) => out.flush().map(|()| None),
+            Delivery::Beside { file, .. } if file.as_file().metadata()?.len() == 0 => Ok(None),
+            Delivery::Beside { file, .. } => Ok(Some(file.into_temp_path().keep()?)),
         }
     }
 }
@@ -182,8 +182,8 @@ impl PendingFile {
 impl Write for PendingFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match &mut self.0 {
-            Route::Direct(out) => out.write(bytes),
-            Route::Beside { file, unsynced, .. } => {
+            Delivery::Direct(out) => out.write(bytes),
+            Delivery::Beside { file, unsynced, .. } => {
                 if *unsynced >= SYNC_BYTES {
                     optional(file.as_file().sync_all())?;
                     *unsynced = 0;
@@ -194,6 +194,6 @@ impl Write for PendingFile {
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if let Route::Direct(out) = &mut self.0 { out.flush() } else { Ok(()) }
+        if let Delivery::Direct(out) = &mut self.0 { out.flush() } else { Ok(()) }
     }
 }

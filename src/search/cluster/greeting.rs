@@ -27,7 +27,7 @@ struct Hello {
 
 /// What a process tells one that has proved itself.
 #[derive(Serialize, Deserialize)]
-pub struct Terms {
+pub struct Conditions {
     pub job: Job,
     /// The bytes that its search may use.
     pub budget: usize,
@@ -55,8 +55,8 @@ impl Greeting<'_> {
         &mut self,
         cluster: &Cluster,
         expected: Range<usize>,
-        terms: &Terms,
-    ) -> io::Result<(usize, Option<Terms>)> {
+        terms: &Conditions,
+    ) -> io::Result<(usize, Option<Conditions>)> {
         let mut own = Hello { klotski_rank: cluster.rank, challenge: [0; 32] };
         getrandom::fill(&mut own.challenge).map_err(io::Error::other)?;
         self.send(&own)?;

@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use super::greeting::{Greeting, Terms};
+use super::greeting::{Conditions, Greeting};
 use crate::common::error::{Error, Stop};
 use crate::run::cluster::Cluster;
 use crate::search::Context;
@@ -27,7 +27,7 @@ const GRACE: Duration = Duration::from_secs(3);
 
 struct Handshake<'a> {
     cluster: &'a Cluster,
-    own: Terms,
+    own: Conditions,
     began: Instant,
     context: &'a Context,
     least_budget: AtomicUsize,
@@ -55,7 +55,7 @@ impl Handshake<'_> {
         let goes_on = &|| began.elapsed() < GREETING_TIME && self.goes_on();
         let (rank, terms) =
             Greeting { stream, goes_on }.exchange(self.cluster, expected, &self.own)?;
-        let Some(Terms { job, budget }) = terms else { return Ok((rank, false)) };
+        let Some(Conditions { job, budget }) = terms else { return Ok((rank, false)) };
         self.least_budget.fetch_min(budget, Relaxed);
         if let Some(difference) = difference(&job, &self.own.job) {
             self.disagree(format!(
@@ -125,7 +125,7 @@ pub fn connect(
     job.insert("number of processes".into(), cluster.addresses.len().to_string());
     let handshake = &Handshake {
         cluster,
-        own: Terms { job, budget },
+        own: Conditions { job, budget },
         began: Instant::now(),
         context,
         least_budget: budget.into(),

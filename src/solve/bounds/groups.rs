@@ -58,7 +58,7 @@ pub type FlawFinder<'a> = &'a dyn Fn(&Group) -> Result<Vec<u32>, Stop>;
 
 /// The order in which the goal's pieces are dealt out.
 #[derive(Clone, Copy)]
-pub enum Cut {
+pub enum GoalCut {
     ByRows,
     ByColumns,
 }
@@ -75,7 +75,7 @@ pub struct Grouping<'a> {
 
 impl<'a> Grouping<'a> {
     /// The groups of one sum: first those with pieces of the goal, and then some of the others.
-    pub fn groups(&self, cut: Cut) -> Result<Vec<Group<'a>>, Stop> {
+    pub fn groups(&self, cut: GoalCut) -> Result<Vec<Group<'a>>, Stop> {
         let is_usable = |unit: &&Unit| {
             unit.graph.is_some()
                 && unit.range.count <= MOST_PIECES
@@ -84,7 +84,7 @@ impl<'a> Grouping<'a> {
         let mut left: Vec<_> = self.units.iter().filter(is_usable).collect();
         left.sort_by_key(|unit| {
             self.goal_of(unit).map(|(row, column)| {
-                if let Cut::ByRows = cut { (row, column) } else { (column, row) }
+                if let GoalCut::ByRows = cut { (row, column) } else { (column, row) }
             })
         });
         // Groups are begun from the end of the list, and the last is the smallest. That one should

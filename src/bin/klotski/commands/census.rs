@@ -9,7 +9,7 @@ use klotski::{Error, Limit, Options, Shard, report};
 
 use crate::args::{SearchArgs, set};
 use crate::destination::Destination;
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::Goal;
 use crate::messages::inform;
@@ -79,7 +79,7 @@ impl CensusCommand {
             TableFormat::Csv => output.write(|out| report::layout_counts_csv(out, counts))?,
             _ => output.write(|out| report::json(out, counts, counts.usage))?,
         }
-        Ok(Ending::Finished)
+        Ok(ExitStatus::Finished)
     }
 
     fn search_game(&self, game: &Game, results: &Results) -> Outcome {
@@ -95,7 +95,7 @@ impl CensusCommand {
                 Some(_) => results.output.write(|out| census.write_shard(out))?,
                 None => results.write_game(&census)?,
             }
-            return Ok(Ending::Finished);
+            return Ok(ExitStatus::Finished);
         };
         // Files are whole or absent, so what is known goes to standard output.
         match results.is_json() {
@@ -131,7 +131,7 @@ impl CensusCommand {
                 Some(_) => results.output.write(|out| census.write_shard(out))?,
                 None => results.write_census(&census, Some(sets.model()))?,
             }
-            return Ok(Ending::Finished);
+            return Ok(ExitStatus::Finished);
         };
         // Files are whole or absent, so what is known goes to standard output.
         if is_json {
@@ -150,6 +150,6 @@ impl CensusCommand {
         if limit == Limit::Memory {
             return Err(Failure::Stopped(limit));
         }
-        Ok(Ending::at(limit, self.work_dir.is_some()))
+        Ok(ExitStatus::at(limit, self.work_dir.is_some()))
     }
 }

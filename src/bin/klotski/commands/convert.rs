@@ -7,7 +7,7 @@ use klotski::formats::{self, Record};
 use klotski::{InputError, Puzzle};
 
 use crate::args::ReadArgs;
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::Collection;
 use crate::messages::{self, inform};
@@ -66,7 +66,7 @@ impl Convert {
         let files = &mut Files::reading(&self.inputs);
         let (format, output) = self.output.check(files)?;
         let collection = Collection::new(&self.inputs, self.read.options(), files, None)?;
-        let mut ending = Ending::Finished;
+        let mut ending = ExitStatus::Finished;
         let mut texts = collection.records().filter_map(|record| {
             convert(&record, format).map_err(|error| ending = Failure::Input(error).announce()).ok()
         });

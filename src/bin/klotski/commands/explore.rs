@@ -10,7 +10,7 @@ use klotski::{Error, Exploration, Graph, Limit, Measured, Options};
 use crate::args::set;
 use crate::cluster::ClusterArgs;
 use crate::destination::Destination;
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::Goal;
 use crate::messages::{alert, inform};
@@ -165,7 +165,9 @@ impl Explore {
             None => progress::levels(options, |options| search(puzzle, options))?,
         };
         let stopped = |found: &Exploration| self.args.stopped(found.solution());
-        let Some(printer) = printer else { return Ok(stopped(&found).unwrap_or(Ending::Finished)) };
+        let Some(printer) = printer else {
+            return Ok(stopped(&found).unwrap_or(ExitStatus::Finished));
+        };
         let (is_whole, rest) =
             (found.solution().limit().is_none(), &|| until(deadline, &in_memory));
         if is_measured && is_whole && measured.is_none() {
@@ -197,7 +199,7 @@ impl Explore {
             return printed.map(|()| ending);
         }
         if let Some(Measured { statistics: Err(limit), .. }) = measured {
-            return printed.map(|()| Ending::at(limit, self.args.search.work_dir.is_some()));
+            return printed.map(|()| ExitStatus::at(limit, self.args.search.work_dir.is_some()));
         }
         drop(found);
         let graph = diameter.and(graph).map_err(too_large)?;
@@ -208,6 +210,6 @@ impl Explore {
             .iter()
             .zip(&graph)
             .try_for_each(|(files, graph)| files.write(graph, deadline))?;
-        printed.map(|()| Ending::Finished)
+        printed.map(|()| ExitStatus::Finished)
     }
 }

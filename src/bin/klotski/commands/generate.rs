@@ -8,7 +8,7 @@ use klotski::text::{counted, grouped};
 use klotski::{Metric, Puzzle, formats};
 
 use crate::args::SearchArgs;
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::Goal;
 use crate::messages::inform;
@@ -109,7 +109,7 @@ impl Generate {
         match limit {
             Some(limit) => Err(Failure::Stopped(limit)),
             None if levels.is_empty() => Err(Failure::Message("the pack has no level".into())),
-            None => Ok(Ending::Finished),
+            None => Ok(ExitStatus::Finished),
         }
     }
 

@@ -6,7 +6,7 @@ use clap::Args;
 use console::{Alignment, measure_text_width, pad_str};
 use klotski::{Puzzle, formats};
 
-use crate::ending::{Ending, Outcome};
+use crate::ending::{ExitStatus, Outcome};
 use crate::files::Files;
 use crate::output::{Format, OutputArgs};
 
@@ -30,7 +30,7 @@ impl List {
                 writeln!(out, "[\n{}\n]", puzzles.join(",\n"))
             }
         })?;
-        Ok(Ending::Finished)
+        Ok(ExitStatus::Finished)
     }
 }
 

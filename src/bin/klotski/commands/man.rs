@@ -8,14 +8,14 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::destination::Destination;
-use crate::ending::{Ending, Outcome};
+use crate::ending::{ExitStatus, Outcome};
 
 pub fn completions(mut klotski: Command, shell: Shell) -> Outcome {
     // Through a buffer, because the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut klotski, "klotski", &mut script);
     Destination::stdout().write(|out| out.write_all(&script))?;
-    Ok(Ending::Finished)
+    Ok(ExitStatus::Finished)
 }
 
 /// Prints one page, with a section for each command.
@@ -31,7 +31,7 @@ pub fn page(klotski: Command) -> Outcome {
         man.render_options_section(out)?;
         klotski.get_subcommands().try_for_each(|command| section(out, command))
     })?;
-    Ok(Ending::Finished)
+    Ok(ExitStatus::Finished)
 }
 
 fn section(out: &mut dyn Write, command: &Command) -> io::Result<()> {

@@ -8,7 +8,7 @@ use klotski::text::printable;
 use klotski::{Error, Maze, report};
 
 use crate::args::{SearchArgs, remedy};
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::output::{self, Format, OutputArgs};
 use crate::terminal::maze::{self, Coordinates};
@@ -95,6 +95,6 @@ impl MazeCommand {
                 report::json(out, &report::maze_record(&flood, trail.as_ref()), flood.usage())
             }
         })?;
-        Ok(if trail.is_some() { Ending::Finished } else { Ending::Negative })
+        Ok(if trail.is_some() { ExitStatus::Finished } else { ExitStatus::Negative })
     }
 }

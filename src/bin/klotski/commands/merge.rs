@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use klotski::{Merged, Options};
 
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::memory::MemoryArgs;
 use crate::results::ResultArgs;
@@ -45,9 +45,9 @@ impl Merge {
                 rows.finish(ran, false)
             }
             Merged::Census(census) => {
-                results.write_census(&census, None).map(|()| Ending::Finished)
+                results.write_census(&census, None).map(|()| ExitStatus::Finished)
             }
-            Merged::Game(census) => results.write_game(&census).map(|()| Ending::Finished),
+            Merged::Game(census) => results.write_game(&census).map(|()| ExitStatus::Finished),
             _ => Err(Failure::Message(
                 "these shards are of a job that this command cannot write".into(),
             )),

@@ -12,7 +12,7 @@ use klotski::{Error, InputError, Limit, Options, Puzzle, Solution, Status, repor
 
 use crate::args::{ReadArgs, SearchArgs, set};
 use crate::destination::Destination;
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::Collection;
 use crate::messages::{self, alert, inform};
@@ -97,7 +97,7 @@ impl Render {
         std::fs::create_dir_all(folder).map_err(failed)?;
         let (count, spool) = self.spool(records, folder).map_err(failed)?;
         let (options, digits) = (self.start()?, count.to_string().len());
-        let (mut ending, mut written) = (Ending::Finished, 0);
+        let (mut ending, mut written) = (ExitStatus::Finished, 0);
         for entry in serde_json::Deserializer::from_reader(BufReader::new(spool)).into_iter() {
             if signals::is_interrupted() {
                 return Err(Failure::Stopped(Limit::Interrupted));
@@ -107,14 +107,14 @@ impl Render {
             let path = folder.join(format!("{number:0digits$}{}.svg", slug(puzzle.name())));
             let file = Files::reading(&self.inputs).extra(&path)?;
             let own = self.draw(&place, &puzzle, &options, &file)?;
-            if own == Ending::Negative || ending == Ending::Finished {
+            if own == ExitStatus::Negative || ending == ExitStatus::Finished {
                 ending = own;
             }
             written += 1;
         }
         let (pictures, folder) = (counted(written, "pictures"), folder.to_string_lossy());
         inform(format_args!("wrote {pictures} into {}", printable(&folder)));
-        Ok(if written < count { Ending::BadInput } else { ending })
+        Ok(if written < count { ExitStatus::BadInput } else { ending })
     }
 
     /// Counts the records, and puts those that can be read into a file that has no name. The first
@@ -166,7 +166,7 @@ impl Render {
             Some(solution) if self.strip => report::strip_svg(out, solution, self.columns),
             Some(solution) => report::animation_svg(out, solution),
         })?;
-        let Some(solution) = solution else { return Ok(Ending::Finished) };
+        let Some(solution) = solution else { return Ok(ExitStatus::Finished) };
         let is_unsolvable = solution.status() == Status::Unsolvable;
         if is_unsolvable || limit.is_some() {
             let drawn = match solution.best() {
@@ -178,8 +178,8 @@ impl Render {
         }
         Ok(match limit {
             Some(limit) => Failure::Stopped(limit).announce(),
-            None if is_unsolvable => Ending::Negative,
-            None => Ending::Finished,
+            None if is_unsolvable => ExitStatus::Negative,
+            None => ExitStatus::Finished,
         })
     }
 }

@@ -12,7 +12,7 @@ use klotski::{Error, Limit, Options, report};
 
 use crate::args::set;
 use crate::cluster::ClusterArgs;
-use crate::ending::{Ending, Failure, Outcome};
+use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::one_puzzle::PuzzleArgs;
@@ -156,7 +156,8 @@ impl Verify {
             progress::levels(options, |options| moves.verify(puzzle, !self.no_search, options));
         let verdict = &verdict.map_err(|error| printer.stopped(error))?;
         printer.print(puzzle, (verdict, verdict.usage), |text, out| text.verdict(out, verdict))?;
-        let unsearched = if verdict.reaches_goal { Ending::Finished } else { Ending::Negative };
+        let unsearched =
+            if verdict.reaches_goal { ExitStatus::Finished } else { ExitStatus::Negative };
         Ok(verdict.search.as_ref().map_or(unsearched, |search| self.args.ending(search)))
     }
 }
