@@ -1,7 +1,7 @@
 //! A puzzle's tables together, and the bound that they give for a key.
 
 use super::flaws::Flaws;
-use super::groups::{Cut, Group, Grouping};
+use super::groups::{GoalCut, Group, Grouping};
 use super::table::PatternDatabase;
 use super::unit::{PieceRange, PlaceGraph, Unit, ranges};
 use crate::common::bits::Bits;
@@ -76,7 +76,7 @@ impl Bounds {
                 .collect::<Result<Vec<_>, _>>()
         };
 
-        let groups = grouping.groups(Cut::ByRows)?;
+        let groups = grouping.groups(GoalCut::ByRows)?;
         let mut sums = vec![sum(&groups)?];
         // Where the goal had to be cut up, a second sum cuts it in another way.
         if groups.iter().filter(|group| group.counted[0].is_wanted()).count() > 1 {
@@ -84,7 +84,7 @@ impl Bounds {
                 Some(mirror) => {
                     sums[0].iter().map(|table| table.image(&mirror, family, units)).collect()
                 }
-                None => sum(&grouping.groups(Cut::ByColumns)?)?,
+                None => sum(&grouping.groups(GoalCut::ByColumns)?)?,
             });
         }
         let greatest =
