@@ -132,6 +132,11 @@ fn resume(
         let differs = || refuse("the work folder is another job's: its input differs;");
         if ledger.is_old() {
             // Its hash of the input covers the messages of that release, so the rows are compared.
+            let differs = || {
+                refuse(
+                    "the work folder is another job's: its input differs, or was misread by an earlier release;",
+                )
+            };
             migrate::ledger(&mut ledger, intake, query, &differs)?;
             let read = skip(intake, prefix.rows, &query.context)?;
             (read.rows == prefix.rows).then_some(()).ok_or_else(differs)?;

@@ -4,7 +4,7 @@ use super::key::{BOARD_NAMES, FieldKey};
 use super::{Fields, Strictness, list};
 use crate::formats::error::{Fault, SEE_FORMATS, Unquoted};
 use crate::formats::text::json::{JsonObject, cells, elements};
-use crate::puzzle::Sheet;
+use crate::puzzle::{Aim, Sheet};
 
 pub fn fill<'a>(fields: &mut Fields<'a>, text: &'a str) -> Result<(), Fault> {
     if text.starts_with('[') {
@@ -20,6 +20,8 @@ pub fn fill<'a>(fields: &mut Fields<'a>, text: &'a str) -> Result<(), Fault> {
         fields.strictness = Strictness::Exact;
         fields.covered_gates = object.get("coveredgates").map_or(Ok(Vec::new()), cells)?;
     }
+    // In a verdict, `end` is where the moves led. Anywhere else it is where they must lead.
+    let is_verdict = has("reachesgoal");
     let has_blocks = object.array("blocks").is_some();
     let named = || object.0.iter().filter_map(|member| FieldKey::named(member.name.trim()));
     // A fault does not end the loop, since the name is wanted even then.
@@ -29,8 +31,11 @@ pub fn fill<'a>(fields: &mut Fields<'a>, text: &'a str) -> Result<(), Fault> {
         // A count such as `"goals": 3` changes no puzzle, whatever its name.
         let may_matter = value.starts_with(['[', '{', '"']);
         let is_new = |&key: &FieldKey| may_matter && !named().any(|known| known.is_like(key));
-        let key = FieldKey::named(name).or_else(|| FieldKey::paraphrased(name).filter(is_new));
-        member.is_read.set(member.is_read.get() || key.is_some());
+        let is_end = name.eq_ignore_ascii_case("end") && value.starts_with('[');
+        let end = (is_end && !is_verdict).then_some(FieldKey::Goal(Aim::Goal));
+        let key =
+            FieldKey::named(name).or_else(|| FieldKey::paraphrased(name).or(end).filter(is_new));
+        member.is_read.set(member.is_read.get() || key.is_some() || is_end && is_verdict);
         outcome = outcome.and(match key {
             // Block lists are not our format, so their versions are not ours.
             Some(FieldKey::Version) if has_blocks => Ok(()),

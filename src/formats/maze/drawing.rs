@@ -2,12 +2,10 @@
 
 use bitvec::vec::BitVec;
 
-use crate::formats::error::InputError;
-use crate::formats::text::source::MAX_BYTES;
+use super::heading::{ENDS, Heading};
+use crate::formats::error::{Fault, InputError};
+use crate::formats::text::source::{MAX_BYTES, Passage};
 use crate::puzzle::{Maze, Note, NoteKind};
-
-/// The letters that mark the ends, in either case. The start is the one that comes first here.
-pub const ENDS: &str = "SPAIOBEGFTDZX";
 
 /// A letter's place in [`ENDS`], and its row and column.
 pub type MarkedEnd = (usize, (usize, usize));
@@ -23,11 +21,29 @@ pub struct Outline {
     /// Whether the even columns have more than spaces, and the odd ones.
     is_used: [bool; 2],
     has_spaces: bool,
+    /// What open cells are drawn with, other than spaces.
+    pub floor_mark: Option<char>,
+    /// Whether quotes or separators show that every space is a cell.
+    pub is_exact: bool,
+    /// The fewest spaces that were trimmed from a row.
+    trimmed: Option<usize>,
+    /// The spaces of the blank line after the last row.
+    pub spaces_below: usize,
+}
+
+pub fn two_floors(one: char, other: char) -> String {
+    format!(
+        "both `{one}` and `{other}` could be open cells; draw walls as `#` and open cells as `.`"
+    )
 }
 
 impl Outline {
     pub fn is_blank(&self) -> bool {
         self.indent.is_none()
+    }
+
+    pub fn end_row_with(&mut self, spaces: usize) {
+        self.trimmed = Some(self.trimmed.map_or(spaces, |least| least.min(spaces)));
     }
 
     pub fn add(&mut self, mark: char, column: usize) {
@@ -44,27 +60,61 @@ impl Outline {
     pub fn straighten(
         self,
         walls: &BitVec,
-        size: &[usize],
+        heading: &Heading,
+        top: &Passage,
         ends: &mut [MarkedEnd],
     ) -> Result<Maze, InputError> {
-        let Self { lengths, uneven, indent, is_used, has_spaces } = self;
+        let Self { lengths, uneven, indent, is_used, has_spaces, floor_mark, .. } = self;
         let width = lengths.iter().copied().max().unwrap_or(0);
-        let is_given = size.contains(&width);
+        let is_given = heading.size.contains(&width) || self.is_exact;
         // One row that sticks out from several is more likely a slip than the true width.
         let widest = lengths.iter().filter(|&&length| length == width).count();
         let sticks_out = lengths.len() > 2 && widest == 1 && !is_given;
         let is_sparse = lengths.len() * width > 8 * walls.len() + MAX_BYTES;
         uneven.filter(|_| !has_spaces || is_sparse || sticks_out).map_or(Ok(()), Err)?;
         let indent = indent.filter(|_| !is_given).unwrap_or(0);
-        let step = if is_given || is_used == [true; 2] { 1 } else { 2 };
+        // One column of spaces may be a corridor, but every other one is the gap between cells.
+        let is_corridor = width - indent == 3 && floor_mark.is_none();
+        let step = if is_given || is_used == [true; 2] || is_corridor { 1 } else { 2 };
+        let refuse = |cause| Err(top.error(Fault::at(&top.text()[heading.length..], cause)));
+        if let Some(mark @ ('0' | '_')) = floor_mark.filter(|_| step == 1 && has_spaces) {
+            return refuse(two_floors(mark, ' '));
+        }
         let (columns, mut straight, mut start) = ((indent..width).step_by(step), BitVec::new(), 0);
         for length in lengths {
             straight.extend(columns.clone().map(|at| at < length && walls[start + at]));
             start += length;
         }
         ends.iter_mut().for_each(|(_, (_, column))| *column = (*column - indent) / step);
-        Ok(Maze::new(columns.count(), straight))
+        let maze = Maze::new(columns.count(), straight);
+        let above = top.text()[..heading.length].lines().next_back();
+        let margins = [
+            above.is_some_and(|line| line.len() == width && line.trim().is_empty()),
+            self.spaces_below == width,
+            indent > 0,
+            self.trimmed > Some(step - 1),
+        ];
+        if floor_mark.is_none() && !is_given && has_bypass(&maze, margins) {
+            return refuse(
+                "the spaces around this maze could be a corridor; remove them, or draw open cells as `.`"
+                    .into(),
+            );
+        }
+        Ok(maze)
     }
+}
+
+/// Whether a path could go round a wall by a margin: above, below, on the left or on the right.
+fn has_bypass(maze: &Maze, margins: [bool; 4]) -> bool {
+    let (rows, columns) = (maze.rows(), maze.columns());
+    let is_open = |side, at| match side {
+        0 | 1 => at < columns && maze.is_open(side * (rows - 1), at),
+        _ => at < rows && maze.is_open(at, (side - 2) * (columns - 1)),
+    };
+    let openings = |side| {
+        (0..rows.max(columns)).filter(|&at| is_open(side, at) && !is_open(side, at + 1)).count()
+    };
+    (0..4).any(|side| margins[side] && openings(side) > 1)
 }
 
 /// The ends are the marked cells, or else the open corners, or else the gaps in the border.

@@ -1,6 +1,5 @@
 //! What the top of a maze's file says about its rows.
 
-use super::drawing::ENDS;
 use crate::common::text::grouped;
 use crate::formats::error::Fault;
 use crate::formats::fields::native::LineKind;
@@ -10,6 +9,8 @@ use crate::puzzle::Maze;
 /// What authors draw walls with. One maze has just one of these, or 1.
 pub const WALLS: &str = "#█▓■%*@XxWw";
 pub const FLOORS: &str = " .0_·";
+/// The letters that mark the ends, in either case. The start is the one that comes first here.
+pub const ENDS: &str = "SPAIOBEGFTDZX";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alphabet {
@@ -47,6 +48,7 @@ pub fn is_words(line: &str) -> Result<bool, Fault> {
     if words(line).any(names_end) && numbers.count() > 1 {
         return Err(Fault::at(line, "an end cannot be read from this line; give it as an option"));
     }
+    let is_row = is_row || is_drawn(line) && line.matches(|c| WALLS.contains(c)).count() > 1;
     Ok(!is_row && !is_spoilt_row(line) && words(line).any(is_word))
 }
 
@@ -115,6 +117,9 @@ impl<'a> Heading<'a> {
             return Ok(false);
         }
         let is_map = self.alphabet == Alphabet::MovingAi;
+        if self.is_open_row(text.lines().next().unwrap_or(line)) {
+            return Ok(false);
+        }
         if self.is_comment(line) || is_map && !line.ends_with(char::is_numeric) {
             return Ok(true);
         }
@@ -139,9 +144,21 @@ impl<'a> Heading<'a> {
         Ok(true)
     }
 
+    /// Whether quotes or the size show that every space of this row is a cell.
+    pub fn measures(&self, row: &str) -> bool {
+        let width = row.trim_end_matches('\r').chars().count();
+        matches!(self.row_end, '"' | '\'') || self.size.contains(&width)
+    }
+
+    fn is_open_row(&self, line: &str) -> bool {
+        let is_spaces = line.starts_with(' ') && line.trim().is_empty();
+        self.alphabet == Alphabet::Drawing && is_spaces && self.measures(line)
+    }
+
     /// Whether a line is blank or a comment.
     pub fn is_comment(&self, line: &str) -> bool {
         match line.chars().next() {
+            _ if self.is_open_row(line) => false,
             Some('0' | '1') => false,
             Some('#') if self.alphabet == Alphabet::Digits => !is_spoilt_row(line),
             Some('#') => line.starts_with("# ") && words(line).any(is_spoken),

@@ -2,8 +2,8 @@
 
 use bitvec::vec::BitVec;
 
-use super::drawing::{ENDS, MarkedEnd, Outline, find_ends};
-use super::heading::{Alphabet, FLOORS, Heading, WALLS, is_separator, is_words};
+use super::drawing::{MarkedEnd, Outline, find_ends, two_floors};
+use super::heading::{Alphabet, ENDS, FLOORS, Heading, WALLS, is_separator, is_words};
 use crate::common::text::counted;
 use crate::formats::error::{Fault, InputError, Spot, left_out};
 use crate::formats::text::source::{MAX_BYTES, Passage, too_long};
@@ -53,7 +53,11 @@ impl MazeRows {
             let is_remark = is_remark && heading.alphabet != Alphabet::MovingAi && is_words(text)?;
             self.notes.extend(left_out((is_remark && self.notes.is_empty()).then_some(text)));
             self.row.is_skipped = is_remark || heading.is_comment(text);
-            self.breaks.1 |= self.rows > 0 && (is_remark || text.trim().is_empty());
+            let is_blank = self.row.is_skipped && text.trim().is_empty();
+            if is_blank && !self.breaks.1 && self.rows > 0 {
+                self.outline.spaces_below = text.matches(' ').count();
+            }
+            self.breaks.1 |= self.rows > 0 && (is_remark || is_blank);
         }
         self.row.bytes += text.len();
         let side = heading.size.iter().copied().max().filter(|_| is_digits);
@@ -69,7 +73,7 @@ impl MazeRows {
         match self.row.is_skipped {
             true => Ok(()),
             false if is_digits && !text.contains(['.', '+']) => self.read_digits(text),
-            false => self.read_cells(text, heading.alphabet),
+            false => self.read_cells(text, heading),
         }
     }
 
@@ -93,13 +97,19 @@ impl MazeRows {
     }
 
     /// Reads a row whose cells may be spaces, or numbers such as `1.0`.
-    fn read_cells(&mut self, text: &str, alphabet: Alphabet) -> Result<(), Fault> {
-        let text = text.trim_end().trim_end_matches([',', ';']);
+    fn read_cells(&mut self, text: &str, heading: &Heading) -> Result<(), Fault> {
+        let (alphabet, whole) = (heading.alphabet, text.trim_end_matches('\r'));
+        let is_measured = alphabet == Alphabet::Drawing && heading.measures(whole);
+        let text = if is_measured { whole } else { whole.trim_end() };
+        self.outline.end_row_with(whole.len() - text.len());
+        let text = text.trim_end_matches([',', ';']);
         let separators = if alphabet == Alphabet::Digits { ",;\t " } else { ",;\t" };
         let Some(separator) = separators.chars().find(|&c| text.contains(c)) else {
             let row = if text.ends_with('"') { unquote(text) } else { text };
+            self.outline.is_exact |= is_measured && heading.size.is_empty();
             return row.char_indices().try_for_each(|(at, c)| self.take(c, &row[at..], alphabet));
         };
+        self.outline.is_exact = true;
         for cell in text.split(separator).filter(|cell| separator != ' ' || !cell.is_empty()) {
             let content = Some(unquote(cell)).filter(|content| !content.is_empty()).unwrap_or(" ");
             let mark = content.parse().ok().or_else(|| char::from_digit(whole_number(content)?, 2));
@@ -120,7 +130,14 @@ impl MazeRows {
         let is_wall = match mark {
             '.' | 'G' | 'S' if alphabet == Alphabet::MovingAi => false,
             '@' | 'O' | 'T' | 'W' if alphabet == Alphabet::MovingAi => true,
-            _ if FLOORS.contains(mark) => mark == '0' && self.ones_are_open,
+            ' ' if alphabet == Alphabet::Drawing => false,
+            _ if FLOORS.contains(mark) => {
+                let floor = *self.outline.floor_mark.get_or_insert(mark);
+                if floor != mark {
+                    return Err(Fault::at(source, two_floors(floor, mark)));
+                }
+                mark == '0' && self.ones_are_open
+            }
             // Among other walls, one X marks the spot.
             _ if mark == '1'
                 || WALLS.contains(mark) && (mark, self.wall_mark) != ('X', Some('#')) =>
@@ -204,7 +221,7 @@ impl MazeRows {
         let mut walls = BitVec::from_vec(self.walls);
         walls.truncate(self.cells);
         let mut maze = match heading.alphabet {
-            Alphabet::Drawing => self.outline.straighten(&walls, &heading.size, &mut self.ends)?,
+            Alphabet::Drawing => self.outline.straighten(&walls, heading, top, &mut self.ends)?,
             _ => Maze::new(columns, walls),
         };
         match (&heading.size[..], maze.rows(), maze.columns()) {

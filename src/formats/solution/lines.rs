@@ -1,7 +1,7 @@
 //! Which lines of a solution have moves. Any other is a comment, a heading or a drawing of the board.
 
-use super::names::{Names, directions, is_item_number, is_path};
-use crate::formats::text::words::whole_number;
+use super::names::{Names, directions, is_filler, is_item_number, is_path};
+use crate::formats::text::words::{whole_number, words};
 
 /// The most headings that a note counts.
 const MAX_NOTED: usize = 1000;
@@ -12,6 +12,8 @@ pub struct MoveLines<'a> {
     /// Whether the text is that of `solve`, whose headings need no note.
     is_ours: bool,
     pub headings: Vec<&'a str>,
+    /// The rows of every drawing that was passed, if they are wanted.
+    pub drawn_rows: Option<Vec<&'a str>>,
 }
 
 impl<'a> MoveLines<'a> {
@@ -19,7 +21,13 @@ impl<'a> MoveLines<'a> {
         // Our moves follow the start, the goal and the optimum, and a name may look like a move.
         let ours = text.split_once("\n  optimum   ").filter(|(top, _)| top.contains("\n  start "));
         let moves = ours.map_or(text, |(_, below)| below.split_once('\n').unwrap_or_default().1);
-        Self { names, lines: moves.lines(), is_ours: ours.is_some(), headings: Vec::new() }
+        Self {
+            names,
+            lines: moves.lines(),
+            is_ours: ours.is_some(),
+            headings: Vec::new(),
+            drawn_rows: None,
+        }
     }
 
     /// Whether some word of a line is a direction, or a piece with a path after it.
@@ -43,10 +51,16 @@ impl<'a> MoveLines<'a> {
         let spoken = line.split_whitespace().filter(is_word).count();
         let is_piece =
             |word: &str| self.names.known(word).is_some() && whole_number(word).is_none();
+        // `Move C forward` and `ZDL` are moves too, though they cannot be read or played.
+        let is_led = words(line).find(|word| !word.is_empty()).is_some_and(is_filler);
+        let is_joined = |word: &str| {
+            !word.contains(char::is_lowercase) && is_path(self.names.split(word, None).1)
+        };
         spoken > 0
+            && !line.split_whitespace().all(is_joined)
             && !line.split_whitespace().next().is_some_and(is_item_number)
             && !self.has_move(line)
-            && (spoken >= least || !self.names.words(line).next().is_some_and(is_piece))
+            && (spoken >= least && !is_led || !self.names.words(line).next().is_some_and(is_piece))
     }
 
     /// Moves past a drawing of the board, or of several side by side, if one comes next.
@@ -68,7 +82,11 @@ impl<'a> MoveLines<'a> {
         }
         // Ours have their moves as captions.
         let is_drawing = if self.is_ours { is_numbered(below.clone().next()?)? } else { has_empty };
-        is_drawing.then(|| self.lines = below)
+        let rows = is_drawing.then(|| std::mem::replace(&mut self.lines, below))?;
+        if let Some(drawn) = &mut self.drawn_rows {
+            drawn.extend(rows.take(size.height.into()));
+        }
+        Some(())
     }
 }
 
@@ -94,7 +112,13 @@ impl<'a> Iterator for MoveLines<'a> {
             let labelled = line.split_once(':').filter(|(label, _)| self.is_heading(label, 1));
             let moves = labelled.map_or(line, |(_, rest)| rest);
             let lists_tiles = || names.words(moves).nth(1).and_then(|it| names.known(it)).is_some();
-            let is_figure = labelled.is_some() && !lists_tiles() && !self.has_move(moves);
+            let is_step = |label: &str| {
+                label.contains(char::is_numeric)
+                    && words(label).all(|it| it.is_empty() || is_filler(it))
+            };
+            let is_figure = labelled.is_some_and(|(label, _)| !is_step(label))
+                && !lists_tiles()
+                && !self.has_move(moves);
             if !is_figure && !self.is_heading(moves, 2) {
                 return Some(moves);
             }

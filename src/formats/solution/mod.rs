@@ -67,7 +67,7 @@ pub fn transcript(
     let has_directions = || names.words(text).any(|word| names::directions(word).is_some());
     let mut moves = match read(text, &names) {
         Ok(moves) if !moves.is_empty() && (has_directions() || merit(&moves, puzzle).0) => moves,
-        other => match boards::read(file, text, options, puzzle) {
+        other => match boards::read(file, &source.ahead, &names) {
             Some(moves) => moves?,
             None => other.map_err(|fault| source.ahead.error(fault))?,
         },

@@ -136,7 +136,9 @@ fn only_directions(
     is_blanks_way: bool,
 ) -> Result<Transcript, Fault> {
     let mut tiles = TileMoves::new(names.puzzle);
-    for Word { text, .. } in words {
+    // The blank may be named as the piece that moves.
+    let is_blank = |word: &Word| is_blanks_way && word.text == "0" && names.known("0").is_none();
+    for Word { text, .. } in words.filter(|word| !is_blank(word)) {
         let refuse =
             || Fault::at(text, format!("{} is no direction; write U, D, L or R", brief(text)));
         for way in directions(text).ok_or_else(refuse)? {

@@ -107,12 +107,11 @@ impl<'a> Names<'a> {
                 .strip_suffix('.')
                 .filter(|it| it.contains(char::is_alphabetic))
                 .unwrap_or(word);
-            let is_filler =
-                || word.len() > 1 && is_among(word, FILLERS) && self.known(word).is_none();
+            let says_nothing = || word.len() > 1 && is_filler(word) && self.known(word).is_none();
             if !(matches!(word, "" | "-")
                 || word.starts_with(is_break)
                 || is_item_number(word)
-                || is_filler())
+                || says_nothing())
             {
                 return Some((word, rest));
             }
@@ -157,6 +156,10 @@ pub fn push(
         ));
     }
     moves.push(piece, path).ok_or_else(|| Fault::at(source, "the board has no such piece"))
+}
+
+pub fn is_filler(word: &str) -> bool {
+    is_among(word, FILLERS)
 }
 
 /// Whether this is `12.`, `12)` or `#12`.

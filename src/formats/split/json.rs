@@ -1,14 +1,19 @@
 //! Finds where each JSON value starts and ends, in one array or one after another.
 
+use std::ops::Range;
+
 use serde::de::IgnoredAny;
 
 use super::lines::{Cut, Lines};
+use super::pairs::goal_or_puzzle;
 use crate::formats::error::Fault;
+use crate::formats::fields::key::announces_goal;
 use crate::formats::fields::list;
-use crate::formats::options::{Format, ReadOptions};
+use crate::formats::grid::numbers::tile_set;
+use crate::formats::options::{Format, ReadOptions, TileGoal};
 use crate::formats::record::Container;
 use crate::formats::text::source::MAX_BYTES;
-use crate::formats::text::words::assignment;
+use crate::formats::text::words::{assignment, words};
 
 /// How much of an array is looked at to see whether it holds puzzles.
 const GLANCE: usize = 1 << 12;
@@ -73,10 +78,38 @@ impl Nesting {
                 let nesting = Self { indent: indent.or((!self.in_array).then_some(0)), ..self };
                 let (length, nesting) = nesting.measure(rest, lines);
                 let after = Some(if next == '[' { Last::List } else { Last::Object });
-                let cut = Cut::Record(gap.len()..gap.len() + length, Container::Json);
+                let pair = (next == '[' && !self.in_array)
+                    .then(|| self.pair(gap.len()..gap.len() + length, lines, options));
+                let alone = Cut::Record(gap.len()..gap.len() + length, Container::Json);
+                let cut = pair.flatten().unwrap_or(alone);
                 Some((cut, Some(Self { after, ..nesting })))
             }
         }
+    }
+
+    /// The cut for the list at `first` and the next, unless they are two puzzles.
+    fn pair(self, first: Range<usize>, lines: &Lines, options: ReadOptions) -> Option<Cut> {
+        let (text, is_asked) = (lines.text, options.tile_goal == Some(TileGoal::Second));
+        let is_doubtful = self.after.is_none() && options.tile_goal.is_none();
+        // A program that waits for each answer must get it, and so only the first list waits.
+        let awaited = |found: Option<usize>| {
+            found.or_else(|| (is_asked || is_doubtful).then(|| lines.starve()).and(None))
+        };
+        let start = first.end + awaited(text[first.end..].find(['[', '{']))?;
+        let end = start + awaited(list::length(&text[start..]))?;
+        let name = text[first.end..start].rsplit('\n').next().unwrap_or_default();
+        let tiles = |list: &str| {
+            let numbers = list.split(|c: char| !c.is_ascii_digit()).filter(|it| !it.is_empty());
+            tile_set(&[&Vec::from_iter(numbers).join(" ")])
+        };
+        let are_alike =
+            || tiles(&text[first.clone()]).is_some_and(|it| Some(it) == tiles(&text[start..end]));
+        if words(name).any(announces_goal) || is_asked && are_alike() {
+            return Some(Cut::Record(first.start..end, Container::Json));
+        }
+        let is_alone = || awaited(text[end..].find(['[', '{'])).is_none();
+        (is_doubtful && are_alike() && is_alone())
+            .then(|| Cut::Refusal(end, Fault::at(&text[start..], goal_or_puzzle(options))))
     }
 
     fn pass_long_value(self, lines: &Lines) -> Option<(Cut, Option<Self>)> {
@@ -101,17 +134,13 @@ impl Nesting {
             Some(Err(error)) => error.is_eof(),
             None => true,
         };
-        // Python and numpy write lists that are not JSON.
-        let mut depth = 0;
-        let closes = |c| {
-            depth += i32::from(c == '[') - i32::from(c == ']');
-            depth == 0
-        };
-        let list_end = text.starts_with('[').then(|| Some(text.find(closes)? + 1)).flatten();
         let line_end =
             || text.find('\n').filter(|_| !self.in_array && !text.starts_with(['{', '[']));
         let is_awaited = is_cut_short && text.len() <= MAX_BYTES && lines.starve();
-        match list_end.or_else(line_end).or_else(|| self.resumption(text).filter(|_| !is_awaited)) {
+        match list::length(text)
+            .or_else(line_end)
+            .or_else(|| self.resumption(text).filter(|_| !is_awaited))
+        {
             Some(end) => (end, self),
             None if text.len() > MAX_BYTES => {
                 (text.ceil_char_boundary(MAX_BYTES + 1), Self { in_long_value: true, ..self })

@@ -33,6 +33,14 @@ fn texts<'a>(rows: &[Line<'a>]) -> Vec<&'a str> {
     rows.iter().map(|row| row.text).collect()
 }
 
+/// Why two boards of the same tiles are refused.
+pub fn goal_or_puzzle(options: ReadOptions) -> String {
+    two_readings([
+        ("the goal of the board above", options.ask_for_goal(TileGoal::Second)),
+        ("a second puzzle", options.ask_for_goal(TileGoal::Last)),
+    ])
+}
+
 impl<'a> Pairing<'a> {
     /// Cuts out the puzzle, with its goal if the next grid is that.
     pub fn cut(self) -> Cut {
@@ -117,10 +125,7 @@ impl<'a> Pairing<'a> {
         if is_asked {
             return Some(self.record(Some(goal), self.next(&mut ahead)));
         }
-        let cause = two_readings([
-            ("the goal of the board above", self.options.ask_for_goal(TileGoal::Second)),
-            ("a second puzzle", self.options.ask_for_goal(TileGoal::Last)),
-        ]);
+        let cause = goal_or_puzzle(self.options);
         let is_alone = ahead.peek().is_none() || self.next(&mut ahead)?.is_only_words();
         is_alone.then(|| Cut::Refusal(ahead.at, Fault::at(end[0].text.trim_start(), cause)))
     }

@@ -297,3 +297,15 @@ fn bundled_pars_hold_in_their_own_metric() {
     }
     assert!(count > 0);
 }
+
+#[test]
+fn a_goal_in_a_second_list_is_no_second_puzzle() {
+    let (start, goal) = ("[[1, 2], [0, 3]]", "[[0, 2], [1, 3]]");
+    let (pair, second) = ("12/.3 goal .2/13", ReadOptions::new().tile_goal(TileGoal::Second));
+    check(format!("start = {start}\ngoal_state = np.array({goal})\n"), &[pair]);
+    check(format!(r#"{{"start": {start}, "end": {goal}}}"#), &[pair]);
+    let bare = format!("{start}\n{goal}\n");
+    check(&bare, &["!2:1: this reads both as the goal of the board above"]);
+    assert_eq!(Vec::from_iter(records("f", bare.as_bytes(), second).map(outcome)), [pair]);
+    assert_eq!(records("f", bare.repeat(2).as_bytes(), ReadOptions::new()).count(), 4);
+}

@@ -63,6 +63,22 @@ fn drawings() {
 }
 
 #[test]
+fn spaces_are_cells_where_something_shows_it() {
+    for (text, maze) in [
+        ("[['S',' ','#'],['#',' ','#'],['#',' ','E']]", "S.#/#.#/#.E"),
+        ("S #\n# #\n# E", "S.#/#.#/#.E"),
+        ("[\"S#E\",\" # \",\"   \"]", "S#E/.#./..."),
+        ("3 3\nS#E\n # \n   ", "S#E/.#./..."),
+        ("3 3\r\n   \r\n # \r\nS#E\r\n", ".../.#./S#E"),
+        ("3 3\n#S \n## \n#E ", "#S./##./#E."),
+        ("  #S#  \n  # E  \n  ###  \n  ", "#S#/#.E/###"),
+        ("xxxxx\ns...x\nxxxxe", "#####/S...#/####E"),
+    ] {
+        assert_eq!(read(text, ReadOptions::new()), maze, "{text}");
+    }
+}
+
+#[test]
 fn faults_are_placed() {
     for (text, start) in [
         ("", "!1:1: there is no maze"),
@@ -80,6 +96,12 @@ fn faults_are_placed() {
         ("####\n#S.#\n#E#\n####", "!3:4: this row has fewer"),
         ("####\n#S*#\n#E.#", "!2:3: both `#` and `*`"),
         ("####\n#SE#\n#E.#", "!3:2: a maze has one start"),
+        ("#S \n## \n#E ", "!1:1: the spaces around"),
+        ("S  #\n## #\nE# #\n    ", "!1:1: the spaces around"),
+        ("    \nS##E\n####", "!2:1: the spaces around"),
+        ("S0.\n.0.\n.0E", "!1:3: both `0` and `.`"),
+        ("#####\n#S_ #\n# _E#", "!1:1: both `_` and ` `"),
+        ("S,,0\n0,,E", "!1:4: both ` ` and `0`"),
         ("+--+\n|S |\n+--+", "!1:1: walls that are lines"),
     ] {
         let error = read(text, ReadOptions::new());

@@ -53,6 +53,7 @@ fn distances_run_along_a_car() {
         "A R 2 B U 1",
         "1.AR2 2.BU1",
         "move A 2 right\nmove B 1 up",
+        "Car A: +2\nCar B: -1",
         "car,move\nA,2\nB,-1",
         "Car;Move\n\nA;+2\nB;-1\n",
     ] {
@@ -82,6 +83,7 @@ fn tiles_need_only_their_directions_or_their_numbers() {
         "5\nLDRRD",
         "L D R R D",
         "RUL2U",
+        "0 L\n0 D\n0 R\n0 R\n0 D",
         "['left', 'down', 'right', 'right', 'down']",
         "2 1 4 5 6",
         "5\n2\n1\n4\n5\n6",
@@ -102,7 +104,10 @@ fn a_list_of_boards_gives_the_moves_between_them() {
     );
     assert_eq!(read("1 2 3/4 5 6/0 7 8", "1 2 3 4 5 6 7 0 8\n1 2 3 4 5 6 7 8 0"), "7 L 8 L");
     let sized = "3\n1 2 3\n4 5 6\n7 0 8\n\n3\n1 2 3\n4 5 6\n7 8 0";
-    for text in [sized, "7 left 1 8 left 1"] {
+    let counted = format!("Minimum number of moves = 2\n{sized}");
+    let (ruled, stacked) =
+        ("1 2 3\n4 5 6\n7 0 8\n-----\n1 2 3\n4 5 6\n7 8 0", sized.replace("\n\n3", ""));
+    for text in [sized, &counted, ruled, &stacked, "7 left 1 8 left 1"] {
         assert_eq!(read("1 2 3/4 5 6/0 7 8", text), "7 L 8 L");
     }
     assert!(read("1 2 3/4 5 6/0 7 8", "2 1 3 4 5 6 7 0 8").starts_with("!1:1: no single"));
@@ -125,11 +130,14 @@ fn a_bad_move_is_placed() {
         ("A U B", "!1:5:"),
         ("1. A R\n D . 7\n2. 7 U", "!2:4:"),
         ("No solution was found", "!1:1: there is no move"),
+        ("Move 1: A R\nMove 2: B dwon", "!2:11:"),
+        ("A R\n- Move B forward 3", "!2:10:"),
         ("AR99999", "!1:2:"),
         ("[\n{\"piece\": \"A\", \"path\": \"\"}]", "!2:25:"),
     ] {
         let error = read(CARS, text);
         assert!(error.starts_with(place), "{error}");
     }
+    assert_eq!(read(CARS, "Step 1: AR1\nStep 2: ZU2\nZDL"), "A R Z UU Z DL");
     assert_eq!(read(CARS, "1. A R\nA UUU\n2. A D"), "A R A UUU A D");
 }
