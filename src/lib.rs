@@ -123,6 +123,9 @@ pub use report::embedding::Embedding;
 pub use run::cluster::Cluster;
 pub use run::options::{Options, Visited};
 pub use run::progress::{Progress, Usage};
+// For the benchmarks.
+#[doc(hidden)]
+pub use run::trace::{TracedTask, record_tasks};
 use solve::SolveOptions;
 pub use solve::bounds::Proof;
 pub use solve::{Hint, IllegalMove, Length, Solution, Status, Verdict};

@@ -56,32 +56,87 @@ impl Summary {
     pub fn unchecked_pars(&self) -> impl Iterator<Item = (Metric, u64)> {
         Metric::ALL.iter().copied().zip(self.unchecked_pars).filter(|&(_, count)| count > 0)
     }
+
+    /// Fills in a row's findings, given those that concern `earlier` rows, and counts it.
+    pub(super) fn judge(&mut self, row: &mut Row, earlier: [Option<Finding>; 2], looked_up: bool) {
+        // Storing loses a null.
+        if row.status == RowStatus::Limit && row.counts.is_none() {
+            row.best.get_or_insert(None);
+        }
+        let own = [
+            row.has_wrong_par().then_some(Finding::WrongPar),
+            row.proof.map(|_| Finding::Unsolvable),
+            (row.status == RowStatus::NoGoal && row.counts.is_none()).then_some(Finding::NoGoal),
+            (row.optimal == Some(0)).then_some(Finding::AlreadySolved),
+        ];
+        row.findings.clear();
+        row.findings.extend(own.into_iter().chain(earlier).flatten());
+        self.rows += 1;
+        self.looked_up += u64::from(looked_up);
+        self.statuses[row.status as usize] += 1;
+        row.findings.iter().for_each(|finding| self.findings[finding.kind() as usize] += 1);
+        row.notes.iter().for_each(|note| *self.notes.entry(note.kind).or_default() += 1);
+        if let Some(metric) = row.metric_to_check() {
+            self.unchecked_pars[metric as usize] += 1;
+        }
+    }
+
+    /// Adds the counts of some more rows.
+    pub(super) fn add(&mut self, more: &Self) {
+        let add = |all: &mut [u64], more: &[u64]| {
+            all.iter_mut().zip(more).for_each(|(count, more)| *count += more);
+        };
+        (self.rows, self.looked_up) = (self.rows + more.rows, self.looked_up + more.looked_up);
+        add(&mut self.statuses, &more.statuses);
+        add(&mut self.findings, &more.findings);
+        add(&mut self.unchecked_pars, &more.unchecked_pars);
+        more.notes().for_each(|(kind, count)| *self.notes.entry(kind).or_default() += count);
+    }
+}
+
+/// Finds the rows that have the fingerprint of an earlier one. It sees them in order.
+pub struct Duplicates {
+    firsts: FirstRows,
+    /// The first row that there was no memory to remember.
+    pub unchecked_from: Option<u64>,
+}
+
+impl Duplicates {
+    pub fn new(budget: &Budget) -> Self {
+        Self { firsts: FirstRows::new(budget), unchecked_from: None }
+    }
+
+    pub fn earlier(&mut self, fingerprint: Fingerprint, row: u64) -> Option<u64> {
+        let first = self.firsts.first(fingerprint, row);
+        if first.is_none() {
+            self.unchecked_from.get_or_insert(row);
+        }
+        first.filter(|&first| first != row)
+    }
 }
 
 /// Sees the rows in order.
 pub struct Audit {
-    identities: FirstRows,
-    components: FirstRows,
+    identities: Duplicates,
+    components: Duplicates,
     spacing: Option<Spacing>,
     pub summary: Summary,
 }
 
 impl Audit {
     pub fn new(budget: &Budget, spacing: Option<Spacing>) -> Self {
-        let firsts = || FirstRows::new(budget);
-        let summary = Summary::default();
-        Self { identities: firsts(), components: firsts(), spacing, summary }
+        let (identities, components) = (Duplicates::new(budget), Duplicates::new(budget));
+        Self { identities, components, spacing, summary: Summary::default() }
     }
 
     /// The row with its findings filled in.
     pub fn examine(&mut self, stored: StoredRow) -> Row {
         let StoredRow { row, picture, setup, identity, looked_up } = stored;
         let (mut row, summary) = (Row { picture, setup, ..row }, &mut self.summary);
-        let mut earlier = |firsts: &mut FirstRows, hash: Option<Fingerprint>| {
-            let first = firsts.get(hash?);
-            if first.is_none() && !firsts.remember(hash?, row.row) {
-                summary.duplicates_unchecked_from.get_or_insert(row.row);
-            }
+        let mut earlier = |seen: &mut Duplicates, hash: Option<Fingerprint>| {
+            let first = seen.earlier(hash?, row.row);
+            let unchecked = &mut summary.duplicates_unchecked_from;
+            *unchecked = unchecked.or(seen.unchecked_from);
             first
         };
         let duplicate = earlier(&mut self.identities, identity).map(|of| Finding::Duplicate { of });
@@ -95,27 +150,8 @@ impl Audit {
                 summary.near_unchecked_from.get_or_insert(row.row);
             }
         }
-        // Storing loses a null.
-        if row.status == RowStatus::Limit && row.counts.is_none() {
-            row.best.get_or_insert(None);
-        }
-        let findings = [
-            row.has_wrong_par().then_some(Finding::WrongPar),
-            row.proof.map(|_| Finding::Unsolvable),
-            (row.status == RowStatus::NoGoal && row.counts.is_none()).then_some(Finding::NoGoal),
-            (row.optimal == Some(0)).then_some(Finding::AlreadySolved),
-            duplicate.or(relative),
-            too_near.filter(|_| duplicate.is_none()),
-        ];
-        row.findings = findings.into_iter().flatten().collect();
-        summary.rows += 1;
-        summary.looked_up += u64::from(looked_up);
-        summary.statuses[row.status as usize] += 1;
-        row.findings.iter().for_each(|finding| summary.findings[finding.kind() as usize] += 1);
-        row.notes.iter().for_each(|note| *summary.notes.entry(note.kind).or_default() += 1);
-        if let Some(metric) = row.metric_to_check() {
-            summary.unchecked_pars[metric as usize] += 1;
-        }
+        let earlier = [duplicate.or(relative), too_near.filter(|_| duplicate.is_none())];
+        summary.judge(&mut row, earlier, looked_up);
         row
     }
 }

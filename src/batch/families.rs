@@ -8,8 +8,8 @@
 //! same way, by all of their puzzles together.
 
 use std::mem::replace;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use dashmap::DashMap;
@@ -51,7 +51,7 @@ pub enum Advice<'a> {
     /// Call [`TableCache::build`].
     Build(&'a TableCache, Box<TablePlan>),
     /// Another thread is building the table.
-    Wait,
+    Wait(&'a TableCache),
 }
 
 /// What some puzzles have cost so far, and their table once it is built.
@@ -80,36 +80,36 @@ pub struct Families {
     families: DashMap<Family, Arc<FamilyCache>, FxBuildHasher>,
     /// By the family without its squares.
     siblings: DashMap<Family, Arc<TableCache>, FxBuildHasher>,
+    /// The families that were met since the last were forgotten.
+    added: AtomicUsize,
     /// For the tables.
     pub budget: Budget,
 }
 
 impl Families {
     pub fn new(budget: &Budget) -> Self {
-        let (families, siblings) = Default::default();
-        Self { families, siblings, budget: budget.portion(budget.limit() / 2) }
+        let (families, siblings, added) = Default::default();
+        Self { families, siblings, added, budget: budget.portion(budget.limit() / 2) }
     }
 
-    /// Notes that a puzzle of this family is to be solved.
-    pub fn expect(&self, family: &Family) -> Arc<FamilyCache> {
+    pub fn of(&self, family: &Family) -> Arc<FamilyCache> {
         // The guard is dropped before the shard is locked again.
         let known = self.families.get(family).map(|cache| cache.clone());
-        let cache = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
+            self.added.fetch_add(1, Relaxed);
             let bare = Some(family.without_squares()).filter(|bare| bare != family);
             let siblings = bare.map(|bare| self.siblings.entry(bare).or_default().clone());
             let new = || FamilyCache { siblings, ..FamilyCache::new(family, &self.budget) }.into();
             self.families.entry(family.clone()).or_insert_with(new).clone()
-        });
-        if cache.own.table.get().is_none() {
-            cache.each().for_each(|each| _ = each.seen.fetch_add(1, Relaxed));
-        }
-        cache
+        })
     }
 
+    /// Forgets the families that have neither a table nor a task, if there are many.
     pub fn trim(&self) {
-        if self.families.len() > MOST_FAMILIES.min(self.budget.limit() / BUDGET_A_FAMILY) {
-            self.families.retain(|_, cache| cache.own.table.get().is_some());
-            self.siblings.retain(|_, cache| cache.table.get().is_some());
+        let most = MOST_FAMILIES.min(self.budget.limit() / BUDGET_A_FAMILY);
+        if self.added.fetch_update(Relaxed, Relaxed, |added| (added > most).then_some(0)).is_ok() {
+            self.families.retain(|_, it| it.built().is_some() || Arc::strong_count(it) > 1);
+            self.siblings.retain(|_, it| it.table.get().is_some() || Arc::strong_count(it) > 1);
         }
     }
 
@@ -128,6 +128,18 @@ impl FamilyCache {
             bounds: SharedBounds::new(budget.clone()),
             for_pars: Default::default(),
         }
+    }
+
+    /// Notes that a puzzle of this family is to be solved.
+    pub fn expect(&self) {
+        if self.built().is_none() {
+            self.each().for_each(|each| _ = each.seen.fetch_add(1, Relaxed));
+        }
+    }
+
+    /// Its table, once [`table`](Self::table) has found one.
+    pub fn built(&self) -> Option<&dyn AnyTable> {
+        self.own.table.get().map(|table| &**table)
     }
 
     /// Notes that a par of this family is to be checked in another metric than the batch's.
@@ -228,9 +240,13 @@ impl TableCache {
                 };
                 Some(Advice::Build(self, plan))
             }
-            TableStatus::Building => Some(Advice::Wait),
+            TableStatus::Building => Some(Advice::Wait(self)),
             _ => None,
         }
+    }
+
+    pub fn is_building(&self) -> bool {
+        matches!(*self.status(), TableStatus::Building)
     }
 
     /// Builds the table if it fits.

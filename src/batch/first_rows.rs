@@ -23,14 +23,14 @@ impl FirstRows {
         self.rows.get(&fingerprint).map(|&row| row.into())
     }
 
-    /// Keeps the first row that is given for a fingerprint. Returns whether there was room.
-    pub fn remember(&mut self, fingerprint: Fingerprint, row: u64) -> bool {
-        if self.rows.contains_key(&fingerprint) {
-            return true;
-        }
+    /// The first row with a fingerprint, which may be this `row`. Nothing if there is no room for it.
+    pub fn first(&mut self, fingerprint: Fingerprint, row: u64) -> Option<u64> {
         // While it doubles, the map holds the old table and one of twice the size.
         let is_full = self.rows.len() == self.rows.capacity();
         let fits = !is_full || self.lease.cover(self.rows.capacity() * 3 * SLOT_BYTES).is_ok();
-        fits && u32::try_from(row).is_ok_and(|row| self.rows.insert(fingerprint, row).is_none())
+        match u32::try_from(row).ok().filter(|_| fits) {
+            Some(row) => Some((*self.rows.entry(fingerprint).or_insert(row)).into()),
+            None => self.get(fingerprint),
+        }
     }
 }

@@ -1,23 +1,23 @@
-//! Turns records into tasks, a slice at a time and on any thread.
+//! Hands out the input a slice at a time, and then numbers the rows of each slice in order.
 
-use std::collections::BTreeMap;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
-use std::sync::{Mutex, MutexGuard};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::sync::{Condvar, Mutex, MutexGuard};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::audit::Duplicates;
 use super::shard_filter::ShardFilter;
 use crate::common::error::Limit;
 use crate::formats;
-use crate::formats::{InputError, Place, Record};
-use crate::puzzle::Puzzle;
+use crate::formats::{Chunk, InputError, Place, Record};
+use crate::puzzle::{Fingerprint, Puzzle};
+use crate::run::trace::{self, Event, Mark};
 use crate::search::Context;
 use crate::store::Shard;
 
-/// How long to wait for more records before solving those at hand.
+/// How long a stage waits for more, before it passes on what it has.
 pub const LINGER: Duration = Duration::from_millis(3);
 /// How often an idle stage looks for an interrupt or a checkpoint.
 pub const HEARTBEAT: Duration = Duration::from_millis(100);
@@ -35,43 +35,55 @@ pub struct Task {
     pub prefix: InputPrefix,
     /// The number of rows that this run writes before it.
     pub turn: u64,
+    /// The earlier row that it repeats, if the [`Dealer`] looks for those.
+    pub duplicate_of: Option<u64>,
     pub name: Option<String>,
     pub place: Place,
     pub puzzle: Result<Puzzle, InputError>,
 }
 
 struct Inbox {
-    records: Receiver<Record>,
-    /// One that has been waited for.
-    next: Option<Record>,
-    /// Whether the last wait for more was in vain.
-    is_dry: bool,
+    chunks: Receiver<(Chunk, Mark)>,
+    /// One that has been waited for, or the rest of one.
+    next: Option<(Chunk, Mark)>,
     taken: u64,
 }
 
+/// Some records that follow each other. Whoever takes them must [deal](Intake::deal) them.
+pub struct Slice {
+    /// The number of earlier records.
+    pub before: u64,
+    pub chunks: Vec<Chunk>,
+}
+
 /// What must see the puzzles in order.
-struct Dealer {
-    /// Slices that were parsed before an earlier one, by the rows before them.
-    early: BTreeMap<u64, Vec<Task>>,
+pub struct Dealer {
     prefix: InputPrefix,
     filter: ShardFilter,
     turns: u64,
+    duplicates: Option<Duplicates>,
 }
 
 pub struct Intake {
     inbox: Mutex<Inbox>,
     dealer: Mutex<Dealer>,
+    dealt: (Condvar, Event),
     /// Whether anybody will ask for the digest.
     is_hashed: bool,
 }
 
 impl Intake {
-    pub fn new(records: Receiver<Record>, shard: Shard, is_hashed: bool) -> Self {
-        let (early, prefix, filter) =
-            (BTreeMap::new(), InputPrefix::default(), ShardFilter::new(shard));
+    pub fn new(
+        chunks: Receiver<(Chunk, Mark)>,
+        shard: Shard,
+        is_hashed: bool,
+        duplicates: Option<Duplicates>,
+    ) -> Self {
+        let (prefix, filter) = (InputPrefix::default(), ShardFilter::new(shard));
         Self {
-            inbox: Inbox { records, next: None, is_dry: false, taken: 0 }.into(),
-            dealer: Dealer { early, prefix, filter, turns: 0 }.into(),
+            inbox: Inbox { chunks, next: None, taken: 0 }.into(),
+            dealer: Dealer { prefix, filter, turns: 0, duplicates }.into(),
+            dealt: Default::default(),
             is_hashed,
         }
     }
@@ -95,13 +107,17 @@ impl Intake {
         self.dealer().turns = 0;
     }
 
+    /// The row from which the dealer had no memory left to remember new puzzles.
+    pub fn duplicates_unchecked_from(&self) -> Option<u64> {
+        self.dealer().duplicates.as_ref()?.unchecked_from
+    }
+
     /// Waits for a record, and returns false at the end of the input.
     pub fn wait(&self, context: &Context) -> Result<bool, Limit> {
         let inbox = &mut *self.inbox();
-        inbox.is_dry = false;
         context.check()?;
         while inbox.next.is_none() {
-            match inbox.records.recv_timeout(HEARTBEAT) {
+            match inbox.chunks.recv_timeout(HEARTBEAT) {
                 Err(RecvTimeoutError::Disconnected) => return Ok(false),
                 other => inbox.next = other.ok(),
             }
@@ -110,71 +126,75 @@ impl Intake {
         Ok(true)
     }
 
-    /// Takes at `most` so many records, and none beyond the row `last`. Returns nothing if there are
-    /// none at hand, and otherwise some of this shard's tasks, whose turns follow each other.
-    pub fn take(&self, most: usize, last: u64) -> Option<Vec<Task>> {
-        let (before, records) = self.inbox().take(most, last)?;
-        let parsed = records.into_iter().map(|record| self.parse(&record)).collect();
-        Some(self.dealer().deal(before, parsed))
+    /// Takes at `most` so many of the records at hand, and none beyond the row `last`.
+    pub fn take(&self, most: usize, last: u64) -> Option<Slice> {
+        let Inbox { chunks: incoming, next, taken } = &mut *self.inbox();
+        let (before, mut chunks, mut newest) = (*taken, Vec::new(), Mark::default());
+        let last = last.min(before + most as u64);
+        while *taken < last
+            && let Some((mut chunk, mark)) = next.take().or_else(|| incoming.try_recv().ok())
+        {
+            *next = chunk.split_off((last - *taken) as usize).map(|rest| (rest, mark));
+            (*taken, newest) = (*taken + chunk.count() as u64, mark);
+            chunks.push(chunk);
+        }
+        trace::after(newest);
+        (!chunks.is_empty()).then_some(Slice { before, chunks })
     }
 
     /// Until it is dealt, the task's digest is the hash of its puzzle alone.
-    fn parse(&self, record: &Record) -> Task {
+    pub fn parse(&self, record: &Record) -> Task {
         let puzzle = record.parse();
         let name = puzzle.as_ref().map_or_else(|_| record.name(), |puzzle| puzzle.name.clone());
         // Not the place, so that each machine of a job array may have the file where it likes.
         let text = || puzzle.as_ref().map_or_else(|error| error.cause().into(), formats::to_json);
         let digest = if self.is_hashed { xxh3_64_with_seed(text().as_bytes(), 0) } else { 0 };
-        Task {
-            prefix: InputPrefix { rows: 0, digest },
-            turn: 0,
-            name,
-            place: record.place(),
-            puzzle,
-        }
+        let (prefix, place) = (InputPrefix { rows: 0, digest }, record.place());
+        Task { prefix, turn: 0, duplicate_of: None, name, place, puzzle }
     }
-}
 
-impl Inbox {
-    /// Some records, and the number before them.
-    fn take(&mut self, most: usize, last: u64) -> Option<(u64, Vec<Record>)> {
-        let (before, most) =
-            (self.taken, last.saturating_sub(self.taken).min(most as u64) as usize);
-        let until = Instant::now() + if self.is_dry { Duration::ZERO } else { LINGER };
-        let mut taken = Vec::with_capacity(most);
-        taken.extend(self.next.take_if(|_| most > 0));
-        while taken.len() < most {
-            match self.records.try_recv() {
-                Ok(record) => taken.push(record),
-                // To block would make the reader wake this thread for each record, which costs more
-                // than solving it from a table.
-                Err(TryRecvError::Empty) if Instant::now() < until => thread::sleep(LINGER / 16),
-                Err(_) => break,
-            }
-        }
-        self.is_dry |= taken.len() < most;
-        self.taken += taken.len() as u64;
-        (!taken.is_empty()).then_some((before, taken))
+    /// Lends out the dealer when the slice's turn has come. The earlier slices are only being parsed,
+    /// so that is soon.
+    pub fn deal(&self, slice: &Slice, deal: &mut dyn FnMut(&mut Dealer)) {
+        let is_early = |dealer: &mut Dealer| dealer.prefix.rows < slice.before;
+        let mut dealer = self.dealt.0.wait_while(self.dealer(), is_early).expect("no panic");
+        self.dealt.1.wait();
+        deal(&mut dealer);
+        self.dealt.1.signal();
+        drop(dealer);
+        self.dealt.0.notify_all();
+    }
+
+    /// Takes, parses and deals a slice. Returns those of its tasks that are this shard's.
+    pub fn tasks(&self, most: usize, last: u64) -> Option<Vec<Task>> {
+        let slice = self.take(most, last)?;
+        let records = slice.chunks.iter().cloned().flat_map(Chunk::into_records);
+        let mut tasks = Vec::from_iter(records.map(|record| self.parse(&record)));
+        self.deal(&slice, &mut |dealer| tasks.retain_mut(|task| dealer.deal(task, None)));
+        Some(tasks)
     }
 }
 
 impl Dealer {
-    /// Whoever brings the slice that is due also gets those that came early.
-    fn deal(&mut self, before: u64, slice: Vec<Task>) -> Vec<Task> {
-        self.early.insert(before, slice);
-        let mut dealt = Vec::new();
-        while let Some(mut slice) = self.early.remove(&self.prefix.rows) {
-            slice.retain_mut(|task| {
-                let digest =
-                    xxh3_64_with_seed(&task.prefix.digest.to_le_bytes(), self.prefix.digest);
-                self.prefix = InputPrefix { rows: self.prefix.rows + 1, digest };
-                (task.prefix, task.turn) = (self.prefix, self.turns);
-                let is_taken = self.filter.takes(task.puzzle.as_ref().ok());
-                self.turns += u64::from(is_taken);
-                is_taken
-            });
-            if dealt.is_empty() { dealt = slice } else { dealt.append(&mut slice) }
-        }
-        dealt
+    /// Numbers the next task, and returns whether it is this shard's.
+    pub fn deal(&mut self, task: &mut Task, identity: Option<Fingerprint>) -> bool {
+        let digest = xxh3_64_with_seed(&task.prefix.digest.to_le_bytes(), self.prefix.digest);
+        self.prefix = InputPrefix { rows: self.prefix.rows + 1, digest };
+        (task.prefix, task.turn) = (self.prefix, self.turns);
+        task.duplicate_of = identity.and_then(|identity| self.earlier(identity));
+        let is_taken = self.filter.takes(task.puzzle.as_ref().ok());
+        self.turns += u64::from(is_taken);
+        is_taken
+    }
+
+    /// Counts a row that needs no task, in a batch that has no shards and no digest. Returns the
+    /// earlier row that it repeats.
+    pub fn pass(&mut self, identity: Fingerprint) -> Option<u64> {
+        (self.prefix.rows, self.turns) = (self.prefix.rows + 1, self.turns + 1);
+        self.earlier(identity)
+    }
+
+    fn earlier(&mut self, identity: Fingerprint) -> Option<u64> {
+        self.duplicates.as_mut()?.earlier(identity, self.prefix.rows)
     }
 }

@@ -128,7 +128,7 @@ pub fn ledger(
             && intake.dealt().0.rows < old.row.row
             && intake.wait(&query.context)?
         {
-            task = intake.take(1, old.row.row).and_then(|mut tasks| tasks.pop());
+            task = intake.tasks(1, old.row.row).and_then(|mut tasks| tasks.pop());
         }
         let task = task.filter(|task| task.prefix.rows == old.row.row).ok_or_else(differs)?;
         let is_same = task.puzzle.as_ref().map_or(old.identity.is_none(), |puzzle| {

@@ -1,8 +1,8 @@
 //! Whole collections: solved in parallel, audited, and reported in input order.
 //!
-//! One thread cuts the inputs into records, the pool solves them a chunk at a time, and another
-//! thread puts the rows back in order. The queues between them are bounded, so memory does not grow
-//! with the input.
+//! One thread cuts the inputs into chunks. The pool parses, solves and, where it can, audits and
+//! prints them, and another thread puts the rows back in order. The queues between them are bounded,
+//! so memory does not grow with the input.
 //!
 //! ```
 //! use klotski::Options;
@@ -23,8 +23,10 @@
 mod audit;
 mod backlog;
 mod families;
+mod finished;
 mod first_rows;
 mod intake;
+mod look_ups;
 pub(crate) mod merge;
 mod migrate;
 mod pipeline;
@@ -37,6 +39,7 @@ mod solver;
 mod spacing;
 
 pub use audit::Summary;
+pub use finished::RowPrinter;
 pub use row::{Finding, FindingKind, Row, RowStatus};
 pub use run::RowSink;
 pub use settings::Batch;

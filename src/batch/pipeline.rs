@@ -8,28 +8,38 @@ use std::thread;
 
 use serde::{Deserialize, Serialize};
 
+use super::audit::{Duplicates, Summary};
 use super::backlog::Backlog;
 use super::families::Families;
+use super::finished::{FinishedRows, RowPrinter};
 use super::intake::{HEARTBEAT, InputPrefix, Intake, LINGER};
 use super::migrate;
-use super::rounds::{FinishedRows, Rounds};
+use super::rounds::{Rounds, Window};
 use super::row::StoredRow;
 use super::settings::Request;
 use super::solver::Solver;
 use crate::common::error::{Error, Limit, Stop};
 use crate::engine::Query;
-use crate::formats::Record;
+use crate::formats::Chunk;
 use crate::run::memory::KIB;
 use crate::run::parallel;
+use crate::run::trace::{self, Mark};
 use crate::search::{Context, Storage};
 use crate::store::{Ledger, STATE_LIMIT, Shard};
 
 /// The records that a thread reads past at a time.
 const SKIPPED_AT_ONCE: usize = 16;
+/// The most tasks that may wait. They show which tables are worth building.
+const MOST_TASKS: usize = 8192;
+/// So many printed rows take the memory of one task.
+const LINES_A_TASK: usize = 16;
 
 /// The last stage. It takes the rows in input order, on one thread.
 pub trait Outlet: Send {
     fn push(&mut self, row: StoredRow) -> Result<(), Stop>;
+    /// Takes the `text` of some rows that the workers have audited and printed.
+    fn push_printed(&mut self, text: &[u8], counts: &Summary) -> Result<(), Stop>;
+
     /// No row is ready, which is a good time to flush.
     fn idle(&mut self) -> Result<(), Stop>;
 }
@@ -42,14 +52,22 @@ struct Resumption {
     limits: Vec<(Limit, String)>,
 }
 
-/// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input.
+/// What it takes for the workers to audit and print their rows.
+pub struct Printing {
+    pub printer: RowPrinter,
+    pub duplicates: Duplicates,
+}
+
+/// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input, and the
+/// row from which the workers could not check for duplicates.
 pub fn run(
-    records: impl Iterator<Item = Record> + Send + 'static,
+    chunks: Box<dyn Iterator<Item = Chunk> + Send>,
+    printing: Option<Printing>,
     request: Request,
     query: &Query,
     backlog: &Backlog,
     outlet: &mut dyn Outlet,
-) -> Result<InputPrefix, Stop> {
+) -> Result<(InputPrefix, Option<u64>), Stop> {
     let context = &query.context;
     // Apart from their exits, the puzzles and rows on their way are not leased one by one.
     let each = if request.batch.explore {
@@ -59,15 +77,19 @@ pub fn run(
     } else {
         4 * KIB
     };
-    let window = (context.budget.limit() / 8 / each).clamp(1, 8192);
-    let _lease = context.budget.lease(window * each)?;
-
-    let (reading, inbox) = sync_channel(window);
+    // The lease is the same on any threads, so that what fits beside it is too.
+    let tasks = (context.budget.limit() / 8 / each).clamp(1, MOST_TASKS);
+    let _lease = context.budget.lease(tasks * each)?;
+    let is_light = printing.is_some() && !request.batch.solutions;
+    let rows = tasks * if is_light { rayon::current_num_threads().min(LINES_A_TASK) } else { 1 };
+    let (reading, inbox) = sync_channel(tasks.div_ceil(2));
     // Not joined: it may be blocked on a terminal for good.
-    let read = move || read(records, &reading);
+    let began = trace::mark();
+    let read = move || read(chunks, began, &reading);
     thread::Builder::new().spawn(read).map_err(Error::threads)?;
     let is_hashed = request.shard.is_some() || context.storage.is_some();
-    let intake = &Intake::new(inbox, request.shard.unwrap_or(Shard::WHOLE), is_hashed);
+    let (printer, duplicates) = printing.map(|it| (it.printer, it.duplicates)).unzip();
+    let intake = &Intake::new(inbox, request.shard.unwrap_or(Shard::WHOLE), is_hashed, duplicates);
 
     let resume = |storage| resume(storage, request, query, intake, outlet);
     let ledger = context.storage.as_ref().map(resume).transpose()?;
@@ -77,24 +99,32 @@ pub fn run(
     thread::scope(|scope| {
         let write = move || write(receive, done, ledger, Writing(backlog), outlet);
         let writer = thread::Builder::new().spawn_scoped(scope, write).map_err(Error::threads)?;
-        let solver = Solver { request, query, families: Families::new(&context.budget), backlog };
-        let deliver = move |rows| send.send(rows).or(Err(Limit::Interrupted.into()));
-        let solved = Rounds::new(solver, intake, window, &deliver).run();
+        let (families, is_printed) = (Families::new(&context.budget), printer.is_some());
+        let solver = Solver { request, query, families, backlog, is_printed };
+        let deliver =
+            move |rows| send.send((rows, trace::mark())).or(Err(Limit::Interrupted.into()));
+        let solved =
+            Rounds::new(solver, intake, Window { tasks, rows }, printer.as_ref(), &deliver).run();
         drop(deliver);
         // If the writer failed, that is why the solver stopped.
         writer.join().expect("no panic")?;
-        solved.map(|()| intake.dealt().0)
+        solved.map(|()| (intake.dealt().0, intake.duplicates_unchecked_from()))
     })
 }
 
-/// Sends every record, unless the batch ends first.
-fn read(records: impl Iterator<Item = Record>, to: &SyncSender<Record>) -> Option<()> {
-    for record in records {
-        match to.try_send(record) {
-            Err(TrySendError::Full(record)) => {
-                // To block at once would wake this thread for every record that is taken.
+/// Sends every chunk, unless the batch ends first.
+fn read(
+    chunks: impl Iterator<Item = Chunk>,
+    began: Mark,
+    to: &SyncSender<(Chunk, Mark)>,
+) -> Option<()> {
+    trace::begin(&[began]);
+    for chunk in chunks {
+        match to.try_send((chunk, trace::mark())) {
+            Err(TrySendError::Full(chunk)) => {
+                // To block at once would wake this thread for every chunk that is taken.
                 thread::sleep(LINGER / 2);
-                to.send(record).ok()?;
+                to.send(chunk).ok()?;
             }
             other => other.ok()?,
         }
@@ -106,7 +136,7 @@ fn read(records: impl Iterator<Item = Record>, to: &SyncSender<Record>) -> Optio
 fn skip(intake: &Intake, rows: u64, context: &Context) -> Result<InputPrefix, Limit> {
     while intake.dealt().0.rows < rows && intake.wait(context)? {
         parallel::times(rayon::current_num_threads(), &|| {
-            while context.check().is_ok() && intake.take(SKIPPED_AT_ONCE, rows).is_some() {}
+            while context.check().is_ok() && intake.tasks(SKIPPED_AT_ONCE, rows).is_some() {}
         });
         context.check()?;
     }
@@ -168,7 +198,7 @@ impl Drop for Writing<'_> {
 }
 
 fn write(
-    finished: Receiver<FinishedRows>,
+    finished: Receiver<(FinishedRows, Mark)>,
     mut done: Resumption,
     mut ledger: Option<Ledger>,
     writing: Writing,
@@ -176,21 +206,30 @@ fn write(
 ) -> Result<(), Stop> {
     let (mut early, mut turn) = (BTreeMap::new(), 0);
     loop {
-        let mut next = finished.recv_timeout(LINGER);
+        let mut next = finished.try_recv().or_else(|_| {
+            // To block at once would make the workers wake this thread for every row.
+            thread::sleep(LINGER / 8);
+            finished.recv_timeout(LINGER)
+        });
         if matches!(next, Err(RecvTimeoutError::Timeout)) {
             outlet.idle()?;
             next = finished.recv_timeout(HEARTBEAT);
         }
         match next {
-            Ok(FinishedRows { first_turn, rows }) => _ = early.insert(first_turn, rows),
+            Ok(next) => _ = early.insert(next.0.first_turn, next),
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,
         }
-        while let Some(rows) = early.remove(&turn) {
-            for (entry, prefix) in rows {
+        while let Some((next, mark)) = early.remove(&turn) {
+            trace::after(mark);
+            turn += next.count();
+            for (entry, prefix) in next.rows {
                 ledger.as_mut().map_or(Ok(()), |ledger| ledger.push(&entry))?;
-                (turn, done.prefix) = (turn + 1, prefix);
+                done.prefix = prefix;
                 outlet.push(entry)?;
+            }
+            if next.printed.rows > 0 {
+                outlet.push_printed(&next.text, &next.printed)?;
             }
             writing.0.advance(turn);
         }

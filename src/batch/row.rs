@@ -246,6 +246,34 @@ pub struct Row {
 }
 
 impl Row {
+    pub(super) fn blank(metric: Metric) -> Self {
+        Self {
+            row: 0,
+            name: None,
+            source: String::new(),
+            metric,
+            status: RowStatus::Invalid,
+            optimal: None,
+            par: None,
+            par_metric: None,
+            par_optimal: None,
+            component: None,
+            notes: Vec::new(),
+            findings: Vec::new(),
+            error: None,
+            limit: None,
+            no_solution_within: None,
+            proof: None,
+            best: None,
+            worked: None,
+            counts: None,
+            exits: None,
+            statistics: None,
+            picture: String::new(),
+            setup: None,
+        }
+    }
+
     /// An optimal solution, if there is one and the batch gives solutions.
     pub fn solution(&self) -> Option<&[Move]> {
         self.worked.as_ref()?.solution.as_deref()

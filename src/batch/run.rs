@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::audit::{Audit, Summary};
+use super::audit::{Audit, Duplicates, Summary};
 use super::backlog::Backlog;
+use super::finished::RowPrinter;
 use super::pipeline;
-use super::pipeline::Outlet;
+use super::pipeline::{Outlet, Printing};
 use super::row::{Row, StoredRow};
 use super::settings::{Batch, BatchPart, Request};
 use super::spacing::Spacing;
 use crate::common::error::{Error, Stop};
 use crate::engine::Query;
-use crate::formats::Record;
+use crate::formats::Chunk;
 use crate::run::options::Options;
 use crate::run::progress::Progress;
 use crate::search::Context;
@@ -33,6 +34,22 @@ pub trait RowSink: Send {
     /// An error ends the batch.
     fn idle(&mut self) -> io::Result<()> {
         Ok(())
+    }
+
+    /// How to print a row, if that is all that the sink does with one. The workers may then print
+    /// their own rows, which come to [`push_printed`](Self::push_printed) instead.
+    fn printer(&self) -> Option<RowPrinter> {
+        None
+    }
+
+    /// Takes the `text` of the next rows, up to the row `last`.
+    ///
+    /// # Errors
+    ///
+    /// An error ends the batch.
+    fn push_printed(&mut self, text: &[u8], last: u64) -> io::Result<()> {
+        _ = (text, last);
+        Err(io::ErrorKind::Unsupported.into())
     }
 
     /// The most bytes that the sink will hold. The batch leaves it so many under the ceiling.
@@ -65,6 +82,13 @@ impl Outlet for Auditor<'_, '_> {
         Ok(self.sink.push(self.audit.examine(row)).map_err(Error::output)?)
     }
 
+    fn push_printed(&mut self, text: &[u8], counts: &Summary) -> Result<(), Stop> {
+        self.audit.summary.add(counts);
+        let done = self.audit.summary.rows;
+        self.context.report(Progress { done, ..Progress::default() });
+        Ok(self.sink.push_printed(text, done).map_err(Error::output)?)
+    }
+
     fn idle(&mut self) -> Result<(), Stop> {
         self.file.iter_mut().try_for_each(ShardWriter::flush).map_err(Error::output)?;
         Ok(self.sink.idle().map_err(Error::output)?)
@@ -72,7 +96,7 @@ impl Outlet for Auditor<'_, '_> {
 }
 
 impl Batch {
-    /// Solves and audits the records, and hands a row for each to `sink` as soon as it and those
+    /// Solves and audits the records, which may come in [chunks](crate::formats::chunks). It hands a row for each to `sink` as soon as it and those
     /// before it are known. A puzzle that is invalid or reaches a limit gets a row that says so,
     /// and the batch goes on.
     ///
@@ -81,11 +105,11 @@ impl Batch {
     /// If the sink fails, or the work folder cannot be used.
     pub fn run(
         self,
-        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+        records: impl IntoIterator<Item: Into<Chunk> + 'static, IntoIter: Send + 'static>,
         options: &Options,
         sink: &mut dyn RowSink,
     ) -> Result<Summary, Error> {
-        let records = Box::new(records.into_iter());
+        let records = Box::new(records.into_iter().map(Into::into));
         options.run(|query| self.run_with(records, None, options, &query, sink))?
     }
 
@@ -97,20 +121,20 @@ impl Batch {
     /// If the sink or the file fails, or the work folder cannot be used.
     pub fn run_shard(
         self,
-        records: impl IntoIterator<Item = Record, IntoIter: Send + 'static>,
+        records: impl IntoIterator<Item: Into<Chunk> + 'static, IntoIter: Send + 'static>,
         shard: Shard,
         file: &mut (dyn Write + Send),
         options: &Options,
         sink: &mut dyn RowSink,
     ) -> Result<Summary, Error> {
         let (records, part) =
-            (Box::new(records.into_iter()), Some((shard, ShardWriter::new(file))));
+            (Box::new(records.into_iter().map(Into::into)), Some((shard, ShardWriter::new(file))));
         options.run(|query| self.run_with(records, part, options, &query, sink))?
     }
 
     pub(crate) fn run_with(
         self,
-        records: Box<dyn Iterator<Item = Record> + Send>,
+        records: Box<dyn Iterator<Item = Chunk> + Send>,
         part: Option<(Shard, ShardFile)>,
         options: &Options,
         whole: &Query,
@@ -133,10 +157,17 @@ impl Batch {
             Context { budget: budget.clone(), max_states: context.max_states, ..context.aside() };
         let spacing = Spacing::new(self.apart, query.metric, options.timeout, around)?;
         let audit = Audit::new(&budget, spacing);
+        // The other findings need the results of earlier rows, and stored rows need their boards.
+        let is_plain = !batch.boards && !batch.explore && batch.apart == 0;
+        let printing = sink.printer().filter(|_| is_plain);
+        let printing =
+            printing.map(|printer| Printing { printer, duplicates: Duplicates::new(&budget) });
         let mut auditor = Auditor { audit, file, sink, context };
 
-        match pipeline::run(records, request, &query, &backlog, &mut auditor) {
-            Ok(input) => {
+        match pipeline::run(records, printing, request, &query, &backlog, &mut auditor) {
+            Ok((input, unchecked)) => {
+                let own = &mut auditor.audit.summary.duplicates_unchecked_from;
+                *own = own.or(unchecked);
                 if let Some((shard, file)) = shard.zip(auditor.file) {
                     let mut job = request.job(&query);
                     job.insert("input".into(), format!("{:016x}", input.digest));

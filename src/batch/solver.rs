@@ -1,12 +1,13 @@
 //! Turns one task into a row.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use super::backlog::Backlog;
-use super::families::{Advice, Families, FamilyCache};
+use super::families::{Advice, Families, FamilyCache, TableCache};
 use super::intake::Task;
-use super::row::{Row, RowStatus, SolutionRecord, StoredRow};
+use super::row::{Row, SolutionRecord, StoredRow};
 use super::settings::Request;
 use crate::common::error::{Limit, Stop};
 use crate::engine::Query;
@@ -25,13 +26,17 @@ pub struct Solver<'a> {
     pub query: &'a Query,
     pub families: Families,
     pub backlog: &'a Backlog,
+    /// Whether the workers print the rows. The dealer then finds the duplicates.
+    pub is_printed: bool,
 }
 
 /// What came of a first attempt at a task.
-pub enum Attempted {
+pub enum Attempted<'a> {
     Done(Box<StoredRow>),
     /// Another thread is building its table.
-    Waits,
+    Waits(&'a TableCache),
+    /// It has built a table, or found that it does not fit, and is to be attempted again.
+    Built(&'a TableCache),
     LackedMemory,
 }
 
@@ -41,23 +46,30 @@ fn puzzle_of(task: &Task) -> &Puzzle {
 }
 
 impl Solver<'_> {
-    /// The row of a task that is invalid or has a table. For any other, the cache of its family.
-    pub fn answer_at_once(&self, task: &Task) -> Result<StoredRow, Arc<FamilyCache>> {
+    /// The row of a task that is invalid or has a table. For any other, the cache of its family,
+    /// which the caller may have `known`.
+    pub fn answer_at_once(
+        &self,
+        task: &Task,
+        known: Option<&Arc<FamilyCache>>,
+    ) -> Result<StoredRow, Arc<FamilyCache>> {
         let Ok(puzzle) = &task.puzzle else { return Ok(self.blank(task)) };
-        let cache = self.families.expect(&puzzle.family);
+        let cache =
+            known.map_or_else(|| Cow::Owned(self.families.of(&puzzle.family)), Cow::Borrowed);
+        cache.expect();
         let is_all = puzzle.par_metric.is_none_or(|metric| metric == self.query.metric);
         match cache.table(&puzzle.family, self.query).filter(|_| is_all) {
             Some(table) => Ok(self.look_up(task, &cache, table)),
-            None => Err(cache),
+            None => Err(cache.into_owned()),
         }
     }
 
-    pub fn attempt(
+    pub fn attempt<'c>(
         &self,
         task: &Task,
-        cache: &FamilyCache,
+        cache: &'c FamilyCache,
         context: &Context,
-    ) -> Result<Attempted, Stop> {
+    ) -> Result<Attempted<'c>, Stop> {
         let (puzzle, context) = (puzzle_of(task), &self.with_deadline(context));
         // A table would prove what a search only finds, and whether there is one depends on timing.
         let needs_search = self.request.batch.explore || self.query.any_solution;
@@ -68,10 +80,10 @@ impl Solver<'_> {
         let row = match advice {
             Advice::LookUp(table) => Some(self.look_up(task, cache, table)),
             Advice::Search => self.search(task, puzzle, cache, context, Concurrency::Shared)?,
-            Advice::Wait => return Ok(Attempted::Waits),
+            Advice::Wait(table) => return Ok(Attempted::Waits(table)),
             Advice::Build(builder, plan) => {
                 builder.build(&plan, &self.families, &self.query.with(context.clone()));
-                return self.attempt(task, cache, context);
+                return Ok(Attempted::Built(builder));
             }
         };
         let row = self.check_par(row, puzzle, cache, context, Concurrency::Shared)?;
@@ -210,32 +222,13 @@ impl Solver<'_> {
 
     /// The row of an invalid puzzle, and the start of any other.
     fn blank(&self, task: &Task) -> StoredRow {
-        let row = Row {
+        StoredRow::new(Row {
             row: task.prefix.rows,
             name: task.name.clone(),
             source: Place { column: None, ..task.place.clone() }.to_string(),
-            metric: self.query.metric,
-            status: RowStatus::Invalid,
-            optimal: None,
-            par: None,
-            par_metric: None,
-            par_optimal: None,
-            component: None,
-            notes: Vec::new(),
-            findings: Vec::new(),
             error: task.puzzle.as_ref().err().map(InputError::to_string),
-            limit: None,
-            no_solution_within: None,
-            proof: None,
-            best: None,
-            worked: None,
-            counts: None,
-            exits: None,
-            statistics: None,
-            picture: String::new(),
-            setup: None,
-        };
-        StoredRow::new(row)
+            ..Row::blank(self.query.metric)
+        })
     }
 
     fn entry(
@@ -277,7 +270,7 @@ impl Solver<'_> {
             },
             picture: if keeps_board { puzzle.board().join("\n") } else { String::new() },
             setup: keeps_board.then(|| Setup::of(puzzle).into()),
-            identity: Some(cache.hasher.identity(&puzzle.start.0)),
+            identity: (!self.is_printed).then(|| cache.hasher.identity(&puzzle.start.0)),
             looked_up: false,
         }
     }

@@ -60,7 +60,7 @@ impl Spacing {
         let near = around.all().iter().filter_map(|&layout| claimed.get(layout)).min();
         Spaced {
             near,
-            is_checked: around.inner().iter().all(|&layout| claimed.remember(layout, row)),
+            is_checked: around.inner().iter().all(|&layout| claimed.first(layout, row).is_some()),
         }
     }
 }

@@ -25,6 +25,8 @@ mod notations;
 
 mod record;
 
+mod chunk;
+
 mod split;
 
 mod read;
@@ -41,10 +43,12 @@ mod write;
 mod tests;
 
 pub use argument::looks_inline;
+pub use chunk::Chunk;
+pub(crate) use chunk::ListedCode;
 pub use error::{InputError, Place};
 pub use maze::maze;
 pub use options::{Format, ReadOptions, Remedy, TileGoal};
-pub use read::{inline, only, records};
+pub use read::{chunks, inline, only, records};
 pub use record::Record;
 pub use solution::{solution, transcript};
 pub use write::{to_json, to_pieces, to_text};

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::io::Read;
 use std::str::FromStr;
 
+use super::chunk::Chunk;
 use super::error::{InputError, Place, SEE_FORMATS};
 use super::options::{ReadOptions, Remedy};
 use super::record::{Container, Record, RecordText};
@@ -33,13 +34,22 @@ pub fn records<'a, R: Read + Send + 'a>(
     input: R,
     options: ReadOptions,
 ) -> impl Iterator<Item = Record> + Send + use<'a, R> {
+    chunks(file, input, options).flat_map(Chunk::into_records)
+}
+
+/// The same records, with the lines of a list in chunks. A [batch](crate::batch) reads those sooner.
+pub fn chunks<'a, R: Read + Send + 'a>(
+    file: &str,
+    input: R,
+    options: ReadOptions,
+) -> impl Iterator<Item = Chunk> + Send + use<'a, R> {
     let input: Box<dyn Read + Send + 'a> = Box::new(input);
     once_if_unknown(Splitter::new(file, input, options))
 }
 
 /// Lets an input that is all in an unknown format say so once, and not for every paragraph. The
 /// later refusals are held back, and handed out after all if a puzzle or a near miss follows.
-fn once_if_unknown(mut records: impl Iterator<Item = Record>) -> impl Iterator<Item = Record> {
+fn once_if_unknown(mut records: Splitter<impl Read>) -> impl Iterator<Item = Chunk> {
     let is_unknown = |record: &Record, is_first: bool| match record.parse() {
         Err(error) => error.cause().ends_with(SEE_FORMATS),
         // A stray word or bracket is a valid board, in which nothing can move.
@@ -52,9 +62,12 @@ fn once_if_unknown(mut records: impl Iterator<Item = Record>) -> impl Iterator<I
             is_in_doubt = held.len() < MAX_HELD && is_unknown(&record, false);
             held.push_back(record);
         }
+        if let Some(chunk) = held.is_empty().then(|| records.plain_lines()).flatten() {
+            return Some(chunk);
+        }
         let record = held.pop_front().or_else(|| records.next())?;
         is_in_doubt = std::mem::take(&mut is_first) && is_unknown(&record, true);
-        Some(record)
+        Some(record.into())
     })
     .fuse()
 }

@@ -16,10 +16,10 @@ use crate::common::error::{Error, Limit, Stop};
 use crate::engine::Query;
 use crate::run::memory::Lease;
 use crate::run::progress::Progress;
-use crate::search::schedule::{Attempt, Concurrency, run_all};
+use crate::search::schedule::{Attempt, Concurrency, run_sized};
 use crate::search::{Context, Storage};
 use crate::store::{Command, Job, Ledger, Shard, job};
-use crate::tables::{FamilyCount, Tiler, prefers_sets};
+use crate::tables::{FamilyCount, Tiler, prefers_sets, search_bytes};
 
 /// Counting stops here, after about a second, which is far beyond any census that could finish.
 const MOST_NODES: usize = 1 << 21;
@@ -51,6 +51,11 @@ fn uncounted(limit: Limit, least: u128) -> CensusError {
 
 fn layouts(group: &[&Counted]) -> u128 {
     group.iter().map(|(_, count)| count.layouts).sum()
+}
+
+/// Roughly what the search of a group takes.
+fn bytes(group: &[&Counted], context: &Context) -> usize {
+    search_bytes(&group[0].1, layouts(group), context).try_into().unwrap_or(usize::MAX)
 }
 
 impl CensusPlan {
@@ -165,7 +170,9 @@ impl CensusPlan {
         let report = |done| query.context.report(Progress { done, total, ..Progress::default() });
         report(0);
         let quiet = Context { progress: None, ..query.context.clone() };
-        run_all(groups, &quiet, |group, context, concurrency| {
+        let sizes = Vec::from_iter(groups.iter().map(|group| bytes(group, &quiet)));
+        run_sized(&sizes, &quiet, &|index, context, concurrency| {
+            let group = &groups[index];
             match work(group, &query.with(context.clone()), concurrency) {
                 Err(Stop::Limit(Limit::Memory)) if concurrency == Concurrency::Shared => {
                     return Ok(Attempt::Later);

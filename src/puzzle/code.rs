@@ -11,7 +11,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::draft::Drawing;
-use super::family::{Family, Floor};
+use super::family::{Family, Floor, Layout};
 use super::geometry::{Cell, Size};
 use crate::common::bits::Bits;
 
@@ -172,6 +172,24 @@ impl Code {
         marks.chunks(4).map(Vec::from).collect()
     }
 
+    /// Makes `layout` this one. Returns the numbers of squares and of tall and wide dominoes, which
+    /// are the same just for the codes of one family.
+    pub fn write_layout(self, layout: &mut Layout) -> [u8; 3] {
+        let (mut covered, mut corners) = (BLOCK << self.block(), [0u32; 4]);
+        for tile in self.tiles() {
+            let corner = !covered & (covered + 1) & FULL;
+            corners[tile as usize] |= corner;
+            covered |= corner * [1, 0b11, 0b1_0001, 1][tile as usize];
+        }
+        let kinds = [CodeSymbol::Square, CodeSymbol::Tall, CodeSymbol::Wide];
+        let kinds = kinds.map(|kind| corners[kind as usize]);
+        layout.0.clear();
+        for corners in kinds.into_iter().chain([1 << self.block()]) {
+            layout.0.extend(corners.indices().map(|cell| Cell(cell as u16)));
+        }
+        kinds.map(|corners| corners.count_ones() as u8)
+    }
+
     /// Fills the board with the tiles that `next` picks, if they fit and leave two cells empty.
     fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<CodeSymbol>) -> Option<Self> {
         let mut prefix = Prefix::with_block_at(block)?;
@@ -264,6 +282,10 @@ mod tests {
             let code = Code::from_short(&short).unwrap();
             assert_eq!(code.short(), short);
             assert_eq!(code_of(&code.to_string()), Some(code));
+            let (puzzle, mut layout) =
+                (code.to_string().parse::<Puzzle>().unwrap(), Layout::default());
+            code.write_layout(&mut layout);
+            assert_eq!(layout, puzzle.start);
             assert!(last.replace(code) < Some(code));
         }
     }

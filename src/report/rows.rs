@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::csv::{drawing, inert, io_error};
-use crate::batch::{Batch, Row, RowSink};
+use crate::batch::{Batch, Row, RowPrinter, RowSink};
 use crate::puzzle::Move;
 
 /// A way to write the rows of a batch.
@@ -22,15 +22,41 @@ fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-enum Destination<W: Write> {
-    Csv(Box<csv::Writer<W>>),
-    Array(W),
-    Lines(W),
+fn csv_line(cells: impl IntoIterator<Item: AsRef<[u8]>>, out: &mut dyn Write) -> io::Result<()> {
+    let mut table = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Unflushed(out));
+    table.write_record(cells).map_err(io_error)?;
+    table.flush()
+}
+
+/// Keeps a line's own writer from flushing the whole output.
+struct Unflushed<'a>(&'a mut dyn Write);
+
+impl Write for Unflushed<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// A row of an array starts with a line end, before which its comma or the bracket is written.
+fn print(row: &Row, format: RowFormat, batch: Batch, out: &mut impl Write) -> io::Result<()> {
+    match format {
+        RowFormat::Csv => csv_line(csv_cells(row, batch), out),
+        RowFormat::Json => out.write_all(b"\n").and_then(|()| Ok(serde_json::to_writer(out, row)?)),
+        RowFormat::Jsonl => {
+            serde_json::to_writer(&mut *out, row)?;
+            out.write_all(b"\n")
+        }
+    }
 }
 
 /// Writes the rows of a batch as they arrive. Nothing is written before the first.
 pub struct RowWriter<W: Write> {
-    to: Destination<W>,
+    out: W,
+    format: RowFormat,
     batch: Batch,
     has_begun: bool,
 }
@@ -38,12 +64,16 @@ pub struct RowWriter<W: Write> {
 impl<W: Write> RowWriter<W> {
     /// The `batch` decides the columns of CSV.
     pub fn new(out: W, format: RowFormat, batch: Batch) -> Self {
-        let to = match format {
-            RowFormat::Csv => Destination::Csv(csv::Writer::from_writer(out).into()),
-            RowFormat::Json => Destination::Array(out),
-            RowFormat::Jsonl => Destination::Lines(out),
-        };
-        Self { to, batch, has_begun: false }
+        Self { out, format, batch, has_begun: false }
+    }
+
+    /// Writes what stands before the next row.
+    fn lead_in(&mut self) -> io::Result<()> {
+        match (self.format, std::mem::replace(&mut self.has_begun, true)) {
+            (RowFormat::Csv, false) => csv_line(csv_columns(self.batch), &mut self.out),
+            (RowFormat::Json, has_begun) => self.out.write_all(if has_begun { b"," } else { b"[" }),
+            _ => Ok(()),
+        }
     }
 
     /// Writes the next row.
@@ -52,23 +82,8 @@ impl<W: Write> RowWriter<W> {
     ///
     /// If the writer fails.
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
-        let is_first = !std::mem::replace(&mut self.has_begun, true);
-        match &mut self.to {
-            Destination::Csv(table) => {
-                if is_first {
-                    table.write_record(csv_columns(self.batch)).map_err(io_error)?;
-                }
-                table.write_record(csv_cells(row, self.batch)).map_err(io_error)
-            }
-            Destination::Array(out) => {
-                out.write_all(if is_first { b"[\n" } else { b",\n" })?;
-                Ok(serde_json::to_writer(out, row)?)
-            }
-            Destination::Lines(out) => {
-                serde_json::to_writer(&mut *out, row)?;
-                out.write_all(b"\n")
-            }
-        }
+        self.lead_in()?;
+        print(row, self.format, self.batch, &mut self.out)
     }
 
     /// Flushes the writer.
@@ -77,10 +92,7 @@ impl<W: Write> RowWriter<W> {
     ///
     /// If that fails.
     pub fn flush(&mut self) -> io::Result<()> {
-        match &mut self.to {
-            Destination::Csv(table) => table.flush(),
-            Destination::Array(out) | Destination::Lines(out) => out.flush(),
-        }
+        self.out.flush()
     }
 
     /// Ends the output so that it is well formed.
@@ -89,8 +101,8 @@ impl<W: Write> RowWriter<W> {
     ///
     /// If the writer fails.
     pub fn finish(mut self) -> io::Result<()> {
-        if let (Destination::Array(out), true) = (&mut self.to, self.has_begun) {
-            out.write_all(b"\n]\n")?;
+        if self.format == RowFormat::Json && self.has_begun {
+            self.out.write_all(b"\n]\n")?;
         }
         self.flush()
     }
@@ -99,6 +111,19 @@ impl<W: Write> RowWriter<W> {
 impl<W: Write + Send> RowSink for RowWriter<W> {
     fn push(&mut self, row: Row) -> io::Result<()> {
         self.write(&row)
+    }
+
+    fn printer(&self) -> Option<RowPrinter> {
+        let (format, batch) = (self.format, self.batch);
+        Some(Box::new(move |row, text| {
+            text.extend((format == RowFormat::Json && !text.is_empty()).then_some(b','));
+            print(row, format, batch, text).expect("memory takes every byte");
+        }))
+    }
+
+    fn push_printed(&mut self, text: &[u8], _: u64) -> io::Result<()> {
+        self.lead_in()?;
+        self.out.write_all(text)
     }
 
     fn idle(&mut self) -> io::Result<()> {

@@ -10,3 +10,4 @@ pub mod parallel;
 pub mod progress;
 mod system;
 pub mod threads;
+pub mod trace;

@@ -6,14 +6,30 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
+use super::trace::{self, Team};
+
 /// Calls `work` so many times, at once if there are threads to spare.
 pub fn times(count: usize, work: &(dyn Fn() + Sync)) {
+    let team = Team::of(count);
     match count {
-        1 => work(),
-        _ => (0..count).into_par_iter().with_max_len(1).for_each(|_| work()),
+        1 => team.work(&mut &work),
+        _ => (0..count).into_par_iter().with_max_len(1).for_each(|_| team.work(&mut &work)),
+    }
+}
+
+/// Numbers the tasks of a loop, for the threads that share it.
+#[derive(Default)]
+pub struct Tickets(AtomicUsize);
+
+impl Tickets {
+    pub fn next(&self) -> usize {
+        trace::next_task();
+        self.0.fetch_add(1, Relaxed)
     }
 }
 
@@ -34,7 +50,10 @@ pub fn map_among<I: Send, S, T: Send>(
     work: impl Fn(&mut S, I) -> T + Sync,
 ) -> Vec<T> {
     let (len, queue) = (items.len(), Mutex::new(items.enumerate()));
-    let next = || queue.lock().expect("no panic").next();
+    let next = || {
+        trace::next_task();
+        queue.lock().expect("no panic").next()
+    };
     gather(threads, len, &|put| {
         let mut own = None;
         while let Some((index, item)) = next() {

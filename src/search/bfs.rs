@@ -4,11 +4,11 @@ use std::mem::take;
 
 use rustc_hash::FxHashSet;
 
-use super::context::Context;
+use super::context::{Context, ThreadClaim};
 use super::level::{Level, Reader, Store};
 use super::narrow::NarrowLevel;
 use super::shared::{SharedVisited, WindowSet};
-use super::space::{BLOCK, Space, Tally, Watch};
+use super::space::{Space, Tally, Watch};
 use super::wide::{LevelSizes, WideLevel};
 use super::worker::{LevelTask, Worker};
 use super::{dense, hash};
@@ -16,6 +16,8 @@ use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::run::memory::{Budget, KIB};
 use crate::run::options::Visited;
+use crate::run::parallel;
+use crate::store::Retention;
 
 /// A worker's buffers and table come to about this many partitions.
 const WORKER_PARTITIONS: usize = 24;
@@ -23,6 +25,7 @@ const WORKER_PARTITIONS: usize = 24;
 const UNMETERED_PARTITIONS: usize = 6;
 /// A run is as long as this many partitions.
 const RUN_PARTITIONS: usize = 4;
+const SEEDS_A_TASK: usize = 1 << 13;
 
 /// Whether levels are kept once they leave the window.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,27 +115,22 @@ impl<'a, K: Bits> Bfs<'a, K> {
     /// may repeat.
     pub fn dense(
         space: &'a dyn Space<K>,
-        mut seeds: Vec<K>,
+        seeds: Vec<K>,
         set: &'a dyn SharedVisited<K>,
         context: &'a Context,
     ) -> Result<Self, Stop> {
-        let (mut fresh, mut distinct) = ([K::ZERO; BLOCK], 0);
-        for first in (0..seeds.len()).step_by(BLOCK) {
-            context.check()?;
-            let won = set.claim(&seeds[first..seeds.len().min(first + BLOCK)], &mut fresh);
-            seeds[distinct..distinct + won].copy_from_slice(&fresh[..won]);
-            distinct += won;
-        }
         let store = &Store::new(space, &context.budget, None);
-        let levels = vec![Level::new(&seeds[..distinct], store)?];
-        let search = Self::resume(
-            space,
-            levels,
-            FrontierInfo::of_seeds(distinct),
-            History::Drop,
-            store,
-            context,
-        )?;
+        let claim = |(): &mut (), seeds: &[K]| {
+            let mut fresh = seeds.to_vec();
+            let won = set.claim(seeds, &mut fresh);
+            store.keep(&fresh[..won], Retention::Lasting)
+        };
+        let parts = context.map(seeds.chunks(SEEDS_A_TASK), || (), claim)?;
+        let mut parts = parallel::all_ok(parts)?;
+        parts.extend(parts.is_empty().then(|| store.keep(&[], Retention::Lasting)).transpose()?);
+        let frontier = Level::from_parts(parts);
+        let info = FrontierInfo::of_seeds(frontier.len());
+        let search = Self::resume(space, vec![frontier], info, History::Drop, store, context)?;
         Ok(Self { dense: Some(set), shared: None, ..search })
     }
 
@@ -328,14 +326,14 @@ impl<'a, K: Bits> Bfs<'a, K> {
         Ok(Tally { states, arcs, goals, marked })
     }
 
-    /// Makes ready as many workers as the level's `successors` are worth, and returns their number.
-    fn hire_workers(&mut self, successors: usize) -> Result<usize, Stop> {
-        let (tuning, free) = (&self.context.tuning, self.context.free_threads());
+    /// Makes ready as many workers as the level's `successors` are worth.
+    fn hire_workers(&mut self, successors: usize) -> Result<ThreadClaim<'a>, Stop> {
         // On a roomy board, the successors of a single layout can fill many partitions.
         let unit = self.partition.max(self.info.branching as usize * size_of::<K>() / 2);
         let affordable = (self.context.budget.limit() / 4 / WORKER_PARTITIONS / unit).max(1);
-        let most = self.most_workers.min(free).min(affordable);
-        let workers = (successors / tuning.grain).clamp(1, most);
+        let wanted = (successors / self.context.tuning.grain).min(self.most_workers);
+        let claim = self.context.claim_threads(wanted.min(affordable));
+        let workers = claim.threads();
         while self.workers.len() < workers {
             self.workers.push(Worker::new(self.space, &self.worker_budget));
         }
@@ -346,7 +344,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
             worker.lease.cover(UNMETERED_PARTITIONS * unit)?;
             worker.counter.block_len = block_len;
         }
-        Ok(workers)
+        Ok(claim)
     }
 
     /// Makes the next level: on one thread if it is narrow, and else on many.
@@ -354,7 +352,8 @@ impl<'a, K: Bits> Bfs<'a, K> {
         let Context { visited, peers, .. } = self.context;
         let successors = self.frontier().len() * self.info.branching as usize;
         let partition_len = self.partition / size_of::<K>();
-        let workers = self.hire_workers(successors)?;
+        let claim = self.hire_workers(successors)?;
+        let workers = claim.threads();
         let step = LevelTask {
             frontier: self.levels.last().expect("there is always a frontier"),
             window: &self.levels[self.levels.len().saturating_sub(2)..],

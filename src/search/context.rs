@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicIsize};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
@@ -93,9 +93,29 @@ pub struct Context {
     pub progress: Option<Observer>,
     pub storage: Option<Storage>,
     pub peers: Option<Arc<dyn Peers>>,
-    /// If other searches share the pool: how many of its threads have none of their own.
-    pub spare_threads: Option<Arc<AtomicUsize>>,
+    /// If other searches share the pool: how many of its threads neither have one nor help one.
+    pub spare_threads: Option<Arc<AtomicIsize>>,
     pub tuning: Tuning,
+}
+
+/// Threads that no other search counts on, until this is dropped.
+pub struct ThreadClaim<'a> {
+    spare: Option<&'a AtomicIsize>,
+    helpers: isize,
+}
+
+impl ThreadClaim<'_> {
+    pub fn threads(&self) -> usize {
+        1 + self.helpers as usize
+    }
+}
+
+impl Drop for ThreadClaim<'_> {
+    fn drop(&mut self) {
+        if let Some(spare) = self.spare.filter(|_| self.helpers > 0) {
+            spare.fetch_add(self.helpers, Relaxed);
+        }
+    }
 }
 
 impl Context {
@@ -121,13 +141,18 @@ impl Context {
         Self { interrupt, tuning, spare_threads, ..Self::new(self.budget.clone()) }
     }
 
-    /// The threads that this search may use just now.
-    pub fn free_threads(&self) -> usize {
-        let spare = self.spare_threads.as_ref();
-        spare.map_or_else(rayon::current_num_threads, |spare| 1 + spare.load(Relaxed))
+    /// Claims up to so many threads, the caller's among them, from those that are spare just now.
+    pub fn claim_threads(&self, wanted: usize) -> ThreadClaim<'_> {
+        let more = wanted.min(rayon::current_num_threads()).saturating_sub(1) as isize;
+        let spare = self.spare_threads.as_deref().filter(|_| more > 0);
+        let take = |left: isize| (left > 0).then(|| left - left.min(more));
+        let claim = |spare: &AtomicIsize| {
+            spare.fetch_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(more))
+        };
+        ThreadClaim { spare, helpers: spare.map_or(more, claim) }
     }
 
-    /// The result of `work` on each item, in order, from the [free threads](Self::free_threads).
+    /// The result of `work` on each item, in order, from the threads that it can claim.
     /// Each of those makes its `scratch` once. A limit is looked for before each item.
     pub fn map<I: Send, S, T: Send>(
         &self,
@@ -136,7 +161,8 @@ impl Context {
         work: impl Fn(&mut S, I) -> T + Sync,
     ) -> Result<Vec<T>, Limit> {
         let checked = |own: &mut S, item| self.check().map(|()| work(own, item));
-        parallel::all_ok(parallel::map_among(self.free_threads(), items, scratch, checked))
+        let claim = self.claim_threads(items.len());
+        parallel::all_ok(parallel::map_among(claim.threads(), items, scratch, checked))
     }
 
     /// Cheap enough for every block, but not for every key.

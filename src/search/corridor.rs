@@ -72,8 +72,8 @@ impl<K: Bits> Corridor<K> {
             let mut kept = Vec::new();
             // In batches, so that the neighbours of a broad corridor need not fit in memory at once.
             let batch = (context.budget.limit() / 16 / size_of::<K>()).max(1);
-            let blocks =
-                (context.budget.limit() / BUDGET_A_BLOCK).clamp(1, 4 * context.free_threads());
+            let blocks = (context.budget.limit() / BUDGET_A_BLOCK)
+                .clamp(1, 4 * rayon::current_num_threads());
             let mut rounds = later.chunks(blocks * block_len).peekable();
             while rounds.peek().is_some() {
                 neighbours.clear();

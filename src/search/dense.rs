@@ -3,15 +3,12 @@
 //! Nothing will look a key up in such a level, so it is not sorted into partitions. Its keys stay in
 //! the order in which they were found, and that keeps neighbours close in the set.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::level::Level;
 use super::shared::SharedVisited;
 use super::worker::{LevelTask, Worker};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
-use crate::run::parallel;
+use crate::run::parallel::{self, Tickets};
 use crate::store::Retention;
 
 /// Makes the next level, in parts of about `part_len` keys.
@@ -27,11 +24,11 @@ pub fn step<K: Bits>(
         .parts
         .iter()
         .flat_map(|part| parallel::chunks(0..part.len(), slice_len).map(move |keys| (part, keys)));
-    let (slices, next): (Vec<_>, _) = (slices.collect(), AtomicUsize::new(0));
+    let (slices, next): (Vec<_>, _) = (slices.collect(), Tickets::default());
     let parts = parallel::map(workers.iter_mut(), |Worker { counter, buffer, reader, .. }| {
         let mut parts = Vec::new();
         buffer.clear();
-        while let Some((part, keys)) = slices.get(next.fetch_add(1, Relaxed)) {
+        while let Some((part, keys)) = slices.get(next.next()) {
             for block in store.read(part, reader)?[keys.clone()].chunks(counter.block_len) {
                 context.check()?;
                 let expansion = counter.expand(block, watch);

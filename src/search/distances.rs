@@ -9,12 +9,12 @@ use super::shared::BitSet;
 use super::space::Space;
 use crate::common::bits::Bits;
 use crate::common::error::{Limit, Stop};
-use crate::run::parallel;
 
-/// An integer that holds a distance. Its greatest value stands for none.
+/// An integer that holds one more than a distance, or else zero. A table of them is then zeroed by
+/// the threads that first touch its pages.
 pub trait Distance: Copy + Eq + Into<u32> {
-    const NONE: Self;
-    type Atomic: Sync + From<Self>;
+    const MOST: Self;
+    type Atomic: Sync + bytemuck::Zeroable;
 
     fn store(slot: &Self::Atomic, distance: usize);
     fn is_set(slot: &Self::Atomic) -> bool;
@@ -24,17 +24,17 @@ pub trait Distance: Copy + Eq + Into<u32> {
 macro_rules! distance {
     ($($plain:ty: $atomic:ty),*) => {$(
         impl Distance for $plain {
-            const NONE: Self = Self::MAX;
+            const MOST: Self = Self::MAX;
             type Atomic = $atomic;
 
             #[inline(always)]
             fn store(slot: &$atomic, distance: usize) {
-                slot.store(distance as Self, Relaxed);
+                slot.store(distance as Self + 1, Relaxed);
             }
 
             #[inline(always)]
             fn is_set(slot: &$atomic) -> bool {
-                slot.load(Relaxed) != Self::MAX
+                slot.load(Relaxed) != 0
             }
 
             fn settle(slot: $atomic) -> Self {
@@ -104,14 +104,9 @@ impl<D: Distance> Distances<D> {
         count: &mut dyn FnMut(usize, u64),
         store: Recorder<D, K>,
     ) -> Result<Self, Stop> {
-        let mut slots = Vec::with_capacity(len);
-        // Touching gigabytes for the first time takes seconds.
-        for chunk in parallel::chunks(0..len, 1 << 20) {
-            search.context().check()?;
-            slots.extend(chunk.map(|_| D::Atomic::from(D::NONE)));
-        }
+        let slots = bytemuck::zeroed_vec(len);
         let store = |keys: &[K], distance| store(&slots, keys, distance);
-        sweep(search, D::NONE.into() as usize - 1, &store, count)?;
+        sweep(search, D::MOST.into() as usize - 1, &store, count)?;
         if !search.is_exhausted() {
             return Err(Limit::States.into());
         }
@@ -133,7 +128,7 @@ impl<D: Distance> Distances<D> {
     /// Nothing if no seed reaches the state.
     #[inline]
     pub fn get(&self, index: usize) -> Option<u32> {
-        self.0.get(index).copied().filter(|&distance| distance != D::NONE).map(D::into)
+        (*self.0.get(index)?).into().checked_sub(1)
     }
 
     /// The distances of the states that were reached.

@@ -1,12 +1,14 @@
 //! Many searches at once, on the threads and in the memory of one.
 
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex};
 
+use super::context::Context;
+use super::crew::run_crew;
 use crate::common::error::{Limit, Stop};
-use crate::run::parallel;
-use crate::search::Context;
+use crate::run::memory::Budget;
 
 /// What became of one attempt at a task.
 #[derive(PartialEq, Eq)]
@@ -42,25 +44,41 @@ pub fn run_all<T: Sync>(
     context: &Context,
     attempt: impl Fn(&T, &Context, Concurrency) -> Result<Attempt, Stop> + Sync,
 ) -> Result<(), Stop> {
-    let mut waiting: Vec<usize> = (0..tasks.len()).collect();
-    let mut most = rayon::current_num_threads();
+    run_sized(&vec![0; tasks.len()], context, &|index, context, concurrency| {
+        attempt(&tasks[index], context, concurrency)
+    })
+}
+
+/// Attempts the task that has this index.
+type Attempter<'a> = &'a (dyn Fn(usize, &Context, Concurrency) -> Result<Attempt, Stop> + Sync);
+
+/// The same for tasks whose `sizes` in bytes are known. One begins only when it fits beside those
+/// that are going, so that it need not lose its work, and the other threads help those meanwhile.
+pub fn run_sized(sizes: &[usize], context: &Context, attempt: Attempter) -> Result<(), Stop> {
+    let mut waiting = VecDeque::from_iter(0..sizes.len());
+    let (mut most, room) = (rayon::current_num_threads(), Budget::new(context.budget.free()));
     loop {
         let concurrency = if most == 0 { Concurrency::Alone } else { Concurrency::Shared };
-        let later = Mutex::new(Vec::new());
-        let next = AtomicUsize::new(0);
-        run_workers(most.min(waiting.len()), context, &|context| {
-            let Some(&index) = waiting.get(next.fetch_add(1, Relaxed)) else { return Ok(false) };
-            if attempt(&tasks[index], context, concurrency)? == Attempt::Later {
+        let (queue, later) = (Mutex::new(waiting), Mutex::new(Vec::new()));
+        let admit = || {
+            let queue = &mut *queue.lock().expect("no panic");
+            let lease = room.lease(sizes[*queue.front()?].min(room.limit())).ok()?;
+            queue.pop_front().map(|index| (index, lease))
+        };
+        run_crew(most, context, &|(): &mut (), context, hire| {
+            let Some((index, _lease)) = admit() else { return Ok(false) };
+            hire();
+            if attempt(index, context, concurrency)? == Attempt::Later {
                 later.lock().expect("no panic").push(index);
             }
             Ok(true)
         })?;
-        waiting = later.into_inner().expect("no panic");
-        if waiting.is_empty() || concurrency == Concurrency::Alone {
+        let mut later = later.into_inner().expect("no panic");
+        if later.is_empty() || concurrency == Concurrency::Alone {
             return Ok(());
         }
-        waiting.sort_unstable();
-        most = most.min(waiting.len()) / 2;
+        later.sort_unstable();
+        (most, waiting) = (most.min(later.len()) / 2, later.into());
     }
 }
 
@@ -74,11 +92,12 @@ pub fn run_stream<T: Sync>(
     let next = AtomicUsize::new(0);
     while next.load(Relaxed) < tasks.len() {
         let later = Mutex::new(Vec::new());
-        run_workers(rayon::current_num_threads(), context, &|context| {
+        run_crew(rayon::current_num_threads(), context, &|(): &mut (), context, hire| {
             if !later.lock().expect("no panic").is_empty() {
                 return Ok(false);
             }
             let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) else { return Ok(false) };
+            hire();
             if attempt(task, context, Concurrency::Shared)? == Attempt::Later {
                 later.lock().expect("no panic").push(task);
             }
@@ -88,25 +107,4 @@ pub fn run_stream<T: Sync>(
         run_all(&later, context, |task, context, concurrency| attempt(task, context, concurrency))?;
     }
     Ok(())
-}
-
-/// Calls `step` over and over on each of so many threads, but at least one, until it returns false
-/// there or fails anywhere. The other threads, and each that is done, join the searches of the rest.
-pub fn run_workers(
-    workers: usize,
-    context: &Context,
-    step: &(dyn Fn(&Context) -> Result<bool, Stop> + Sync),
-) -> Result<(), Stop> {
-    let workers = workers.max(1);
-    let spare = Arc::new(AtomicUsize::new(rayon::current_num_threads() - workers));
-    let context = &Context { spare_threads: Some(spare.clone()), ..context.clone() };
-    let has_failed = AtomicBool::new(false);
-    parallel::try_each(0..workers, |_| {
-        let mut goes_on = true;
-        while goes_on && !has_failed.load(Relaxed) {
-            goes_on = step(context).inspect_err(|_| has_failed.store(true, Relaxed))?;
-        }
-        spare.fetch_add(1, Relaxed);
-        Ok(())
-    })
 }

@@ -35,7 +35,9 @@ pub struct BitSet {
 impl BitSet {
     pub fn new(len: usize, budget: &Budget) -> Result<Self, Limit> {
         let lease = budget.lease(len.div_ceil(8))?;
-        Ok(Self { bits: BitVec::repeat(false, len), _lease: lease })
+        // Its pages are zeroed by the thread that first touches them.
+        let words = bytemuck::zeroed_vec(len.div_ceil(WORD));
+        Ok(Self { bits: BitVec::from_vec(words), _lease: lease })
     }
 
     /// Copies to `unseen` the keys whose bits are clear, and returns their number. Most keys are

@@ -20,7 +20,7 @@ use super::worker::{Buffer, LevelTask, Worker};
 use crate::common::bits::Bits;
 use crate::common::error::{Limit, Stop};
 use crate::run::memory::{Budget, Lease};
-use crate::run::parallel;
+use crate::run::parallel::{self, Tickets};
 use crate::store::Retention;
 
 /// A run has at least so many keys for each partition, so it grows with their number...
@@ -78,7 +78,7 @@ struct Shared<'a, K> {
     run_len: usize,
     /// Each part of the frontier is cut into this many slices.
     cuts: usize,
-    next_slice: AtomicUsize,
+    next_slice: Tickets,
     /// The runs that may still be filled before a sift.
     runs_left: AtomicUsize,
     /// For each partition, what earlier sifts kept.
@@ -125,7 +125,7 @@ impl<K: Bits> WideLevel<K> {
             bits,
             run_len,
             cuts: tasks.div_ceil(step.frontier.parts.len()),
-            next_slice: 0.into(),
+            next_slice: Tickets::default(),
             runs_left: 0.into(),
             sifted: (0..1 << bits).map(|_| Mutex::default()).collect(),
         };
@@ -209,9 +209,9 @@ impl<K: Bits> WideLevel<K> {
         let messages = messages.iter().filter_map(|message| message.split_last());
         let chunk = shared.run_len.div_ceil(8) * size_of::<K>();
         let chunks: Vec<_> = messages.clone().flat_map(|(_, keys)| keys.chunks(chunk)).collect();
-        let next = AtomicUsize::new(0);
+        let next = Tickets::default();
         self.each(workers, &|worker, own| {
-            while let Some(bytes) = chunks.get(next.fetch_add(1, Relaxed)) {
+            while let Some(bytes) = chunks.get(next.next()) {
                 let count = bytes.len() / size_of::<K>();
                 shared.make_room(count, &mut worker.buffer, own)?;
                 worker.buffer.append(count, |room| {
@@ -232,9 +232,9 @@ impl<K: Bits> WideLevel<K> {
     ) -> Result<(), Stop> {
         let filled = self.worker_runs.iter().flat_map(|own| &own.runs[..own.filled]);
         let runs: Vec<_> = filled.map(|(run, _)| run).collect();
-        let next = AtomicUsize::new(0);
+        let next = Tickets::default();
         parallel::try_each(workers.iter_mut(), |worker| {
-            let partitions = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let partitions = std::iter::repeat_with(|| next.next());
             let mut partitions = partitions.take_while(|&index| index < shared.sifted.len());
             partitions.try_for_each(|index| shared.sift(index, &runs, worker, last))
         })?;
@@ -249,7 +249,7 @@ impl<K: Bits> Shared<'_, K> {
     }
 
     fn next_slice(&self) -> Option<Slice> {
-        let number = self.next_slice.fetch_add(1, Relaxed);
+        let number = self.next_slice.next();
         let (part, cut) = (number / self.cuts, number % self.cuts);
         let len = self.step.frontier.parts.get(part)?.len();
         Some(Slice { part, keys: len * cut / self.cuts..len * (cut + 1) / self.cuts })

@@ -25,7 +25,7 @@ mod tracks;
 pub use forward::Forward;
 pub use keyed::KeyedTable;
 pub use ranking::{FamilyCount, RankBits, Ranking};
-pub use retrograde::{Retrograde, prefers_sets};
+pub use retrograde::{Retrograde, prefers_sets, search_bytes};
 pub use sampling::Sampling;
 pub use table::{AnyTable, DistanceTable, TablePlan};
 pub use tiler::Tiler;

@@ -37,6 +37,14 @@ pub fn prefers_sets(count: &FamilyCount, layouts: u128, context: &Context) -> bo
         && context.tuning.by_sets.unwrap_or(SetSearch::effort(count) < layouts)
 }
 
+/// Roughly what the search of a family and its siblings takes.
+pub fn search_bytes(count: &FamilyCount, layouts: u128, context: &Context) -> u128 {
+    match prefers_sets(count, layouts, context) {
+        true => SetSearch::bytes(count),
+        false => count.bytes(),
+    }
+}
+
 /// Every goal layout, folded, and so perhaps twice.
 fn goals<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<(Vec<K>, Lease), Limit> {
     let engine = &ranking.engine;

@@ -8,15 +8,16 @@ use crate::batch::{Batch, Row, RowStatus, Summary};
 use crate::census::{Draw, PieceSets};
 use crate::common::error::Error;
 use crate::engine::Query;
-use crate::formats::{records, to_json};
+use crate::formats::{chunks, records, to_json};
 use crate::puzzle::{Metric, Position, Puzzle};
+use crate::report::{RowFormat, RowWriter};
 use crate::run::memory::Budget;
 use crate::run::options::Options;
 use crate::solve::solve;
 use crate::tables::DistanceTable;
 
 pub fn rows(text: &str, query: &Query) -> Result<(Vec<Row>, Summary), Error> {
-    let records = Box::new(records("pack", Cursor::new(text.to_owned()), Default::default()));
+    let records = Box::new(chunks("pack", Cursor::new(text.to_owned()), Default::default()));
     let (batch, mut rows) = (Batch::new().solutions(true).boards(true), Vec::new());
     let summary = batch.run_with(records, None, &Options::new(), query, &mut rows)?;
     Ok((rows, summary))
@@ -93,4 +94,38 @@ fn a_batch_reports_its_progress() {
     let pack = records("pack", &b"1A9BF0C\n1A9BF0C\n1A9BF0C\n"[..], Default::default());
     Batch::new().run(pack, &options, &mut Vec::new()).unwrap();
     assert_eq!(done.load(Relaxed), 3);
+}
+
+#[test]
+fn rows_that_the_workers_print_are_those_of_the_writer() {
+    // Codes of one family, of both kinds and with repeats, among lines that are something else.
+    let sets = PieceSets::of(&Puzzle::bundled("classic").unwrap());
+    let levels = sets.pack(&Draw::new(80, 0..=99).seed(2), &Options::new()).unwrap().levels;
+    let mut lines =
+        Vec::from_iter(levels.iter().flat_map(|it| [it.code(), it.short_code()]).flatten());
+    let others =
+        ["1A9BF0C", "1A9BFFC", "ABBC/ABBC/DEEF/DGHF/I..J", "123456780", "; remark", "1EFA9C0"];
+    lines.extend(others.map(String::from));
+    let text = (lines.join("\n") + "\n").repeat(100);
+    for (format, threads) in [(RowFormat::Csv, 1), (RowFormat::Json, 8), (RowFormat::Jsonl, 2)] {
+        let options = Options::new().threads(threads);
+        let input = || Cursor::new(text.clone());
+        let [mut printed, mut written] = [Vec::new(), Vec::new()];
+        let mut writer = RowWriter::new(&mut printed, format, Batch::new());
+        let pack = chunks("pack", input(), Default::default());
+        let summary = Batch::new().run(pack, &options, &mut writer).unwrap();
+        writer.finish().unwrap();
+
+        let (pack, mut rows) = (records("pack", input(), Default::default()), Vec::new());
+        let expected = Batch::new().run(pack, &options, &mut rows).unwrap();
+        let mut writer = RowWriter::new(&mut written, format, Batch::new());
+        rows.iter().for_each(|row| writer.write(row).unwrap());
+        writer.finish().unwrap();
+        assert!(printed == written, "{format:?}");
+        assert!(summary.looked_up > 8000 && summary.count(RowStatus::Invalid) == 100);
+        assert!(
+            summary.statuses().eq(expected.statuses())
+                && summary.findings().eq(expected.findings())
+        );
+    }
 }

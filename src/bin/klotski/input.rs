@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use klotski::formats::{self, Place, ReadOptions, Record};
+use klotski::formats::{self, Chunk, Place, ReadOptions, Record};
 use klotski::text::{counted, printable};
 use klotski::{Error, InputError, Puzzle};
 use same_file::Handle;
@@ -176,25 +176,28 @@ impl Collection {
         Ok(Self { sources, options, progress: progress.into() })
     }
 
-    pub fn records(self) -> impl Iterator<Item = Record> + Send + 'static {
+    pub fn records(self) -> impl Iterator<Item = Record> {
+        self.chunks().flat_map(Chunk::into_records)
+    }
+
+    pub fn chunks(self) -> impl Iterator<Item = Chunk> + Send + 'static {
         let Self { sources, options, progress } = self;
         let counter = progress.clone();
-        let records = sources.into_iter().flat_map(
-            move |source| -> Box<dyn Iterator<Item = Record> + Send> {
+        let records =
+            sources.into_iter().flat_map(move |source| -> Box<dyn Iterator<Item = Chunk> + Send> {
                 match source {
-                    Source::Argument(record) => Box::new(std::iter::once(record)),
+                    Source::Argument(record) => Box::new(std::iter::once(record.into())),
                     Source::File(path) => match open(&path) {
-                        Ok((name, input)) => Box::new(formats::records(
+                        Ok((name, input)) => Box::new(formats::chunks(
                             &name,
                             Metered(input, progress.clone()),
                             options,
                         )),
-                        Err(error) => Box::new(std::iter::once(Record::failed(error))),
+                        Err(error) => Box::new(std::iter::once(Record::failed(error).into())),
                     },
                 }
-            },
-        );
-        records.inspect(move |_| _ = counter.records.fetch_add(1, Relaxed))
+            });
+        records.inspect(move |chunk| _ = counter.records.fetch_add(chunk.count() as u64, Relaxed))
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use klotski::batch::{Batch, FindingKind, Row, RowSink, RowStatus, Summary};
+use klotski::batch::{Batch, FindingKind, Row, RowPrinter, RowSink, RowStatus, Summary};
 use klotski::report::{BatchPage, RowFormat, RowWriter};
 use klotski::text::{grouped, printable};
 use klotski::{Error, Limit, Metric};
@@ -186,6 +186,17 @@ impl RowSink for RowOutput<'_> {
         }
         row.error.iter().for_each(|error| self.bar.aside(|| alert(error)));
         self.writer.write(&row)
+    }
+
+    fn printer(&self) -> Option<RowPrinter> {
+        let Writer::Data(writer) = &self.writer else { return None };
+        writer.printer().filter(|_| !self.is_terminal && self.page.is_none())
+    }
+
+    fn push_printed(&mut self, text: &[u8], last: u64) -> io::Result<()> {
+        self.bar.show(last);
+        let Writer::Data(writer) = &mut self.writer else { return Ok(()) };
+        writer.push_printed(text, last)
     }
 
     fn idle(&mut self) -> io::Result<()> {

@@ -16,6 +16,7 @@ use lines::{Cut, Lines, Role};
 use pairs::Pairing;
 use paragraph::{Ending, Paragraph};
 
+use super::chunk::Chunk;
 use super::error::{Fault, left_out};
 use super::fields::native::LineKind;
 use super::grid::one_line::{SquareLine, resembles_code};
@@ -30,6 +31,10 @@ pub const NO_PUZZLE: &str = "there is no puzzle here; draw one as rows of letter
 
 /// The most text that is held while a rule looks ahead.
 const MAX_AHEAD: usize = 4 * MAX_BYTES;
+
+/// A batch takes its input in chunks of about so many bytes.
+const CHUNK_BYTES: usize = 1 << 11;
+const LONGEST_KEY: usize = "target".len();
 
 /// Which rules make the next cut.
 enum Mode {
@@ -60,6 +65,26 @@ impl<R: Read> Splitter<R> {
         let mode = if is_json { Mode::Json(json::Nesting::default()) } else { Mode::Text };
         let source = Source::new(file, input, options);
         Self { source, mode, note: None, is_first: true, is_in_long_line: false, is_done: false }
+    }
+
+    /// The next lines of a list, as far as they are too plain to be anything but its puzzles.
+    pub fn plain_lines(&mut self) -> Option<Chunk> {
+        let Mode::List { is_numbered } = self.mode else { return None };
+        let is_paired = self.source.ahead.options().tile_goal == Some(TileGoal::Second);
+        let is_due = !is_paired && !self.is_in_long_line && self.note.is_none();
+        let text = self.source.ahead.text().as_bytes();
+        let (mut bytes, mut count, mut has_cell) = (0, 0, false);
+        for (at, &byte) in text.iter().take(if is_due { CHUNK_BYTES } else { 0 }).enumerate() {
+            // A few letters alone may be a key, such as `goal`.
+            if byte.is_ascii_alphanumeric() | (byte == b'.') | (byte == b'/') & (at > bytes) {
+                has_cell |= !byte.is_ascii_alphabetic() | (at - bytes >= LONGEST_KEY);
+            } else if byte == b'\n' && has_cell {
+                (bytes, count, has_cell) = (at + 1, count + 1, false);
+            } else if byte != b' ' || at == bytes {
+                break;
+            }
+        }
+        (count > 0).then(|| Chunk::lines(self.source.take_lines(bytes, count), count, is_numbered))
     }
 
     /// Makes one cut, or else reads more text.

@@ -62,6 +62,16 @@ impl Passage {
         )
     }
 
+    pub fn first_line(&self) -> usize {
+        self.line
+    }
+
+    /// Some of the text, which starts the line with this number.
+    pub fn line(&self, bytes: Range<usize>, line: usize) -> Self {
+        let range = self.range.start + bytes.start..self.range.start + bytes.end;
+        Self { window: self.window.clone(), range, line, column: 1 }
+    }
+
     pub fn place(&self, offset: usize) -> Place {
         let (line, column) = self.position(offset);
         Place { file: self.window.file.clone(), line: Some(line), column: Some(column) }
@@ -144,6 +154,13 @@ impl<R: Read> Source<R> {
     pub fn skip(&mut self, bytes: usize) {
         (self.ahead.line, self.ahead.column) = self.ahead.position(bytes);
         self.ahead.range.start += bytes;
+    }
+
+    /// Takes so many whole `lines`, which have so many `bytes`.
+    pub fn take_lines(&mut self, bytes: usize, lines: usize) -> Passage {
+        let taken = self.passage(bytes);
+        (self.ahead.range.start, self.ahead.line) = (taken.range.end, taken.line + lines);
+        taken
     }
 
     /// The first `bytes` of `ahead`.

@@ -73,7 +73,7 @@ impl Batch {
             }
         };
         rows.bar = BatchBar::new(collection.progress.clone());
-        let records = collection.records();
+        let records = collection.chunks();
         let ran = match self.shard {
             Some(shard) => {
                 batch.run_shard(records, shard, &mut rows.stream.writer(), &options, &mut rows)
