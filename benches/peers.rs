@@ -3,14 +3,19 @@
 //!
 //! `cargo bench --bench peers --features cluster [-- ROW...]`
 
+mod inputs;
+
 use std::net::TcpListener;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use klotski::{Options, Puzzle};
-use rand::{RngExt, SeedableRng};
+
+const LEAST_TURNS: usize = 3;
+const MOST_TURNS: usize = 15;
+const PATIENCE: Duration = Duration::from_secs(15);
 
 /// Runs once, and returns the seconds that count.
 type Timed<'a> = Box<dyn Fn() -> f64 + 'a>;
@@ -93,18 +98,8 @@ fn cluster<'a>(arguments: &'a str, answer: &'a str, folder: &'a Path) -> Timed<'
     })
 }
 
-/// Writes the collections: short codes are ranks, so random ones are uniform over all layouts.
 fn write_packs(folder: &Path) {
-    let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
-    let mut code = || {
-        let rank: usize = random.random_range(0..29_334_498);
-        (0..5)
-            .rev()
-            .map(|digit| b"123456789ABCDEFGHJKMNPQRSTUVWXYZ"[rank >> (5 * digit) & 31])
-            .chain(*b"\n")
-            .collect::<Vec<_>>()
-    };
-    let codes: Vec<u8> = (0..1_000_000).flat_map(|_| code()).collect();
+    let codes = inputs::random_codes(1_000_000);
     fs::write(folder.join("million"), &codes).expect("a scratch folder");
     fs::write(folder.join("thousand"), &codes[..6000]).expect("a scratch folder");
     fs::copy("data/traditional.txt", folder.join("traditional")).expect("the pack");
@@ -216,11 +211,7 @@ fn rows(folder: &Path) -> Vec<Row<'_>> {
 
 fn main() {
     let folder = tempfile::tempdir().expect("a scratch folder");
-    let named: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    // `cargo test --benches` runs this too, unoptimised and without `--bench`.
-    if !env::args().any(|argument| argument == "--bench") {
-        return;
-    }
+    let Some(named) = inputs::named_rows() else { return };
     write_packs(folder.path());
     let is_wanted = |row: &Row| {
         if named.is_empty() {
@@ -230,18 +221,26 @@ fn main() {
         }
     };
     for row in rows(folder.path()).into_iter().filter(is_wanted) {
-        // The best of several turns; a side drops out once it has had its share of time.
-        let sides: Vec<_> =
-            std::iter::once(&row.ours).chain(row.others.iter().map(|(_, other)| other)).collect();
-        let (mut best, mut spent) = (vec![f64::INFINITY; sides.len()], vec![0.0; sides.len()]);
-        for side in (0..sides.len()).cycle().take(9 * sides.len()) {
-            if spent[side] < if row.is_long { 20.0 } else { 5.0 } {
-                spent[side] += seconds(|| best[side] = best[side].min(sides[side]()));
-            }
+        // A row stops taking turns once it has had its share of time.
+        let (began, mut turns) = (Instant::now(), Vec::new());
+        while turns.len() < LEAST_TURNS || turns.len() < MOST_TURNS && began.elapsed() < PATIENCE {
+            let sides = std::iter::once(&row.ours).chain(row.others.iter().map(|(_, other)| other));
+            turns.push(Vec::from_iter(sides.map(|side| side())));
         }
-        println!("{:<12} {:>10.5} s", row.name, best[0]);
-        for ((name, _), time) in row.others.iter().zip(&best[1..]) {
-            println!("{:<12} {time:>10.5} s {:>9.2}x  {name}", "", time / best[0]);
+        let ours = spread(turns.iter().map(|turn| turn[0]), 5);
+        println!("{:<12} {ours} s, in {} turns", row.name, turns.len());
+        for (side, (name, _)) in (1..).zip(&row.others) {
+            let time = spread(turns.iter().map(|turn| turn[side]), 5);
+            let ratio = spread(turns.iter().map(|turn| turn[side] / turn[0]), 2);
+            println!("{:<12} {time} s, {ratio} times ours: {name}", "");
         }
     }
+}
+
+/// The median and the range, with so many decimals.
+fn spread(values: impl Iterator<Item = f64>, decimals: usize) -> String {
+    let mut values = Vec::from_iter(values);
+    values.sort_by(f64::total_cmp);
+    let [least, median, most] = [0, values.len() / 2, values.len() - 1].map(|at| values[at]);
+    format!("{median:.decimals$} ({least:.decimals$} to {most:.decimals$})")
 }

@@ -106,6 +106,10 @@ impl Duplicates {
         Self { firsts: FirstRows::new(budget), unchecked_from: None }
     }
 
+    pub fn expect(&self, fingerprint: Fingerprint) {
+        self.firsts.expect(fingerprint);
+    }
+
     pub fn earlier(&mut self, fingerprint: Fingerprint, row: u64) -> Option<u64> {
         let first = self.firsts.first(fingerprint, row);
         if first.is_none() {

@@ -29,6 +29,8 @@ use crate::tables::{AnyTable, TablePlan};
 const SET_UP: u64 = 500;
 /// Below this effort, even counting the family is not worth it.
 const WORTH_COUNTING: u64 = 8192;
+/// For fewer puzzles than this, a table hardly ever is.
+const FEWEST_PUZZLES: u64 = 4;
 /// Families without a table are forgotten when there are more than this.
 const MOST_FAMILIES: usize = 4096;
 /// They take no lease, so a small budget keeps fewer: one for every so many bytes.
@@ -220,7 +222,8 @@ impl TableCache {
         plan: &dyn Fn(u64) -> Result<Option<TablePlan>, Limit>,
     ) -> Option<Advice<'_>> {
         let mean = self.effort.load(Relaxed) / self.searched.load(Relaxed).max(1);
-        let at_stake = mean.saturating_mul(self.seen.load(Relaxed));
+        let seen = Some(self.seen.load(Relaxed)).filter(|&seen| seen >= FEWEST_PUZZLES)?;
+        let at_stake = mean.saturating_mul(seen);
         let status = &mut *self.status();
         if matches!(status, TableStatus::Uncounted(enough) if at_stake >= *enough) {
             // A larger table would answer puzzles that a search must give up on.

@@ -194,6 +194,11 @@ impl Dealer {
         self.earlier(identity)
     }
 
+    /// Hears that a row with this identity is about to come.
+    pub fn expect(&self, identity: Fingerprint) {
+        self.duplicates.iter().for_each(|duplicates| duplicates.expect(identity));
+    }
+
     fn earlier(&mut self, identity: Fingerprint) -> Option<u64> {
         self.duplicates.as_mut()?.earlier(identity, self.prefix.rows)
     }

@@ -50,6 +50,11 @@ impl LookUps {
     ) -> Result<Vec<Queued>, Stop> {
         let mut entries = self.parse(slice, intake, solver);
         intake.deal(slice, &mut |dealer| {
+            for entry in &entries {
+                if let &Entry::Code { identity, .. } | &Entry::Task(_, Some(identity)) = entry {
+                    dealer.expect(identity);
+                }
+            }
             entries.retain_mut(|entry| match entry {
                 Entry::Task(task, identity) => dealer.deal(task, *identity),
                 Entry::Code { identity, duplicate_of, .. } => {

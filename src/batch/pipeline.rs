@@ -208,7 +208,7 @@ fn write(
     loop {
         let mut next = finished.try_recv().or_else(|_| {
             // To block at once would make the workers wake this thread for every row.
-            thread::sleep(LINGER / 8);
+            thread::sleep(LINGER / 2);
             finished.recv_timeout(LINGER)
         });
         if matches!(next, Err(RecvTimeoutError::Timeout)) {

@@ -175,10 +175,11 @@ impl<'a, B: Bits, K: Bits> KindFields<'a, B, K> {
         if kind.form == Form::Filler {
             // A square's move leaves the free cells as they are, so it can be made within the field.
             return moves.write(
+                isa,
                 [keys],
                 sources,
                 #[inline(always)]
-                |parent, piece, reach| {
+                move |parent, piece, reach| {
                     let free = (corners[parent] | empty[parent]) & places;
                     (
                         parents[parent] ^ K::from_word(isa.extract(piece, free)),
@@ -191,12 +192,13 @@ impl<'a, B: Bits, K: Bits> KindFields<'a, B, K> {
         }
         let codes = &kind.codes[..B::BITS as usize];
         moves.write(
+            isa,
             [keys],
             sources,
             #[inline(always)]
-            |parent, piece, reach| (parents[parent] ^ codes[lowest(piece)], reach),
+            move |parent, piece, reach| (parents[parent] ^ codes[lowest(piece)], reach),
             #[inline(always)]
-            |lifted, corners| [lifted ^ codes[lowest(corners)]],
+            move |lifted, corners| [lifted ^ codes[lowest(corners)]],
         );
     }
 

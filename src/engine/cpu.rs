@@ -9,6 +9,12 @@ use crate::common::bits::Bits;
 pub trait Isa: Copy {
     /// Runs `work`, compiled for this instruction set as far as it is inlined.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
+    /// The same for work on long columns, which may have the widest vectors too.
+    #[inline(always)]
+    fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+        self.run(work)
+    }
+
     /// The bits of `word` under `mask`, packed at the low end.
     fn pext(self, word: u64, mask: u64) -> u64;
     /// The low bits of `word`, spread out under `mask`.
@@ -76,12 +82,25 @@ fn runs(mut mask: u64) -> impl Iterator<Item = (u64, u32)> {
 /// Proof that this processor has AVX2 and BMI2: only [`Cpu::detect`] makes one.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
+pub struct Avx2 {
+    has_avx512: bool,
+    has_quick_pext: bool,
+}
+
+/// AMD's processors before family 0x19, and Hygon's, spend tens of cycles on each bit of a mask.
+#[cfg(target_arch = "x86_64")]
+fn has_quick_pext() -> bool {
+    let (vendor, model) = (std::arch::x86_64::__cpuid(0).ebx, std::arch::x86_64::__cpuid(1).eax);
+    let family = (model >> 8 & 0xf) + (model >> 20 & 0xff);
+    !matches!(&vendor.to_le_bytes(), b"Auth" | b"Hygo") || family >= 0x19
+}
 
 #[cfg(target_arch = "x86_64")]
 impl Isa for Avx2 {
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        // A loop that has a function to itself keeps its values in registers.
+        #[inline(never)]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn with_features<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -91,13 +110,31 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
+    fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: `Cpu::detect` saw each of these features, or else `has_avx512` is false.
+        if self.has_avx512 { unsafe { with_avx512(work) } } else { self.run(work) }
+    }
+
+    #[inline(always)]
     fn pext(self, word: u64, mask: u64) -> u64 {
+        if !self.has_quick_pext {
+            std::hint::cold_path();
+            return Portable.pext(word, mask);
+        }
         // SAFETY: `self` exists, so `Cpu::detect` saw BMI2.
         unsafe { std::arch::x86_64::_pext_u64(word, mask) }
     }
 
     #[inline(always)]
     fn pdep(self, word: u64, mask: u64) -> u64 {
+        if !self.has_quick_pext {
+            std::hint::cold_path();
+            return Portable.pdep(word, mask);
+        }
         // SAFETY: `self` exists, so `Cpu::detect` saw BMI2.
         unsafe { std::arch::x86_64::_pdep_u64(word, mask) }
     }
@@ -134,9 +171,22 @@ impl Cpu {
                 && is_x86_feature_detected!("lzcnt")
                 && is_x86_feature_detected!("popcnt")
             {
-                return Self::Avx2(Avx2(()));
+                let has_avx512 = is_x86_feature_detected!("avx512f")
+                    && is_x86_feature_detected!("avx512bw")
+                    && is_x86_feature_detected!("avx512dq")
+                    && is_x86_feature_detected!("avx512vl");
+                return Self::Avx2(Avx2 { has_avx512, has_quick_pext: has_quick_pext() });
             }
             Self::Portable
         })
+    }
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+impl Cpu {
+    /// This one without AVX-512, and as if its `pext` were slow.
+    pub fn older(self) -> Self {
+        let Self::Avx2(_) = self else { return self };
+        Self::Avx2(Avx2 { has_avx512: false, has_quick_pext: false })
     }
 }

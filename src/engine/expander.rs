@@ -131,7 +131,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         let slides = room(&mut self.slides, count + SLACK, Slide::default());
         let is_flip = pieces.is_flip(index) && matches!(demand, Demand::Successors);
         if !is_flip {
-            moves.write_slides(slides, sources);
+            moves.write_slides(isa, slides, sources);
         }
         if let Demand::Chosen(chooser) = demand {
             let renumber = |slides: &mut [Slide], numbers: &[Cell]| {
@@ -159,7 +159,7 @@ impl<'a, B: Bits, K: Bits> Expander<'a, B, K> {
         }
         match fold {
             Some((fold, folded)) if pieces.filler.is_none() => {
-                fold.flip(kind, block, moves, [successors, folded], sources);
+                fold.flip(isa, kind, block, moves, [successors, folded], sources);
             }
             _ => {
                 pieces.flip(isa, index, block, moves, successors, sources);

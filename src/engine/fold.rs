@@ -92,6 +92,7 @@ impl<B: Bits, K: Bits> Fold<B, K> {
     #[inline(always)]
     pub fn flip(
         &self,
+        isa: impl Isa,
         (pieces, index): (&KindFields<B, K>, usize),
         block: &Block<B, K>,
         moves: Moves<B>,
@@ -102,15 +103,16 @@ impl<B: Bits, K: Bits> Fold<B, K> {
         let turned = &self.kinds[index].codes[..B::BITS as usize];
         let (keys, images) = (&*block.keys, &*self.block.keys);
         moves.write(
+            isa,
             outs,
             sources,
             #[inline(always)]
-            |parent, piece, reach| {
+            move |parent, piece, reach| {
                 let from = lowest(piece);
                 ((keys[parent] ^ codes[from], images[parent] ^ turned[from]), reach)
             },
             #[inline(always)]
-            |(key, image), corners| {
+            move |(key, image), corners| {
                 let (key, image) = (key ^ codes[lowest(corners)], image ^ turned[lowest(corners)]);
                 [key, key.min(image)]
             },

@@ -16,6 +16,8 @@ use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Direction, Family, Kind, Metric};
 use crate::search::BLOCK;
 
+const FIRST_BYTES: usize = 4096;
+
 /// One board for each layout of a block.
 pub type Column<B> = [B; BLOCK];
 
@@ -63,9 +65,15 @@ impl<B: Bits> MoveLists<B> {
 #[inline(always)]
 pub fn room<T: Copy>(list: &mut Vec<T>, len: usize, filler: T) -> &mut [T] {
     if list.len() < len {
-        list.resize(len, filler);
+        grow(list, len, filler);
     }
     &mut list[..len]
+}
+
+/// A small search would otherwise spend much of its time in growing its lists.
+#[cold]
+fn grow<T: Copy>(list: &mut Vec<T>, len: usize, filler: T) {
+    list.resize((len + len / 4).max(FIRST_BYTES / size_of::<T>()), filler);
 }
 
 impl<B: Bits> Mover<B> {
@@ -105,7 +113,7 @@ impl<B: Bits> Mover<B> {
         metric: Metric,
         scratch: &'a mut MoveLists<B>,
     ) -> Moves<'a, B> {
-        let pieces = isa.run(
+        let pieces = isa.run_wide(
             #[inline(always)]
             || {
                 self.find_movable(corners, empty, len, scratch);

@@ -1,5 +1,6 @@
 //! The moves of one kind in a block of layouts, and how they are written out.
 
+use super::cpu::Isa;
 use crate::common::bits::Bits;
 use crate::puzzle::{Cell, MAX_CELLS};
 use crate::search::BLOCK;
@@ -53,38 +54,49 @@ impl<B: Bits> Moves<'_, B> {
     #[inline(always)]
     pub fn write<T: Copy, Base: Copy, M: Bits, const N: usize>(
         self,
+        isa: impl Isa,
         outs: [&mut [T]; N],
         sources: &mut [u8],
         prepare: impl Fn(usize, B, B) -> (Base, M),
         entries: impl Fn(Base, M) -> [T; N],
     ) {
-        // Then one bounds check serves for all.
-        assert!(outs.iter().all(|out| out.len() == sources.len()));
-        let mut at = 0;
-        for ((&parent, &piece), &reach) in self.parents.iter().zip(self.pieces).zip(self.reach) {
-            let (base, mut bits) = prepare(parent.into(), piece, reach);
-            let mut written = at;
-            loop {
-                let rest = bits.without_lowest();
-                let (first, second) = (entries(base, bits), entries(base, rest));
-                sources[written..written + 2].copy_from_slice(&[parent; 2]);
-                for out in 0..N {
-                    (outs[out][written], outs[out][written + 1]) = (first[out], second[out]);
+        isa.run(
+            #[inline(always)]
+            move || {
+                // With one length for all, one comparison checks every bound.
+                let (last, mut at) = (sources.len() - 2, 0);
+                let (sources, outs) =
+                    (&mut sources[..last + 2], outs.map(|out| &mut out[..last + 2]));
+                let pieces = self.parents.iter().zip(self.pieces).zip(self.reach);
+                for ((&parent, &piece), &reach) in pieces {
+                    let (base, mut bits) = prepare(parent.into(), piece, reach);
+                    let (mut written, least) = (at, at + self.burst);
+                    loop {
+                        assert!(written <= last);
+                        let rest = bits.without_lowest();
+                        let (first, second) = (entries(base, bits), entries(base, rest));
+                        (sources[written], sources[written + 1]) = (parent, parent);
+                        for out in 0..N {
+                            (outs[out][written], outs[out][written + 1]) =
+                                (first[out], second[out]);
+                        }
+                        (bits, written) = (rest.without_lowest(), written + 2);
+                        // As one test: the first is predictable, and then the second nearly always holds.
+                        if (written >= least) & (bits == M::ZERO) {
+                            break;
+                        }
+                    }
+                    at += reach.count_ones() as usize;
                 }
-                (bits, written) = (rest.without_lowest(), written + 2);
-                // As one test: the first is predictable, and then the second nearly always holds.
-                if (written >= at + self.burst) & (bits == M::ZERO) {
-                    break;
-                }
-            }
-            at += reach.count_ones() as usize;
-        }
+            },
+        );
     }
 
     /// The moves one by one, for kinds whose keys take more than an XOR.
     #[inline(always)]
-    pub fn write_slides(self, slides: &mut [Slide], sources: &mut [u8]) {
+    pub fn write_slides(self, isa: impl Isa, slides: &mut [Slide], sources: &mut [u8]) {
         self.write(
+            isa,
             [slides],
             sources,
             #[inline(always)]

@@ -1,5 +1,7 @@
 //! A puzzle without its start or its letters: all that fixes the graph of layouts.
 
+use std::fmt::Write;
+
 use super::geometry::{Cell, Direction, Shape, Size};
 
 /// What a cell is when no piece stands on it.
@@ -189,9 +191,9 @@ impl Family {
         let floor: String = self.floor.iter().map(|floor| floor.mark()).collect();
         let mut text = format!("{} {floor} {}", self.size.width, self.axis);
         for Kind { shape, named, wanted, count } in &self.kinds {
-            let numbers = shape.offsets.iter().map(|offset| format!(" {offset}"));
-            let wanted = wanted.iter().map(|corner| format!(" @{}", corner.0));
-            text += &format!(" | {count} {named}{}", numbers.chain(wanted).collect::<String>());
+            _ = write!(text, " | {count} {named}");
+            shape.offsets.iter().for_each(|offset| _ = write!(text, " {offset}"));
+            wanted.iter().for_each(|corner| _ = write!(text, " @{}", corner.0));
         }
         text
     }

@@ -53,3 +53,16 @@ pub fn prefer_huge_pages<T>(table: &mut [T]) {
     }
     _ = len;
 }
+
+/// Asks for some memory to be brought into the cache, and does not wait for it. That took a
+/// quarter off the sifting of a wide level.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for line in items.iter().step_by(64usize.div_ceil(size_of::<T>())) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has this instruction, which neither faults nor writes.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(line).cast()) };
+    }
+    _ = items;
+}

@@ -4,6 +4,7 @@ use std::sync::{LazyLock, Mutex};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::trace::Team;
 use crate::common::error::Error;
 
 /// The cores that this process may use.
@@ -17,6 +18,9 @@ pub fn cores() -> usize {
 /// Runs `work` on the `wanted` number of threads, or with 0 on the caller's pool, but never on more
 /// than `most`.
 pub fn in_pool(wanted: usize, most: usize, work: &mut (dyn FnMut() + Send)) -> Result<(), Error> {
+    // For a recorded run, which goes on in another thread.
+    let team = Team::of(1);
+    let mut work = || team.work(work);
     let is_in_pool = rayon::current_thread_index().is_some();
     let asked = match wanted {
         // Asking rayon would start its global pool, which may be more than there is room for.

@@ -5,6 +5,9 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::run::memory::{Budget, Lease};
 
+/// So many keys go through both passes of [`KeySet::admit`] before the next.
+const SIEVED: usize = 256;
+
 /// Open addressing with linear probing. It is kept so sparse that the first probe nearly always
 /// settles the matter, and whether a key was new is then arithmetic, not a branch.
 pub struct KeySet<K> {
@@ -13,11 +16,16 @@ pub struct KeySet<K> {
     lease: Lease,
 }
 
+#[inline(always)]
+fn home<K: Bits>(slots: &[K], key: K) -> usize {
+    let mask = slots.len() - 1;
+    (hash::slot(key) >> (mask as u64).leading_zeros()) as usize & mask
+}
+
 /// The slot that holds `key`, or else the vacant one where it belongs.
 #[inline(always)]
 fn probe<K: Bits>(slots: &[K], key: K) -> usize {
-    let mask = slots.len() - 1;
-    let mut at = (hash::slot(key) >> (mask as u64).leading_zeros()) as usize & mask;
+    let (mut at, mask) = (home(slots, key), slots.len() - 1);
     // One test for both: each branch alone would be a coin toss.
     while (slots[at] ^ key).min(!slots[at]) != K::ZERO {
         at = (at + 1) & mask;
@@ -57,10 +65,19 @@ impl<K: Bits> KeySet<K> {
     /// Returns their number.
     pub fn admit(&mut self, keys: &[K], fresh: &mut [K]) -> usize {
         let (slots, mut count) = (&mut self.slots[..], 0);
-        for &key in keys {
-            let before = std::mem::replace(&mut slots[probe(slots, key)], key);
-            fresh[count] = key;
-            count += usize::from(before != key);
+        for keys in keys.chunks(SIEVED) {
+            // Most keys are old and at home. A pass that only reads drops them, many loads at once.
+            let (first, mut end) = (count, count);
+            for &key in keys {
+                fresh[end] = key;
+                end += usize::from(slots[home(slots, key)] != key);
+            }
+            for at in first..end {
+                let key = fresh[at];
+                let before = std::mem::replace(&mut slots[probe(slots, key)], key);
+                fresh[count] = key;
+                count += usize::from(before != key);
+            }
         }
         count
     }

@@ -47,6 +47,8 @@ impl<K: Bits> SortedRun<K> {
             next[scrambler.partition(key, bits)] += 1;
         }
         counts_to_starts(next);
+        // Written in order, its lines come into the cache without being read. Scattered, each would be.
+        sorted[..keys.len()].fill(K::ZERO);
         for &key in keys {
             let next = &mut next[scrambler.partition(key, bits)];
             let at = *next;

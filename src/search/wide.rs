@@ -19,6 +19,7 @@ use super::run::SortedRun;
 use super::worker::{Buffer, LevelTask, Worker};
 use crate::common::bits::Bits;
 use crate::common::error::{Limit, Stop};
+use crate::run::heap::prefetch;
 use crate::run::memory::{Budget, Lease};
 use crate::run::parallel::{self, Tickets};
 use crate::store::Retention;
@@ -31,6 +32,9 @@ const RUN_SHARE: usize = 32;
 const BUDGET_A_PARTITION: usize = 6 << 10;
 /// ...and early sifts are merged once there is a part for every this much of it.
 const BUDGET_A_SPILL: usize = 1 << 10;
+
+/// The most keys of the next run that are fetched ahead.
+const PREFETCHED: usize = 512;
 
 /// The sizes for one level.
 pub struct LevelSizes {
@@ -354,7 +358,12 @@ impl<K: Bits> Shared<'_, K> {
         for part in earlier {
             admit(store.read(&part, reader)?)?;
         }
-        found.into_iter().try_for_each(admit)?;
+        let mut found = found.peekable();
+        while let Some(keys) = found.next() {
+            // Each run's share is too short for the processor to learn that it is read in order.
+            found.peek().into_iter().for_each(|next| prefetch(&next[..next.len().min(PREFETCHED)]));
+            admit(keys)?;
+        }
         sifted.reserve_exact(1);
         sifted.push(
             store.keep(fresh.keys(), if last { Retention::Lasting } else { Retention::Scratch })?,

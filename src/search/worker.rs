@@ -9,6 +9,9 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::run::memory::{Budget, Lease};
 
+/// A buffer doubles up to so many bytes, and then grows by a quarter.
+const SMALL: usize = 16 << 10;
+
 /// A list of keys with spare room at its end, so that a filter can write first and decide after.
 pub struct Buffer<K> {
     keys: Vec<K>,
@@ -42,7 +45,7 @@ impl<K: Bits> Buffer<K> {
     ) -> Result<(), Limit> {
         let needed = self.len + most;
         if needed > self.keys.len() {
-            let room = needed + needed / 4;
+            let room = (needed + needed / 4).max((2 * needed).min(SMALL / size_of::<K>()));
             self.lease.cover(room * size_of::<K>())?;
             self.keys.reserve_exact(room - self.keys.len());
             self.keys.resize(room, K::ZERO);
