@@ -182,11 +182,14 @@ impl Cpu {
     }
 }
 
-#[cfg(all(test, target_arch = "x86_64"))]
+#[cfg(test)]
 impl Cpu {
     /// This one without AVX-512, and as if its `pext` were slow.
     pub fn older(self) -> Self {
-        let Self::Avx2(_) = self else { return self };
-        Self::Avx2(Avx2 { has_avx512: false, has_quick_pext: false })
+        match self {
+            Self::Portable => self,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => Self::Avx2(Avx2 { has_avx512: false, has_quick_pext: false }),
+        }
     }
 }

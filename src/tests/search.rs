@@ -48,7 +48,7 @@ fn variants() -> [(usize, Visited, Tuning, Cpu); 8] {
     let (usual, best) = (Tuning::default(), Cpu::detect());
     [
         (1, Visited::Dashmap, usual, Cpu::Portable),
-        (1, Visited::Partitions, Tuning { tight: true, ..TINY }, best),
+        (1, Visited::Partitions, Tuning { tight: true, ..TINY }, best.older()),
         (2, Visited::Auto, TINY, best),
         (2, Visited::Partitions, Tuning { tight: true, ..usual }, Cpu::Portable),
         (2, Visited::Dashmap, Tuning { key_bits: 128, ..TINY }, best),
