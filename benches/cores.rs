@@ -108,9 +108,8 @@ fn main() {
     let count = |text: &str, options: &Options| {
         klotski::count(&text.parse().expect("a puzzle"), options).expect("no folder");
     };
-    let stats = || {
-        let puzzle = Puzzle::bundled("euler-766").expect("it is bundled");
-        klotski::measure(&puzzle, options).expect("no folder");
+    let stats = |puzzle: Option<Puzzle>| {
+        klotski::measure(&puzzle.expect("a puzzle"), options).expect("no folder");
     };
     let census = || {
         let sets = PieceSets::standard(4, 6, None, Default::default()).expect("a board");
@@ -122,7 +121,8 @@ fn main() {
         ("tiles-2x7", &|| count("AB/CD/EF/GH/IJ/KL/M.\ngoal: AB/CD/EF/GH/IJ/KL/M.", options)),
         ("thousand", &|| batch(codes[..6000].into(), options)),
         ("million", &|| batch(codes.clone(), options)),
-        ("stats", &stats),
+        ("stats", &|| stats(Puzzle::bundled("euler-766"))),
+        ("stats-4x7", &|| stats("ABBC/ABBC/DEEF/DGHF/IJJK/ILMK/N...".parse().ok())),
     ];
     println!("row            tasks   recorded  of all time  16 cores  64 cores");
     let is_wanted = |name: &str| named.is_empty() || named.iter().any(|row| row == name);

@@ -24,7 +24,8 @@ enum Entry<'a> {
     Code {
         listed: ListedCode<'a>,
         identity: Fingerprint,
-        optimal: Option<u32>,
+        /// Its family in [`LookUps::coded`], and its place in the table.
+        look_up: ([u8; 3], usize),
         duplicate_of: Option<u64>,
     },
     Task(Box<Task>, Option<Fingerprint>),
@@ -66,7 +67,9 @@ impl LookUps {
         let (mut queued, mut rows) = (Vec::new(), CodeRows::new(solver));
         for (turn, entry) in (slice.before..).zip(entries) {
             match entry {
-                Entry::Code { listed, optimal, duplicate_of, .. } => {
+                Entry::Code { listed, look_up: (pieces, index), duplicate_of, .. } => {
+                    let optimal =
+                        self.coded[&pieces].built().expect("it was begun").end_look_up(index);
                     tray.print(turn, rows.row(turn, &listed, optimal), duplicate_of, true)?;
                 }
                 Entry::Task(task, _) => {
@@ -99,9 +102,9 @@ impl LookUps {
         let pieces = listed.code.write_layout(&mut self.layout);
         if let Some((cache, table)) = self.coded.get(&pieces).and_then(|it| Some((it, it.built()?)))
         {
-            let (identity, optimal) =
-                (cache.hasher.identity(&self.layout.0), table.look_up(&self.layout));
-            return Entry::Code { listed, identity, optimal, duplicate_of: None };
+            let look_up = (pieces, table.begin_look_up(&self.layout));
+            let identity = cache.hasher.identity(&self.layout.0);
+            return Entry::Code { listed, identity, look_up, duplicate_of: None };
         }
         let entry = self.task(intake.parse(&listed.record()), solver);
         // A solution is written out in the marks of a puzzle.

@@ -8,9 +8,10 @@ use crate::common::bits::Bits;
 use crate::run::parallel;
 use crate::search;
 
-const VACANT: u32 = u32::MAX;
+/// Any other slot holds one more than a place. So the threads that fill an index also zero its pages.
+const VACANT: u32 = 0;
 /// So many keys are one thread's task.
-const TASK: usize = 1 << 14;
+const TASK: usize = 1 << 10;
 
 /// Open addressing, with four bytes a slot. The keys stay in the caller's list.
 pub struct KeyIndex(Vec<AtomicU32>);
@@ -18,12 +19,12 @@ pub struct KeyIndex(Vec<AtomicU32>);
 impl KeyIndex {
     /// Of the distinct keys at some `places`, with a number of slots, above one, for each.
     pub fn new<K: Bits>(keys: &[K], places: Range<usize>, slots_each: usize) -> Self {
-        let index = Self((0..=places.len() * slots_each).map(|_| VACANT.into()).collect());
+        let index = Self(bytemuck::zeroed_vec(places.len() * slots_each + 1));
         parallel::map(parallel::chunks(places, TASK), |places| {
             for place in places {
                 let mut slot = index.first_slot(keys[place]);
                 while index.0[slot]
-                    .compare_exchange(VACANT, place as u32, Relaxed, Relaxed)
+                    .compare_exchange(VACANT, place as u32 + 1, Relaxed, Relaxed)
                     .is_err()
                 {
                     slot = index.next_slot(slot);
@@ -47,7 +48,7 @@ impl KeyIndex {
     pub fn find<K: Bits>(&self, keys: &[K], key: K) -> Option<u32> {
         let mut slot = self.first_slot(key);
         loop {
-            let place = self.0[slot].load(Relaxed);
+            let place = self.0[slot].load(Relaxed).wrapping_sub(1);
             if *keys.get(place as usize)? == key {
                 return Some(place);
             }

@@ -134,7 +134,7 @@ impl<B: Bits> Components<B> {
         }
         let _lease =
             context.budget.lease(classes as usize * (size_of::<u32>() + size_of::<u64>()))?;
-        let this = Self { squares, blocks, classes: (0..classes).collect(), _lease };
+        let this = Self { squares, blocks, classes: UnionFind::new(classes), _lease };
 
         // A key with no squares in it moves as the bare skeleton would.
         let steps = engine.unfolded(Metric::Steps);
@@ -184,7 +184,7 @@ impl<B: Bits> Components<B> {
 
     /// The number of layouts in each component.
     pub fn sizes(&self, context: &Context) -> Result<Sizes, Limit> {
-        let layouts: Vec<AtomicU64> = (0..self.classes.len()).map(|_| 0.into()).collect();
+        let layouts: Vec<AtomicU64> = bytemuck::zeroed_vec(self.classes.len());
         // Summed for each block first, or every thread would write to the largest component.
         let tally = |own: &mut FxHashMap<u32, u64>, (number, block): (usize, &Regions<B>)| {
             let mut sizes = Vec::new();

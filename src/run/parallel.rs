@@ -39,22 +39,12 @@ pub fn map_with<I: Send, S, T: Send>(
     scratch: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, I) -> T + Sync,
 ) -> Vec<T> {
-    map_among(rayon::current_num_threads(), items, scratch, work)
-}
-
-/// As [`map_with`], on at most so many `threads`.
-pub fn map_among<I: Send, S, T: Send>(
-    threads: usize,
-    items: impl ExactSizeIterator<Item = I> + Send,
-    scratch: impl Fn() -> S + Sync,
-    work: impl Fn(&mut S, I) -> T + Sync,
-) -> Vec<T> {
     let (len, queue) = (items.len(), Mutex::new(items.enumerate()));
     let next = || {
         trace::next_task();
         queue.lock().expect("no panic").next()
     };
-    gather(threads, len, &|put| {
+    gather(len, &|put| {
         let mut own = None;
         while let Some((index, item)) = next() {
             put(index, work(own.get_or_insert_with(&scratch), item));
@@ -67,10 +57,12 @@ type Fill<'a, T> = &'a (dyn Fn(&dyn Fn(usize, T)) + Sync);
 
 /// The part of a loop that depends only on the type of its results, and so is seldom compiled.
 #[inline(never)]
-fn gather<T: Send>(threads: usize, len: usize, fill: Fill<T>) -> Vec<T> {
+fn gather<T: Send>(len: usize, fill: Fill<T>) -> Vec<T> {
     let results = Vec::from_iter((0..len).map(|_| Mutex::new(None)));
     let slot = |index: usize| results[index].lock().expect("no panic");
-    times(threads.min(len), &|| fill(&|index, result| *slot(index) = Some(result)));
+    times(rayon::current_num_threads().min(len), &|| {
+        fill(&|index, result| *slot(index) = Some(result))
+    });
     (0..len).map(|index| slot(index).take().expect("every item was taken")).collect()
 }
 

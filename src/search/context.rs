@@ -152,7 +152,7 @@ impl Context {
         ThreadClaim { spare, helpers: spare.map_or(more, claim) }
     }
 
-    /// The result of `work` on each item, in order, from the threads that it can claim.
+    /// The result of `work` on each item, in order, from any threads that come free meanwhile.
     /// Each of those makes its `scratch` once. A limit is looked for before each item.
     pub fn map<I: Send, S, T: Send>(
         &self,
@@ -161,8 +161,7 @@ impl Context {
         work: impl Fn(&mut S, I) -> T + Sync,
     ) -> Result<Vec<T>, Limit> {
         let checked = |own: &mut S, item| self.check().map(|()| work(own, item));
-        let claim = self.claim_threads(items.len());
-        parallel::all_ok(parallel::map_among(claim.threads(), items, scratch, checked))
+        parallel::all_ok(parallel::map_with(items, scratch, checked))
     }
 
     /// Cheap enough for every block, but not for every key.

@@ -46,6 +46,7 @@ impl<'a, K: Bits> Forward<'a, K> {
     }
 
     pub fn distance(&self, folded: K) -> Option<u32> {
-        self.planes.get(self.ranking.skeleton(folded), self.ranking.pattern(folded))
+        self.planes
+            .get(self.planes.locate(self.ranking.skeleton(folded), self.ranking.pattern(folded)))
     }
 }

@@ -43,12 +43,32 @@ impl<K: Bits> KeyedTable<K> {
 
     #[inline]
     pub fn distance(&self, folded: K) -> Option<u32> {
+        self.distance_at(self.locate(folded))
+    }
+
+    /// Where a key's distance lies.
+    #[inline]
+    pub fn locate(&self, folded: K) -> usize {
         let ranking = &*self.ranking;
         match &*self.distances {
-            GoalDistances::ByRank(distances, _) => distances.get(ranking.rank(folded)),
+            GoalDistances::ByRank(..) => ranking.rank(folded),
             GoalDistances::Planes(planes) => {
-                planes.get(ranking.skeleton(folded), ranking.pattern(folded))
+                planes.locate(ranking.skeleton(folded), ranking.pattern(folded))
             }
+        }
+    }
+
+    pub fn prefetch(&self, index: usize) {
+        if let GoalDistances::Planes(planes) = &*self.distances {
+            planes.prefetch(index);
+        }
+    }
+
+    #[inline]
+    pub fn distance_at(&self, index: usize) -> Option<u32> {
+        match &*self.distances {
+            GoalDistances::ByRank(distances, _) => distances.get(index),
+            GoalDistances::Planes(planes) => planes.get(index),
         }
     }
 }

@@ -5,6 +5,7 @@
 use super::set_search::SetLevel;
 use super::skeleton_graph::{Node, SkeletonGraph};
 use crate::common::error::Limit;
+use crate::run::heap::prefetch;
 use crate::run::memory::{Budget, Lease};
 use crate::search::Context;
 
@@ -63,11 +64,20 @@ impl Planes {
         Ok(())
     }
 
-    /// The distance of a pattern on a folded skeleton.
+    /// Where the bits of a pattern on a folded skeleton lie.
     #[inline]
-    pub fn get(&self, skeleton: usize, pattern: u64) -> Option<u32> {
-        let word = self.sets[skeleton] as usize * self.len + (pattern / 64) as usize;
-        let digits = self.digits.iter().map(|plane| (plane[word] >> (pattern % 64)) as u32 & 1);
+    pub fn locate(&self, skeleton: usize, pattern: u64) -> usize {
+        self.sets[skeleton] as usize * self.len * 64 + pattern as usize
+    }
+
+    pub fn prefetch(&self, bit: usize) {
+        self.digits.iter().for_each(|plane| prefetch(&plane[bit / 64..][..1]));
+    }
+
+    /// The distance that lies there.
+    #[inline]
+    pub fn get(&self, bit: usize) -> Option<u32> {
+        let digits = self.digits.iter().map(|plane| (plane[bit / 64] >> (bit % 64)) as u32 & 1);
         digits.rfold(0, |number, digit| number << 1 | digit).checked_sub(1)
     }
 }

@@ -26,6 +26,11 @@ const SET_COST: u128 = 6;
 pub trait AnyTable: Send + Sync {
     fn family(&self) -> &Family;
     fn look_up(&self, layout: &Layout) -> Option<u32>;
+    /// The first half of a look-up, which asks for the memory that the second will read.
+    fn begin_look_up(&self, layout: &Layout) -> usize;
+
+    fn end_look_up(&self, index: usize) -> Option<u32>;
+
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route;
     /// The same table for a sibling with squares. It must have been [planned](TablePlan::for_siblings).
     fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable>;
@@ -48,6 +53,16 @@ impl<K: Bits> AnyTable for KeyedTable<K> {
 
     fn look_up(&self, layout: &Layout) -> Option<u32> {
         self.distance(self.engine().folded_key(&layout.0))
+    }
+
+    fn begin_look_up(&self, layout: &Layout) -> usize {
+        let index = self.locate(self.engine().folded_key(&layout.0));
+        self.prefetch(index);
+        index
+    }
+
+    fn end_look_up(&self, index: usize) -> Option<u32> {
+        self.distance_at(index)
     }
 
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route {

@@ -25,7 +25,7 @@ use crate::search::{BLOCK, Bfs, BitSet, Context, Expand, Expansion, Space};
 use crate::store::{Blob, Retention, WorkFolder};
 
 /// So many keys are one thread's task.
-const TASK: usize = 4 * BLOCK;
+const TASK: usize = BLOCK;
 /// The labels in one blob of a checkpoint.
 const LABELS_A_BLOB: usize = 1 << 16;
 
@@ -58,14 +58,16 @@ impl<K: Bits> Labelled<K> {
             .lease(size_of_val(&keys[..]) + (slots + sides) * keys.len() * size_of::<u32>())?;
         let (index, components) = (
             KeyIndex::new(&keys, 0..keys.len(), slots),
-            (0..nodes.ok_or(Limit::Memory)?).collect(),
+            UnionFind::new(nodes.ok_or(Limit::Memory)?),
         );
         Ok(Self { keys, index, components, _lease })
     }
 }
 
 /// How a component is joined to the level before it: the first node that was seen, and two flags. It
-/// changes at most three times, however many edges there are.
+/// changes at most three times, however many edges there are. Its bits are stored inverted, so that it
+/// starts as zero.
+#[derive(bytemuck::Zeroable)]
 struct Hold(AtomicU32);
 
 impl Hold {
@@ -77,16 +79,16 @@ impl Hold {
     /// Notes an edge to `node`, and returns the first node that had one.
     #[inline]
     fn add(&self, node: u32) -> u32 {
-        let mut seen = self.0.load(Relaxed);
+        let mut seen = !self.0.load(Relaxed);
         if seen == Self::NONE {
-            match self.0.compare_exchange(seen, node, Relaxed, Relaxed) {
+            match self.0.compare_exchange(!seen, !node, Relaxed, Relaxed) {
                 Ok(_) => return node,
-                Err(now) => seen = now,
+                Err(now) => seen = !now,
             }
         }
         let flags = Self::MORE_EDGES | if seen & Self::NODE == node { 0 } else { Self::MORE_NODES };
         if seen & flags != flags {
-            self.0.fetch_or(flags, Relaxed);
+            self.0.fetch_and(!flags, Relaxed);
         }
         seen & Self::NODE
     }
@@ -176,7 +178,7 @@ impl WeakPoints {
         is_start: bool,
     ) -> Result<(), Limit> {
         let _lease = context.budget.lease(later.components.len() * size_of::<Hold>())?;
-        let holds = Vec::from_iter((0..later.components.len()).map(|_| Hold(Hold::NONE.into())));
+        let holds = bytemuck::zeroed_vec(later.components.len());
         let linker = Linker { own, later, holds: &holds, sides: 1 + u32::from(engine.is_folded()) };
         let link = |(): &mut (), keys: Range<usize>| {
             let mut branching = Histogram::default();
@@ -215,12 +217,12 @@ impl WeakPoints {
 fn count_hanging(holds: &[Hold], nodes: usize, context: &Context) -> Result<[u64; 3], Limit> {
     let is_cut = BitSet::new(nodes, &context.budget)?;
     let count = |(): &mut (), holds: &[Hold]| {
-        let holds = holds.iter().map(|hold| hold.0.load(Relaxed));
+        let holds = holds.iter().map(|hold| !hold.0.load(Relaxed));
         let mut hanging = Vec::from_iter(holds.filter(|hold| hold & Hold::MORE_NODES == 0));
         let bridges = hanging.iter().filter(|&hold| hold & Hold::MORE_EDGES == 0).count();
         [bridges, hanging.len(), is_cut.settle(&mut hanging, |hold| (hold & Hold::NODE) as usize)]
     };
-    let counts = context.map(holds.chunks(64 * TASK), || (), count)?;
+    let counts = context.map(holds.chunks(32 * TASK), || (), count)?;
     Ok([0, 1, 2].map(|kind| counts.iter().map(|counts| counts[kind] as u64).sum()))
 }
 
