@@ -69,6 +69,8 @@ pub struct TableCache {
 /// All that the puzzles of one family share.
 pub struct FamilyCache {
     pub hasher: Fingerprinter,
+    /// How many small families it takes as much memory as, and so does each of its tasks.
+    pub weight: usize,
     own: TableCache,
     siblings: Option<Arc<TableCache>>,
     /// For a family that is too large for a table of distances.
@@ -82,10 +84,14 @@ pub struct Families {
     families: DashMap<Family, Arc<FamilyCache>, FxBuildHasher>,
     /// By the family without its squares.
     siblings: DashMap<Family, Arc<TableCache>, FxBuildHasher>,
-    /// The families that were met since the last were forgotten.
+    /// The weight of the families that were met since the last were forgotten.
     added: AtomicUsize,
     /// For the tables.
     pub budget: Budget,
+}
+
+fn weight(family: &Family) -> usize {
+    family.size.area().div_ceil(64)
 }
 
 impl Families {
@@ -98,7 +104,7 @@ impl Families {
         // The guard is dropped before the shard is locked again.
         let known = self.families.get(family).map(|cache| cache.clone());
         known.unwrap_or_else(|| {
-            self.added.fetch_add(1, Relaxed);
+            self.added.fetch_add(weight(family), Relaxed);
             let bare = Some(family.without_squares()).filter(|bare| bare != family);
             let siblings = bare.map(|bare| self.siblings.entry(bare).or_default().clone());
             let new = || FamilyCache { siblings, ..FamilyCache::new(family, &self.budget) }.into();
@@ -125,6 +131,7 @@ impl FamilyCache {
     pub fn new(family: &Family, budget: &Budget) -> Self {
         Self {
             hasher: Fingerprinter::new(family),
+            weight: weight(family),
             own: TableCache::default(),
             siblings: None,
             bounds: SharedBounds::new(budget.clone()),

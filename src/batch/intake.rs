@@ -126,14 +126,19 @@ impl Intake {
         Ok(true)
     }
 
-    /// Takes at `most` so many of the records at hand, and none beyond the row `last`.
-    pub fn take(&self, most: usize, last: u64) -> Option<Slice> {
+    /// Takes at `most` so many of the records at hand, or `most_brief` where they are brief, and none
+    /// beyond the row `last`.
+    pub fn take(&self, most: usize, most_brief: usize, last: u64) -> Option<Slice> {
         let Inbox { chunks: incoming, next, taken } = &mut *self.inbox();
         let (before, mut chunks, mut newest) = (*taken, Vec::new(), Mark::default());
-        let last = last.min(before + most as u64);
         while *taken < last
             && let Some((mut chunk, mark)) = next.take().or_else(|| incoming.try_recv().ok())
         {
+            let last = last.min(before + if chunk.is_brief() { most_brief } else { most } as u64);
+            if *taken >= last {
+                *next = Some((chunk, mark));
+                break;
+            }
             *next = chunk.split_off((last - *taken) as usize).map(|rest| (rest, mark));
             (*taken, newest) = (*taken + chunk.count() as u64, mark);
             chunks.push(chunk);
@@ -167,7 +172,7 @@ impl Intake {
 
     /// Takes, parses and deals a slice. Returns those of its tasks that are this shard's.
     pub fn tasks(&self, most: usize, last: u64) -> Option<Vec<Task>> {
-        let slice = self.take(most, last)?;
+        let slice = self.take(most, most, last)?;
         let records = slice.chunks.iter().cloned().flat_map(Chunk::into_records);
         let mut tasks = Vec::from_iter(records.map(|record| self.parse(&record)));
         self.deal(&slice, &mut |dealer| tasks.retain_mut(|task| dealer.deal(task, None)));

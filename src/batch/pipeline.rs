@@ -40,6 +40,9 @@ pub trait Outlet: Send {
     /// Takes the `text` of some rows that the workers have audited and printed.
     fn push_printed(&mut self, text: &[u8], counts: &Summary) -> Result<(), Stop>;
 
+    /// The workers could not check for duplicates from this row on.
+    fn unchecked_from(&mut self, row: u64);
+
     /// No row is ready, which is a good time to flush.
     fn idle(&mut self) -> Result<(), Stop>;
 }
@@ -58,8 +61,7 @@ pub struct Printing {
     pub duplicates: Duplicates,
 }
 
-/// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input, and the
-/// row from which the workers could not check for duplicates.
+/// Solves the records and hands the rows to `outlet`. Returns the prefix of the whole input.
 pub fn run(
     chunks: Box<dyn Iterator<Item = Chunk> + Send>,
     printing: Option<Printing>,
@@ -67,7 +69,7 @@ pub fn run(
     query: &Query,
     backlog: &Backlog,
     outlet: &mut dyn Outlet,
-) -> Result<(InputPrefix, Option<u64>), Stop> {
+) -> Result<InputPrefix, Stop> {
     let context = &query.context;
     // Apart from their exits, the puzzles and rows on their way are not leased one by one.
     let each = if request.batch.explore {
@@ -96,7 +98,8 @@ pub fn run(
 
     let (send, receive) = channel();
     let done = Resumption { prefix: intake.dealt().0, limits: request.limits(query) };
-    thread::scope(|scope| {
+    let ended = thread::scope(|scope| {
+        let outlet = &mut *outlet;
         let write = move || write(receive, done, ledger, Writing(backlog), outlet);
         let writer = thread::Builder::new().spawn_scoped(scope, write).map_err(Error::threads)?;
         let (families, is_printed) = (Families::new(&context.budget), printer.is_some());
@@ -108,8 +111,10 @@ pub fn run(
         drop(deliver);
         // If the writer failed, that is why the solver stopped.
         writer.join().expect("no panic")?;
-        solved.map(|()| (intake.dealt().0, intake.duplicates_unchecked_from()))
-    })
+        solved.map(|()| intake.dealt().0)
+    });
+    intake.duplicates_unchecked_from().into_iter().for_each(|row| outlet.unchecked_from(row));
+    ended
 }
 
 /// Sends every chunk, unless the batch ends first.

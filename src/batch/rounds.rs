@@ -35,8 +35,8 @@ struct Queue {
     tasks: BTreeMap<u64, (Queued, Mark)>,
     /// Those that wait for a table, by its address.
     waiting: FxHashMap<usize, Vec<Queued>>,
-    /// The number of both.
-    len: usize,
+    /// That of both.
+    weight: usize,
     lacked_memory: BTreeMap<u64, Task>,
 }
 
@@ -99,15 +99,17 @@ impl<'a> Rounds<'a> {
     /// Takes a slice of the input, if there is one and room for it.
     fn top_up(&self, own: &mut LookUps, hire: &dyn Fn()) -> Result<bool, Stop> {
         let is_open =
-            |queue: &Queue| queue.len < self.window.tasks && queue.lacked_memory.is_empty();
+            |queue: &Queue| queue.weight < self.window.tasks && queue.lacked_memory.is_empty();
         if !is_open(&self.queue()) {
             return Ok(false);
         }
-        let most = (self.window.rows / 4 / rayon::current_num_threads()).clamp(1, SLICE);
+        let share = |all: usize| (all / 8 / rayon::current_num_threads()).clamp(1, SLICE);
+        let (most, most_brief) = (share(self.window.tasks / 2), share(self.window.rows));
         let (written, (InputPrefix { rows, .. }, turns)) =
             (self.solver.backlog.written(), self.intake.dealt());
         let room = (self.window.rows as u64).saturating_sub(turns.saturating_sub(written));
-        let slice = (room >= most as u64).then(|| self.intake.take(most, rows + room));
+        let slice =
+            (room >= most_brief as u64).then(|| self.intake.take(most, most_brief, rows + room));
         let Some(slice) = slice.flatten() else { return Ok(false) };
         hire();
         self.built.wait();
@@ -117,7 +119,7 @@ impl<'a> Rounds<'a> {
         if !queued.is_empty() {
             self.solver.families.trim();
             let queue = &mut *self.queue();
-            queue.len += queued.len();
+            queue.weight += queued.iter().map(|(_, cache)| cache.weight).sum::<usize>();
             queue.extend(queued);
         }
         Ok(true)
@@ -132,7 +134,7 @@ impl<'a> Rounds<'a> {
                 || *first.key() == backlog.written()
         };
         let (next, mark) = (backlog.has_room() || is_awaited()).then(|| first.remove())?;
-        queue.len -= 1;
+        queue.weight -= next.1.weight;
         trace::after(mark);
         Some(next)
     }
@@ -146,7 +148,7 @@ impl<'a> Rounds<'a> {
             Attempted::LackedMemory => _ = self.queue().lacked_memory.insert(task.turn, task),
             Attempted::Waits(table) | Attempted::Built(table) => {
                 let queue = &mut *self.queue();
-                queue.len += 1;
+                queue.weight += cache.weight;
                 queue.waiting.entry(address(table)).or_default().push((task, cache.clone()));
                 // It may have been finished meanwhile.
                 if !table.is_building() {

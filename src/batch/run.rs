@@ -89,6 +89,11 @@ impl Outlet for Auditor<'_, '_> {
         Ok(self.sink.push_printed(text, done).map_err(Error::output)?)
     }
 
+    fn unchecked_from(&mut self, row: u64) {
+        let summary = &mut self.audit.summary;
+        summary.duplicates_unchecked_from = Some(row).filter(|&row| row <= summary.rows);
+    }
+
     fn idle(&mut self) -> Result<(), Stop> {
         self.file.iter_mut().try_for_each(ShardWriter::flush).map_err(Error::output)?;
         Ok(self.sink.idle().map_err(Error::output)?)
@@ -165,9 +170,7 @@ impl Batch {
         let mut auditor = Auditor { audit, file, sink, context };
 
         match pipeline::run(records, printing, request, &query, &backlog, &mut auditor) {
-            Ok((input, unchecked)) => {
-                let own = &mut auditor.audit.summary.duplicates_unchecked_from;
-                *own = own.or(unchecked);
+            Ok(input) => {
                 if let Some((shard, file)) = shard.zip(auditor.file) {
                     let mut job = request.job(&query);
                     job.insert("input".into(), format!("{:016x}", input.digest));

@@ -77,6 +77,11 @@ impl Chunk {
         if let Content::Lines { count, .. } = self.0 { count } else { 1 }
     }
 
+    /// Whether its lines are about as short as layout codes, so that their puzzles are small.
+    pub(crate) fn is_brief(&self) -> bool {
+        matches!(&self.0, Content::Lines { passage, count, .. } if passage.text().len() <= 12 * count)
+    }
+
     /// Its records, in order.
     pub fn into_records(self) -> impl Iterator<Item = Record> + Send {
         let mut rest = Some(self);

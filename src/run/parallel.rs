@@ -9,6 +9,7 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rayon::Scope;
 use rayon::prelude::*;
 
 use super::trace::{self, Team};
@@ -16,10 +17,22 @@ use super::trace::{self, Team};
 /// Calls `work` so many times, at once if there are threads to spare.
 pub fn times(count: usize, work: &(dyn Fn() + Sync)) {
     let team = Team::of(count);
+    let work = &|| team.work(&mut &work);
     match count {
-        1 => team.work(&mut &work),
-        _ => (0..count).into_par_iter().with_max_len(1).for_each(|_| team.work(&mut &work)),
+        0 => {}
+        1 => work(),
+        _ => rayon::in_place_scope(|scope| fan_out(scope, count, work)),
     }
+}
+
+/// No helper waits for another. While it waited it could take up a long job, and hold up this loop.
+fn fan_out<'a>(scope: &Scope<'a>, mut count: usize, work: &'a (dyn Fn() + Sync)) {
+    while count > 1 {
+        let half = count / 2;
+        scope.spawn(move |scope| fan_out(scope, half, work));
+        count -= half;
+    }
+    work();
 }
 
 /// Numbers the tasks of a loop, for the threads that share it.

@@ -44,6 +44,19 @@ fn rows_are_the_same_however_they_wait() {
 }
 
 #[test]
+fn large_boards_that_wait_in_many_threads_stay_under_the_ceiling() {
+    // Each has its wall elsewhere, and so is a family of its own.
+    let board = |number: usize| {
+        let mut cells = vec![b'.'; 22 * 22];
+        (cells[0], cells[1 + number % 240], cells[241 + number / 240]) = (b'A', b'#', b'#');
+        Vec::from_iter(cells.chunks(22).map(String::from_utf8_lossy)).join("/") + "\n"
+    };
+    let shell = Shell::new();
+    shell.write("pack.txt", String::from_iter((0..8000).map(board)));
+    stays_within(56, &shell, "batch pack.txt -f jsonl -j 16", 0);
+}
+
+#[test]
 fn a_million_moves_stay_under_the_ceiling() {
     let shell = Shell::new();
     shell.write("long.txt", "I R\nI L\n".repeat(500_000));

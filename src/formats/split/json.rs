@@ -91,9 +91,11 @@ impl Nesting {
     fn pair(self, first: Range<usize>, lines: &Lines, options: ReadOptions) -> Option<Cut> {
         let (text, is_asked) = (lines.text, options.tile_goal == Some(TileGoal::Second));
         let is_doubtful = self.after.is_none() && options.tile_goal.is_none();
-        // A program that waits for each answer must get it, and so only the first list waits.
+        // A program that sends a list on each line may wait for each answer, so those are not held.
+        (is_asked || self.after.is_none() || !text[..first.start].contains('\n')).then_some(())?;
         let awaited = |found: Option<usize>| {
-            found.or_else(|| (is_asked || is_doubtful).then(|| lines.starve()).and(None))
+            _ = found.is_none() && lines.starve();
+            found
         };
         let start = first.end + awaited(text[first.end..].find(['[', '{']))?;
         let end = start + awaited(list::length(&text[start..]))?;
@@ -136,7 +138,8 @@ impl Nesting {
         };
         let line_end =
             || text.find('\n').filter(|_| !self.in_array && !text.starts_with(['{', '[']));
-        let is_awaited = is_cut_short && text.len() <= MAX_BYTES && lines.starve();
+        let is_open = is_cut_short || text.starts_with('[') && list::length(text).is_none();
+        let is_awaited = is_open && text.len() <= MAX_BYTES && lines.starve();
         match list::length(text)
             .or_else(line_end)
             .or_else(|| self.resumption(text).filter(|_| !is_awaited))
