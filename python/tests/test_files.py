@@ -1,5 +1,7 @@
 """What a write does to the file that is there."""
 
+import fnmatch
+import os
 import signal
 import stat
 import sys
@@ -62,7 +64,8 @@ def test_a_file_with_two_names_is_refused(name: str, write: Writer, tmp_path: Pa
 
 def test_an_interrupted_write_leaves_the_old_files(tmp_path: Path) -> None:
     def interrupt_once_begun(*_: object) -> None:
-        if any(tmp_path.glob("*.edges.*.partial")):
+        # The next alarm may interrupt this handler too, so it must hold nothing open.
+        if fnmatch.filter(os.listdir(tmp_path), "*.edges.*.partial"):
             signal.setitimer(signal.ITIMER_REAL, 0)
             raise KeyboardInterrupt
 
