@@ -122,7 +122,7 @@ fn rows_that_the_workers_print_are_those_of_the_writer() {
         rows.iter().for_each(|row| writer.write(row).unwrap());
         writer.finish().unwrap();
         assert!(printed == written, "{format:?}");
-        assert!(summary.looked_up > 8000 && summary.count(RowStatus::Invalid) == 100);
+        assert!(summary.looked_up > 8000 && summary.count(RowStatus::Invalid) == 200);
         assert!(
             summary.statuses().eq(expected.statuses())
                 && summary.findings().eq(expected.findings())

@@ -72,6 +72,14 @@ impl MazeRows {
         }
         match self.row.is_skipped {
             true => Ok(()),
+            // Digits are read without their separators, so only a size line could show a lost cell.
+            false
+                if is_digits
+                    && heading.size.is_empty()
+                    && let Some(rest) = after_blank_cell(text) =>
+            {
+                Err(Fault::at(rest, "this cell is blank; write 0 (open) or 1 (wall) in every cell"))
+            }
             false if is_digits && !text.contains(['.', '+']) => self.read_digits(text),
             false => self.read_cells(text, heading),
         }
@@ -249,6 +257,13 @@ impl MazeRows {
         }
         Ok(maze)
     }
+}
+
+/// The row from its first blank cell on, unless only blank ones follow.
+fn after_blank_cell(row: &str) -> Option<&str> {
+    let row = row.trim_end_matches(is_separator);
+    let mut rests = row.match_indices([',', ';']).map(|(at, _)| &row[at + 1..]);
+    rests.find(|rest| rest.trim_start().starts_with([',', ';']))
 }
 
 fn not_a_cell(source: &str, alphabet: Alphabet) -> Fault {

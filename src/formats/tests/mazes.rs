@@ -101,7 +101,8 @@ fn faults_are_placed() {
         ("    \nS##E\n####", "!2:1: the spaces around"),
         ("S0.\n.0.\n.0E", "!1:3: both `0` and `.`"),
         ("#####\n#S_ #\n# _E#", "!1:1: both `_` and ` `"),
-        ("S,,0\n0,,E", "!1:4: both ` ` and `0`"),
+        ("S,,0\n0,,E", "!1:3: this cell is blank"),
+        ("1; ;1;;\n1; ;1;;", "!1:3: this cell is blank"),
         ("+--+\n|S |\n+--+", "!1:1: walls that are lines"),
     ] {
         let error = read(text, ReadOptions::new());
