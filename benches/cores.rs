@@ -13,6 +13,7 @@ use std::time::Duration;
 use cpu_time::{ProcessTime, ThreadTime};
 use klotski::batch::Batch;
 use klotski::census::PieceSets;
+use klotski::formats::{Format, ReadOptions};
 use klotski::report::{RowFormat, RowWriter};
 use klotski::{Options, Puzzle, TracedTask, formats};
 
@@ -85,49 +86,54 @@ fn replay(tasks: &[TracedTask], cores: usize) -> Duration {
     }
 }
 
-fn simulate(name: &str, mut work: &dyn Fn()) {
+/// The speed-ups are over a plain run, so that what 64 workers do beyond two counts against them.
+fn simulate(name: &str, work: &dyn Fn(&Options)) {
     let began = ProcessTime::now();
-    let tasks = klotski::record_tasks(|| ThreadTime::now().as_duration(), &mut work);
-    let (spent, total): (_, Duration) = (began.elapsed(), tasks.iter().map(|task| task.time).sum());
-    let [few, many] = [16, WORKERS].map(|cores| total.div_duration_f64(replay(&tasks, cores)));
-    let (count, share) = (tasks.len(), 100.0 * total.div_duration_f64(spent));
-    println!("{name:<10} {count:>9} {total:>10.2?} {share:>11.0}% {few:>8.1}x {many:>8.1}x");
+    work(&Options::new().threads(2));
+    let plain = began.elapsed();
+    let crowded = &mut || work(&Options::new().threads(WORKERS));
+    let tasks = klotski::record_tasks(|| ThreadTime::now().as_duration(), crowded);
+    let (count, recorded) = (tasks.len(), tasks.iter().map(|task| task.time).sum::<Duration>());
+    let [few, many] = [16, WORKERS].map(|cores| plain.div_duration_f64(replay(&tasks, cores)));
+    println!("{name:<10} {plain:>10.2?} {recorded:>10.2?} {count:>9} {few:>8.1}x {many:>8.1}x");
 }
 
 fn batch(text: Vec<u8>, options: &Options) {
     let mut file = tempfile::tempfile().expect("a scratch file");
     let mut rows = RowWriter::new(&mut file, RowFormat::Jsonl, Batch::new());
-    let chunks = formats::chunks("codes", Cursor::new(text), Default::default());
+    let chunks =
+        formats::chunks("codes", Cursor::new(text), ReadOptions::new().format(Format::ShortCode));
     Batch::new().run(chunks, options, &mut rows).expect("room on the disk");
     assert!(file.stream_position().is_ok_and(|bytes| bytes > 0));
 }
 
 fn main() {
     let Some(named) = inputs::named_rows() else { return };
-    let options = &Options::new().threads(WORKERS);
     let count = |text: &str, options: &Options| {
         klotski::count(&text.parse().expect("a puzzle"), options).expect("no folder");
     };
-    let stats = |puzzle: Option<Puzzle>| {
+    let stats = |puzzle: Option<Puzzle>, options: &Options| {
         klotski::measure(&puzzle.expect("a puzzle"), options).expect("no folder");
     };
-    let census = || {
+    let census = |options: &Options| {
         let sets = PieceSets::standard(4, 6, None, Default::default()).expect("a board");
         sets.census(Default::default(), options).expect("room");
     };
     let codes = inputs::random_codes(1_000_000);
-    let rows: [(&str, &dyn Fn()); _] = [
+    let rows: [(&str, &dyn Fn(&Options)); _] = [
         ("census-4x6", &census),
-        ("tiles-2x7", &|| count("AB/CD/EF/GH/IJ/KL/M.\ngoal: AB/CD/EF/GH/IJ/KL/M.", options)),
-        ("thousand", &|| batch(codes[..6000].into(), options)),
-        ("million", &|| batch(codes.clone(), options)),
-        ("stats", &|| stats(Puzzle::bundled("euler-766"))),
-        ("stats-4x7", &|| stats("ABBC/ABBC/DEEF/DGHF/IJJK/ILMK/N...".parse().ok())),
+        ("tiles-2x7", &|options| {
+            count("AB/CD/EF/GH/IJ/KL/M.\ngoal: AB/CD/EF/GH/IJ/KL/M.", options)
+        }),
+        ("thousand", &|options| batch(codes[..6000].into(), options)),
+        ("million", &|options| batch(codes.clone(), options)),
+        ("stats", &|options| stats(Puzzle::bundled("euler-766"), options)),
+        ("stats-4x7", &|options| stats("ABBC/ABBC/DEEF/DGHF/IJJK/ILMK/N...".parse().ok(), options)),
     ];
-    println!("row            tasks   recorded  of all time  16 cores  64 cores");
+    println!("row         plain run   recorded     tasks  16 cores  64 cores");
     let is_wanted = |name: &str| named.is_empty() || named.iter().any(|row| row == name);
     rows.into_iter().filter(|row| is_wanted(row.0)).for_each(|(name, work)| simulate(name, work));
     for text in named.iter().filter_map(|path| std::fs::read_to_string(path).ok()) {
-        simulate("file", &|| count(&text, &options.clone().max_states(FILE_STATES)));
+        simulate("file", &|options| count(&text, &options.clone().max_states(FILE_STATES)));
     }
 }

@@ -22,6 +22,9 @@ pub const LINGER: Duration = Duration::from_millis(3);
 /// How often an idle stage looks for an interrupt or a checkpoint.
 pub const HEARTBEAT: Duration = Duration::from_millis(100);
 
+/// A prime, since slices tend to have one length.
+const TURN_SIGNALS: usize = 127;
+
 /// How far the input has been read, and a hash of its puzzles up to there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InputPrefix {
@@ -67,7 +70,9 @@ pub struct Dealer {
 pub struct Intake {
     inbox: Mutex<Inbox>,
     dealer: Mutex<Dealer>,
-    dealt: (Condvar, Event),
+    /// A slice waits for its turn on the one that its first row picks, so a deal wakes few others.
+    turn_signals: [Condvar; TURN_SIGNALS],
+    dealt: Event,
     /// Whether anybody will ask for the digest.
     is_hashed: bool,
 }
@@ -83,7 +88,8 @@ impl Intake {
         Self {
             inbox: Inbox { chunks, next: None, taken: 0 }.into(),
             dealer: Dealer { prefix, filter, turns: 0, duplicates }.into(),
-            dealt: Default::default(),
+            turn_signals: [const { Condvar::new() }; _],
+            dealt: Event::default(),
             is_hashed,
         }
     }
@@ -162,12 +168,15 @@ impl Intake {
     /// so that is soon.
     pub fn deal(&self, slice: &Slice, deal: &mut dyn FnMut(&mut Dealer)) {
         let is_early = |dealer: &mut Dealer| dealer.prefix.rows < slice.before;
-        let mut dealer = self.dealt.0.wait_while(self.dealer(), is_early).expect("no panic");
-        self.dealt.1.wait();
+        let signal = |row: u64| &self.turn_signals[row as usize % TURN_SIGNALS];
+        let mut dealer =
+            signal(slice.before).wait_while(self.dealer(), is_early).expect("no panic");
+        self.dealt.wait();
         deal(&mut dealer);
-        self.dealt.1.signal();
+        self.dealt.signal();
+        let next = dealer.prefix.rows;
         drop(dealer);
-        self.dealt.0.notify_all();
+        signal(next).notify_all();
     }
 
     /// Takes, parses and deals a slice. Returns those of its tasks that are this shard's.

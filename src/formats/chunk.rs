@@ -127,3 +127,15 @@ impl Chunk {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::formats::{ReadOptions, chunks};
+
+    #[test]
+    fn short_codes_of_letters_stay_in_their_chunk_and_a_key_ends_it() {
+        let text = "4WVE1\n4WVE2\nBNMVG\n4WVE3\nAJKPQ\ngoal\n....\n";
+        let counts = chunks("codes", text.as_bytes(), ReadOptions::new()).map(|it| it.count());
+        assert_eq!(Vec::from_iter(counts.take(2)), [1, 4]);
+    }
+}

@@ -63,40 +63,82 @@ impl Prefix {
         (cells & (self.covered | !FULL) == 0)
             .then_some(Self { covered: self.covered | cells, empties_owed })
     }
-
-    fn count_into(self, counts: &mut FxHashMap<Self, u32>) -> u32 {
-        if let Some(&count) = counts.get(&self) {
-            return count;
-        }
-        let longer = CodeSymbol::ALL.into_iter().filter_map(|tile| self.then(tile));
-        let whole = self.covered == FULL && self.empties_owed == 0;
-        let count = longer.map(|next| next.count_into(counts)).sum::<u32>() + u32::from(whole);
-        counts.insert(self, count);
-        count
-    }
 }
 
-/// The number of valid codes that start with `prefix`.
-fn completions(prefix: Option<Prefix>) -> u32 {
-    static COUNTS: LazyLock<FxHashMap<Prefix, u32>> = LazyLock::new(|| {
-        let mut counts = FxHashMap::default();
-        for prefix in (0..16).filter_map(Prefix::with_block_at) {
-            prefix.count_into(&mut counts);
-        }
-        counts
-    });
-    prefix.map_or(0, |prefix| COUNTS[&prefix])
+/// The codes that go on from one prefix.
+#[derive(Clone, Copy, Default)]
+struct Node {
+    /// How many of them come before those with each next symbol, and then how many there are.
+    before: [u32; 5],
+    next: [u16; 4],
 }
 
-/// The first choice whose completions reach past `rank`, which becomes the rank within it.
-fn choose(choices: impl Iterator<Item = Option<Prefix>>, rank: &mut u32) -> Option<usize> {
-    for (index, prefix) in choices.enumerate() {
-        match rank.checked_sub(completions(prefix)) {
-            Some(rest) => *rank = rest,
-            None => return Some(index),
-        }
+/// Every prefix, and the ways from one to the next.
+struct Ranks {
+    /// The first has no codes, and stands for any prefix that does not fit.
+    nodes: Vec<Node>,
+    /// The node for each corner of the 2x2.
+    roots: [u16; 16],
+}
+
+static RANKS: LazyLock<Ranks> = LazyLock::new(|| {
+    let (mut nodes, mut numbers) = (vec![Node::default()], FxHashMap::default());
+    let root = |corner| add_node(Prefix::with_block_at(corner as u64), &mut nodes, &mut numbers);
+    Ranks { roots: std::array::from_fn(root), nodes }
+});
+
+fn add_node(
+    prefix: Option<Prefix>,
+    nodes: &mut Vec<Node>,
+    numbers: &mut FxHashMap<Prefix, u16>,
+) -> u16 {
+    let Some(prefix) = prefix else { return 0 };
+    if let Some(&number) = numbers.get(&prefix) {
+        return number;
     }
-    None
+    let next = CodeSymbol::ALL.map(|tile| add_node(prefix.then(tile), nodes, numbers));
+    let mut node = Node { next, ..Node::default() };
+    for (tile, next) in next.into_iter().enumerate() {
+        node.before[tile + 1] = node.before[tile] + nodes[usize::from(next)].before[4];
+    }
+    let number = u16::try_from(nodes.len()).expect("there are a few thousand");
+    if prefix.covered == FULL && prefix.empties_owed == 0 {
+        // A whole code goes on with zeros.
+        node = Node { before: [0, 1, 1, 1, 1], next: [number; 4] };
+    }
+    nodes.push(node);
+    numbers.insert(prefix, number);
+    number
+}
+
+impl Ranks {
+    fn root(&self, block: usize) -> &Node {
+        &self.nodes[usize::from(self.roots[block])]
+    }
+
+    fn code(&self, mut rank: u32) -> Option<Code> {
+        let block = (0..self.roots.len()).find(|&block| {
+            rank.checked_sub(self.root(block).before[4]).map(|rest| rank = rest).is_none()
+        })?;
+        let (mut node, mut bits) = (self.root(block), block as u64);
+        for _ in 0..16 {
+            let tile = node.before[1..4].iter().filter(|&&before| before <= rank).count();
+            (rank, bits) = (rank - node.before[tile], bits << 2 | tile as u64);
+            node = &self.nodes[usize::from(node.next[tile])];
+        }
+        Some(Code(bits))
+    }
+
+    fn rank(&self, code: Code) -> u32 {
+        let block = code.block() as usize;
+        let mut rank = (0..block).map(|earlier| self.root(earlier).before[4]).sum();
+        let mut node = self.root(block);
+        for tile in code.tiles() {
+            rank += node.before[tile as usize];
+            node = &self.nodes[usize::from(node.next[tile as usize])];
+        }
+        rank
+    }
 }
 
 /// A valid common code. It displays as one: `1A9BF0C`.
@@ -136,22 +178,12 @@ impl Code {
     pub fn from_short(text: &str) -> Option<Self> {
         let digit = |c: u8| SHORT_ALPHABET.iter().position(|&d| d == c.to_ascii_uppercase());
         let digits: [u8; SHORT_DIGITS] = text.as_bytes().try_into().ok()?;
-        let mut rank =
-            digits.into_iter().try_fold(0, |sum, c| Some(sum << 5 | digit(c)? as u32))?;
-        let block = choose((0..16).map(Prefix::with_block_at), &mut rank)?;
-        Self::build(block as u64, |prefix| {
-            let choices = CodeSymbol::ALL.into_iter().map(|tile| prefix.then(tile));
-            Some(CodeSymbol::ALL[choose(choices, &mut rank)?])
-        })
+        RANKS.code(digits.into_iter().try_fold(0, |sum, c| Some(sum << 5 | digit(c)? as u32))?)
     }
 
     /// The short code: `4WVE1`.
     pub fn short(self) -> String {
-        let earlier_blocks = (0..self.block()).map(Prefix::with_block_at);
-        let earlier_tiles = self.steps().flat_map(|(prefix, tile, _)| {
-            CodeSymbol::ALL[..tile as usize].iter().map(move |&lesser| prefix.then(lesser))
-        });
-        let rank: u32 = earlier_blocks.chain(earlier_tiles).map(completions).sum();
+        let rank = RANKS.rank(self);
         let digit = |place| char::from(SHORT_ALPHABET[(rank as usize >> (5 * place)) % 32]);
         (0..SHORT_DIGITS).rev().map(digit).collect()
     }
@@ -244,7 +276,7 @@ mod tests {
 
     #[test]
     fn known_codes() {
-        assert_eq!((0..16).map(Prefix::with_block_at).map(completions).sum::<u32>(), ALL_CODES);
+        assert_eq!((0..16).map(|block| RANKS.root(block).before[4]).sum::<u32>(), ALL_CODES);
         for (common, short) in [("1A9BF0C", "4WVE1"), ("EFFFFFFF", "VZ7Z2"), ("000000000", "11111")]
         {
             let code = Code::from_common(common).unwrap();

@@ -72,13 +72,14 @@ impl<R: Read> Splitter<R> {
         let Mode::List { is_numbered } = self.mode else { return None };
         let is_paired = self.source.ahead.options().tile_goal == Some(TileGoal::Second);
         let is_due = !is_paired && !self.is_in_long_line && self.note.is_none();
-        let text = self.source.ahead.text().as_bytes();
+        let text = self.source.ahead.text();
         let (mut bytes, mut count, mut has_cell) = (0, 0, false);
-        for (at, &byte) in text.iter().take(if is_due { CHUNK_BYTES } else { 0 }).enumerate() {
-            // A few letters alone may be a key, such as `goal`.
+        for (at, byte) in text.bytes().take(if is_due { CHUNK_BYTES } else { 0 }).enumerate() {
+            // A few letters alone may be a short code, or a key such as `goal`.
+            let is_puzzle = || has_cell || LineKind::of(&text[bytes..at]) == LineKind::Text;
             if byte.is_ascii_alphanumeric() | (byte == b'.') | (byte == b'/') & (at > bytes) {
                 has_cell |= !byte.is_ascii_alphabetic() | (at - bytes >= LONGEST_KEY);
-            } else if byte == b'\n' && has_cell {
+            } else if byte == b'\n' && is_puzzle() {
                 (bytes, count, has_cell) = (at + 1, count + 1, false);
             } else if byte != b' ' || at == bytes {
                 break;
