@@ -7,11 +7,11 @@ mod inputs;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap, HashMap};
-use std::io::{Cursor, Seek};
+use std::io::{Cursor, Write, sink};
 use std::time::Duration;
 
 use cpu_time::{ProcessTime, ThreadTime};
-use klotski::batch::Batch;
+use klotski::batch::{Batch, RowStatus};
 use klotski::census::PieceSets;
 use klotski::formats::{Format, ReadOptions};
 use klotski::report::{RowFormat, RowWriter};
@@ -98,13 +98,12 @@ fn simulate(name: &str, work: &dyn Fn(&Options)) {
     println!("{name:<10} {plain:>10.2?} {recorded:>10.2?} {count:>9} {few:>8.1}x {many:>8.1}x");
 }
 
-fn batch(text: Vec<u8>, options: &Options) {
-    let mut file = tempfile::tempfile().expect("a scratch file");
-    let mut rows = RowWriter::new(&mut file, RowFormat::Jsonl, Batch::new());
-    let chunks =
-        formats::chunks("codes", Cursor::new(text), ReadOptions::new().format(Format::ShortCode));
-    Batch::new().run(chunks, options, &mut rows).expect("room on the disk");
-    assert!(file.stream_position().is_ok_and(|bytes| bytes > 0));
+fn batch(text: &[u8], to: impl Write + Send, options: &Options) {
+    let mut rows = RowWriter::new(to, RowFormat::Jsonl, Batch::new());
+    let reading = ReadOptions::new().format(Format::ShortCode);
+    let chunks = formats::chunks("codes", Cursor::new(text.to_vec()), reading);
+    let summary = Batch::new().run(chunks, options, &mut rows).expect("room on the disk");
+    assert_eq!(summary.count(RowStatus::Invalid), 0);
 }
 
 fn main() {
@@ -120,13 +119,15 @@ fn main() {
         sets.census(Default::default(), options).expect("room");
     };
     let codes = inputs::random_codes(1_000_000);
+    let file = || tempfile::tempfile().expect("a scratch file");
     let rows: [(&str, &dyn Fn(&Options)); _] = [
         ("census-4x6", &census),
         ("tiles-2x7", &|options| {
             count("AB/CD/EF/GH/IJ/KL/M.\ngoal: AB/CD/EF/GH/IJ/KL/M.", options)
         }),
-        ("thousand", &|options| batch(codes[..6000].into(), options)),
-        ("million", &|options| batch(codes.clone(), options)),
+        ("thousand", &|options| batch(&codes[..6000], file(), options)),
+        ("million", &|options| batch(&codes, file(), options)),
+        ("no-file", &|options| batch(&codes, sink(), options)),
         ("stats", &|options| stats(Puzzle::bundled("euler-766"), options)),
         ("stats-4x7", &|options| stats("ABBC/ABBC/DEEF/DGHF/IJJK/ILMK/N...".parse().ok(), options)),
     ];
