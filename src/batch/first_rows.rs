@@ -66,7 +66,7 @@ impl FirstRows {
         self.lease.cover(3 * bytes).ok()?;
         let larger = bytemuck::zeroed_vec(2 * self.slots.len());
         let old = std::mem::replace(&mut self.slots, larger);
-        prefer_huge_pages(&mut self.slots);
+        prefer_huge_pages(&self.slots);
         for slot in old.into_iter().filter(|slot| slot[3] != 0) {
             let at = self.find(&slot);
             self.slots[at] = slot;

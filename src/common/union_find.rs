@@ -26,6 +26,11 @@ impl UnionFind {
         self.0.len()
     }
 
+    /// The memory of each member, to ask the system or the cache for.
+    pub fn cells(&self) -> &[AtomicU32] {
+        &self.0
+    }
+
     /// Halves the path on its way. A racing thread can only leave another ancestor as the parent.
     #[inline]
     pub fn root(&self, mut member: u32) -> u32 {

@@ -41,9 +41,9 @@ pub fn trim() {
 
 /// Asks Linux to back a large table, which is read at random, with huge pages. That took roughly a fifth
 /// off the time of a wide beam.
-pub fn prefer_huge_pages<T>(table: &mut [T]) {
+pub fn prefer_huge_pages<T>(table: &[T]) {
     const HUGE_PAGE: usize = 2 << 20;
-    let (start, bytes) = (table.as_mut_ptr().cast::<u8>(), size_of_val(table));
+    let (start, bytes) = (table.as_ptr().cast_mut().cast::<u8>(), size_of_val(table));
     let skipped = start.align_offset(HUGE_PAGE).min(bytes);
     let len = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
     #[cfg(target_os = "linux")]

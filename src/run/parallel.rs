@@ -9,9 +9,11 @@ use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use bytemuck::Pod;
 use rayon::Scope;
 use rayon::prelude::*;
 
+use super::heap;
 use super::trace::{self, Team};
 
 /// Calls `work` so many times, at once if there are threads to spare.
@@ -108,6 +110,20 @@ pub fn try_each<I: Send, E: Send>(
 /// `range` in pieces of at most `len`.
 pub fn chunks(range: Range<usize>, len: usize) -> impl ExactSizeIterator<Item = Range<usize>> {
     range.clone().step_by(len).map(move |first| first..range.end.min(first + len))
+}
+
+/// The parts one after another. The threads that copy a long list also first touch its pages.
+pub fn concat<T: Pod + Send>(parts: Vec<Vec<T>>) -> Vec<T> {
+    let len = parts.iter().map(Vec::len).sum();
+    if len < 1 << 18 {
+        return parts.concat();
+    }
+    let mut whole = bytemuck::zeroed_vec(len);
+    heap::prefer_huge_pages(&whole);
+    let mut rest = &mut whole[..];
+    let place = |part: Vec<T>| (rest.split_off_mut(..part.len()).expect("it was counted"), part);
+    map(parts.into_iter().map(place), |(place, part)| place.copy_from_slice(&part));
+    whole
 }
 
 /// Sorts ascending.

@@ -291,7 +291,7 @@ impl<K: Bits> Level<K> {
             return Ok(picked);
         }
         let picked = parallel::map_with(0..self.parts.len(), Reader::default, one);
-        Ok(parallel::all_ok(picked)?.concat())
+        Ok(parallel::concat(parallel::all_ok(picked)?))
     }
 
     /// Those of `keys` that the level holds, perhaps repeated. Only the parts that could hold one are read.

@@ -19,6 +19,7 @@ use crate::common::histogram::Histogram;
 use crate::common::union_find::UnionFind;
 use crate::engine::Engine;
 use crate::explore::index::KeyIndex;
+use crate::run::heap;
 use crate::run::memory::Lease;
 use crate::run::parallel::{self, Pool};
 use crate::search::{BLOCK, Bfs, BitSet, Context, Expand, Expansion, Space};
@@ -26,6 +27,8 @@ use crate::store::{Blob, Retention, WorkFolder};
 
 /// So many keys are one thread's task.
 const TASK: usize = BLOCK;
+/// So many moves are looked up together.
+const AHEAD: usize = 256;
 /// The labels in one blob of a checkpoint.
 const LABELS_A_BLOB: usize = 1 << 16;
 
@@ -60,7 +63,15 @@ impl<K: Bits> Labelled<K> {
             KeyIndex::new(&keys, 0..keys.len(), slots),
             UnionFind::new(nodes.ok_or(Limit::Memory)?),
         );
+        heap::prefer_huge_pages(components.cells());
         Ok(Self { keys, index, components, _lease })
+    }
+
+    /// A wide level is far larger than any cache, and without this its sweep mostly waits for memory.
+    fn prefetch(&self, wanted: &[K], sides: u32) {
+        let label =
+            |place: usize| heap::prefetch(&self.components.cells()[sides as usize * place..][..1]);
+        self.index.prefetch(&self.keys, wanted, label);
     }
 }
 
@@ -108,7 +119,11 @@ impl<K: Bits> Linker<'_, K> {
         let (&Self { own, later, holds, sides }, mut degrees) = (self, [0; BLOCK]);
         let node = |parent: usize| sides * (first + parent) as u32;
         let moves = expansion.successors.iter().zip(expansion.unfolded).zip(expansion.sources);
-        for ((&key, &unfolded), &source) in moves {
+        for (at, ((&key, &unfolded), &source)) in moves.enumerate() {
+            if at.is_multiple_of(AHEAD) {
+                let next = &expansion.successors[at..expansion.successors.len().min(at + AHEAD)];
+                [later, own].iter().for_each(|level| level.prefetch(next, sides));
+            }
             let (parent, side) = (usize::from(source), u32::from(key != unfolded));
             degrees[parent] += 1;
             let edges = |to: u32| {
@@ -179,6 +194,7 @@ impl WeakPoints {
     ) -> Result<(), Limit> {
         let _lease = context.budget.lease(later.components.len() * size_of::<Hold>())?;
         let holds = bytemuck::zeroed_vec(later.components.len());
+        heap::prefer_huge_pages(&holds);
         let linker = Linker { own, later, holds: &holds, sides: 1 + u32::from(engine.is_folded()) };
         let link = |(): &mut (), keys: Range<usize>| {
             let mut branching = Histogram::default();

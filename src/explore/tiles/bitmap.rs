@@ -35,8 +35,8 @@ impl Stamps {
 
 impl Bitmap {
     pub fn new(len: usize, chunk_len: usize) -> Self {
-        let mut words = vec![0; len];
-        prefer_huge_pages(&mut words);
+        let words = vec![0; len];
+        prefer_huge_pages(&words);
         let stamps = Stamps((0..len.div_ceil(PAGE)).map(|_| 0.into()).collect());
         Self { words, counts: vec![0; len.div_ceil(chunk_len)], stamps }
     }

@@ -47,8 +47,8 @@ impl<'a> TileBitmaps<'a> {
         let first = &mut bitmaps[orders.board.start.empty];
         (first.words[0], first.counts[0]) = (1, 1);
         first.stamps.stamp(0..1, 0);
-        let mut staging = bytemuck::zeroed_vec(orders.words(0) / BLOCK_WORDS);
-        prefer_huge_pages(&mut staging);
+        let staging = bytemuck::zeroed_vec(orders.words(0) / BLOCK_WORDS);
+        prefer_huge_pages(&staging);
         Ok(Self { orders, bitmaps, staging, cpu, _lease })
     }
 
