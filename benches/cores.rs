@@ -94,7 +94,8 @@ fn simulate(name: &str, work: &dyn Fn(&Options)) {
     let crowded = &mut || work(&Options::new().threads(WORKERS));
     let tasks = klotski::record_tasks(|| ThreadTime::now().as_duration(), crowded);
     let (count, recorded) = (tasks.len(), tasks.iter().map(|task| task.time).sum::<Duration>());
-    let [few, many] = [16, WORKERS].map(|cores| plain.div_duration_f64(replay(&tasks, cores)));
+    let [few, many] =
+        [16, WORKERS].map(|cores| plain.min(recorded).div_duration_f64(replay(&tasks, cores)));
     println!("{name:<10} {plain:>10.2?} {recorded:>10.2?} {count:>9} {few:>8.1}x {many:>8.1}x");
 }
 
