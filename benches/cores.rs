@@ -23,6 +23,8 @@ const FILE_STATES: u64 = 40_000_000;
 /// What it is taken to cost when one thread waits for another: a wake-up and some cache misses.
 const HANDOVER: Duration = Duration::from_micros(5);
 
+type Job<'a> = &'a dyn Fn(&Options);
+
 /// The tasks that may begin, and who may take them.
 #[derive(Default)]
 struct Ready {
@@ -87,7 +89,7 @@ fn replay(tasks: &[TracedTask], cores: usize) -> Duration {
 }
 
 /// The speed-ups are over a plain run, so that what 64 workers do beyond two counts against them.
-fn simulate(name: &str, work: &dyn Fn(&Options)) {
+fn simulate(name: &str, work: Job) {
     let began = ProcessTime::now();
     work(&Options::new().threads(2));
     let plain = began.elapsed();
@@ -121,7 +123,7 @@ fn main() {
     };
     let codes = inputs::random_codes(1_000_000);
     let file = || tempfile::tempfile().expect("a scratch file");
-    let rows: [(&str, &dyn Fn(&Options)); _] = [
+    let rows: [(&str, Job); _] = [
         ("census-4x6", &census),
         ("tiles-2x7", &|options| {
             count("AB/CD/EF/GH/IJ/KL/M.\ngoal: AB/CD/EF/GH/IJ/KL/M.", options)
