@@ -134,8 +134,8 @@ mod tests {
 
     #[test]
     fn short_codes_of_letters_stay_in_their_chunk_and_a_key_ends_it() {
-        let text = "4WVE1\n4WVE2\nBNMVG\n4WVE3\nAJKPQ\ngoal\n....\n";
+        let text = "4WVE1\nBNMVG\n".repeat(100) + "goal\n....\n";
         let counts = chunks("codes", text.as_bytes(), ReadOptions::new()).map(|it| it.count());
-        assert_eq!(Vec::from_iter(counts.take(2)), [1, 4]);
+        assert_eq!(Vec::from_iter(counts), [1, 199, 1]);
     }
 }
