@@ -2,92 +2,46 @@
 
 use std::fmt;
 
-/// A way to write puzzles down.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Format {
-    /// Only `.` is empty, and each grid is a puzzle of its own
-    Native,
-    /// A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal
-    Letters,
-    /// 1 is a 2x2, each 2 a square, and `<>` and `^v` are dominoes
-    TorontoArrows,
-    /// 1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square
-    TorontoDigits,
-    /// Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square
-    Shapes4,
-    /// Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square
-    Shapes1,
-    /// A character or a name for each piece, and each 卒 or 兵 a square
-    Chinese,
-    /// Rush Hour with A as the red car, o empty and x a wall
-    Fogleman,
-    /// Rush Hour with X as the red car
-    Thinkfun,
-    /// Common layout codes, such as 1A9BF0C
-    Code,
-    /// Short layout codes, such as 4WVE1
-    ShortCode,
-    /// JSON objects with `board` or `blocks`
-    Json,
-    /// A table with a `board` column, separated by commas, semicolons or tabs
-    Csv,
-    /// Rush Hour as rows, with the exit on the right
-    RushRows,
-    /// Rush Hour with P as the red car, and a K outside the board at the exit
-    RushExit,
-    /// Rush Hour as a table with the columns car, orientation, col, row and length
-    RushTable,
-    /// Numbered tiles, with 0 as the blank
-    Tiles,
-    /// Sliding bricks: 1 is a wall, 0 empty, 2 the goal piece and -1 the exit
-    Bricks,
-    /// GNOME Klotski: a space is empty, and * must end on the dots
-    Gnome,
+/// Defines [`Format`] and its table from one list, so that each description is written once.
+macro_rules! formats {
+    ($($format:ident $name:literal $description:literal)*) => {
+        /// A way to write puzzles down.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Format {
+            $(#[doc = $description] $format),*
+        }
+
+        const FORMATS: &[(Format, &str, &str)] = &[$((Format::$format, $name, $description)),*];
+    };
 }
 
-const FORMATS: [(Format, &str, &str); 19] = [
-    (Format::Native, "native", "Only `.` is empty, and each grid is a puzzle of its own"),
-    (
-        Format::Letters,
-        "letters",
-        "A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal",
-    ),
-    (
-        Format::TorontoArrows,
-        "toronto-arrows",
-        "1 is a 2x2, each 2 a square, and <> and ^v are dominoes",
-    ),
-    (
-        Format::TorontoDigits,
-        "toronto-digits",
-        "1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square",
-    ),
-    (Format::Shapes4, "shapes-4", "Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square"),
-    (Format::Shapes1, "shapes-1", "Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square"),
-    (
-        Format::Chinese,
-        "chinese",
-        "A character or a name for each piece, and each 卒 or 兵 a square",
-    ),
-    (Format::Fogleman, "fogleman", "Rush Hour with A as the red car, o empty and x a wall"),
-    (Format::Thinkfun, "thinkfun", "Rush Hour with X as the red car"),
-    (Format::Code, "code", "Common layout codes, such as 1A9BF0C"),
-    (Format::ShortCode, "short-code", "Short layout codes, such as 4WVE1"),
-    (Format::Json, "json", "JSON objects with `board` or `blocks`"),
-    (Format::Csv, "csv", "A `board` column, in a table of commas, semicolons or tabs"),
-    (Format::RushRows, "rush-rows", "Rush Hour as rows, with the exit on the right"),
-    (Format::RushExit, "rush-exit", "Rush Hour with P as the red car, and a K at the exit"),
-    (Format::RushTable, "rush-table", "Rush Hour as a table of car, orientation, col, row, length"),
-    (Format::Tiles, "tiles", "Numbered tiles, with 0 as the blank"),
-    (Format::Bricks, "bricks", "Sliding bricks: 1 is a wall, 2 the goal piece and -1 the exit"),
-    (Format::Gnome, "gnome", "GNOME Klotski: a space is empty, and * must end on the dots"),
-];
+formats! {
+    Native "native" "Only `.` is empty, and each grid is a puzzle of its own"
+    Letters "letters" "A mark for each piece; 0, @, _ or a space may be empty, and a second grid the goal"
+    TorontoArrows "toronto-arrows" "1 is a 2x2, each 2 a square, and `<>` and `^v` are dominoes"
+    TorontoDigits "toronto-digits" "1 is the 2x2, 2 to 6 are dominoes, and each 7 is a square"
+    Shapes4 "shapes-4" "Digits name shapes: 4 is 2x2, 2 tall, 3 wide, 1 square"
+    Shapes1 "shapes-1" "Digits name shapes: 1 is 2x2, 2 wide, 3 tall, 4 square"
+    Chinese "chinese" "A character or a name for each piece, and each 卒 or 兵 a square"
+    Fogleman "fogleman" "Rush Hour with A as the red car, o empty and x a wall"
+    Thinkfun "thinkfun" "Rush Hour with X as the red car"
+    Code "code" "Common layout codes, such as 1A9BF0C"
+    ShortCode "short-code" "Short layout codes, such as 4WVE1"
+    Json "json" "JSON objects with `board` or `blocks`"
+    Csv "csv" "A `board` column, in a table of commas, semicolons or tabs"
+    RushRows "rush-rows" "Rush Hour as rows, with the exit on the right"
+    RushExit "rush-exit" "Rush Hour with P as the red car, and a K at the exit"
+    RushTable "rush-table" "Rush Hour as a table of car, orientation, col, row, length"
+    Tiles "tiles" "Numbered tiles, with 0 as the blank"
+    Bricks "bricks" "Sliding bricks: 1 is a wall, 2 the goal piece and -1 the exit"
+    Gnome "gnome" "GNOME Klotski: a space is empty, and * must end on the dots"
+}
 
 impl Format {
     /// Every format.
     pub fn all() -> impl Iterator<Item = Self> {
-        FORMATS.into_iter().map(|(format, ..)| format)
+        FORMATS.iter().map(|&(format, ..)| format)
     }
 
     /// The format that has this name, in any letter case.

@@ -35,7 +35,7 @@ struct TileBoard<'a> {
 }
 
 impl<'a> TileBoard<'a> {
-    /// Rows, perhaps below their size or their index.
+    /// Rows, perhaps below one or two lines that give their size or their index.
     fn of_rows(candidate: &Candidate<'a>) -> Option<Self> {
         let (unframed, is_named) = (candidate.unframed()?, candidate.is_named());
         // Touching digits can number ten cells at most.
@@ -53,29 +53,34 @@ impl<'a> TileBoard<'a> {
         let is_touching = |digits: &str| digits.len() > 1 && digits.len() == last.len();
         let rows = lines.iter().map(|line| tiles(line, is_named, is_touching));
         let rows: Vec<_> = rows.collect::<Option<_>>()?;
-        let (width, below) = (rows.last()?.len(), rows.len() - 1);
-        let (is_size, is_index) = match rows[0][..] {
-            [Tile { number, .. }] => {
-                ([number; 2] == [below, width] || number + 1 == below * width, true)
-            }
-            // Above rows of two, the size is as long as a row, but repeats two of the tiles.
-            [a, b] => (
-                [[below, width], [width, below]].contains(&[a.number, b.number])
-                    && !is_complete(&rows.concat()),
-                false,
-            ),
-            _ => (false, false),
+        let width = rows.last()?.len();
+        let gives_size = |row: &[Tile], height: usize| match *row {
+            [a, b] => [[height, width], [width, height]].contains(&[a.number, b.number]),
+            _ => false,
         };
-        let has_heading = is_size || is_index;
-        let board = &rows[usize::from(has_heading)..];
+        // Above rows of two, the size is as long as a row, but repeats two of the tiles.
+        let is_heading = |at: usize| {
+            let is_sized =
+                (1..=2).any(|more| gives_size(&rows[at], rows.len().wrapping_sub(at + more)));
+            rows[at].len() == 1 || is_sized && !is_complete(&rows[at..].concat())
+        };
+        let (headings, board) =
+            rows.split_at((0..2).take_while(|&at| at < rows.len() && is_heading(at)).count());
+        let (has_heading, height) = (!headings.is_empty(), board.len());
+        let is_size = |row: &&Vec<Tile>| match row[..] {
+            [Tile { number, .. }] => [number; 2] == [height, width] || number + 1 == height * width,
+            _ => gives_size(row, height),
+        };
+        let is_split_size = gives_size(&headings.concat(), height);
+        let mut others = headings.iter().filter(|row| !is_split_size && !is_size(row));
+        let [index, figure] = [others.next(), others.next()].map(|row| Some(row?[0].text));
         // Walls on the right would pass for comments.
         let has_walls = !has_heading && lines.iter().all(|line| line.trim_end().ends_with('#'));
-        if has_walls || board.len() < 2 || width < 2 || board.iter().any(|row| row.len() != width) {
+        if has_walls || height < 2 || width < 2 || board.iter().any(|row| row.len() != width) {
             return None;
         }
-        let index = (is_index && !is_size).then(|| rows[0][0].text);
         let is_bare = !has_heading && !written().any(|line| line.contains('#'));
-        Some(Self { line: TileLine { index, tiles: board.concat(), figure: None }, width, is_bare })
+        Some(Self { line: TileLine { index, tiles: board.concat(), figure }, width, is_bare })
     }
 
     /// Whether a number or two are wrong on a board that was plainly meant as tiles.

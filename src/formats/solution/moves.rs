@@ -39,7 +39,12 @@ fn pieces_and_paths(words: &mut MoveWords, names: &Names) -> Result<Transcript, 
         let no_path =
             || Fault::at(name, format!("piece {name} has no path; write a move as `B DL`"));
         let mut last = if joined.is_empty() {
-            words.next().ok_or_else(no_path)?
+            // In a table, a row that has only its piece does not go on into the next row.
+            let starts_row = |word: &Word| (word.before, word.after) == (Gap::LineEnd, Gap::Comma);
+            words
+                .next()
+                .filter(|it| first.before != Gap::LineEnd || !starts_row(it))
+                .ok_or_else(no_path)?
         } else {
             Word { text: joined, ..first }
         };

@@ -67,7 +67,8 @@ fn typed(rng: &mut Rng, board: &Board) -> String {
     let are_short = board.iter().flatten().all(|cell| cell.chars().count() == 1);
     let separator = pick(rng, &["", "", " ", ",", "\t"][if are_short { 0 } else { 2 }..]);
     let size = format!("{} {}\n", board.len(), board[0].len());
-    let heading = pick(rng, &["", "", &size, "Level 7\n", "My puzzle\n\n"]);
+    let (split, indexed) = (size.replace(' ', "\n"), format!("41\n{size}"));
+    let heading = pick(rng, &["", "", "", &size, &split, &indexed, "Level 7\n", "My puzzle\n\n"]);
     format!("{heading}{}", joined(board, separator, "\n"))
 }
 

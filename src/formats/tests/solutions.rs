@@ -128,6 +128,7 @@ fn a_bad_move_is_placed() {
     for (text, place) in [
         ("A U\nB sideways", "!2:3:"),
         ("A U B", "!1:5:"),
+        ("car,move\nA,\nD,1", "!2:1: piece A has no path"),
         ("1. A R\n D . 7\n2. 7 U", "!2:4:"),
         ("No solution was found", "!1:1: there is no move"),
         ("Move 1: A R\nMove 2: B dwon", "!2:11:"),
