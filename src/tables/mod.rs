@@ -9,6 +9,7 @@ mod bulk;
 mod forward;
 mod keyed;
 mod numbering;
+mod offers;
 mod pattern_set;
 mod patterns;
 mod planes;

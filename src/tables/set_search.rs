@@ -4,14 +4,12 @@
 //! has been seen. No move changes the number of squares, so one search serves every number at once.
 //! It does not go through the level loop, because it has no keys for that loop to expand or store.
 //!
-//! A level has two phases. In the first, workers read the frontier and offer what they reach to its
-//! skeleton, a set at a time. In the second, each skeleton keeps the offers that are new.
+//! A level has two phases. In the first, workers read the frontier and [offer](super::offers) what they
+//! reach to its skeleton, a set at a time. In the second, each skeleton keeps the offers that are new.
 
-use std::ops::{ControlFlow, Range};
-use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::ControlFlow;
 
+use super::offers::{Outbox, Region, merge};
 use super::pattern_set;
 use super::pattern_set::{Chunk, MOST_SPOTS};
 use super::ranking::{FamilyCount, Ranking};
@@ -28,8 +26,9 @@ use crate::search::Context;
 
 /// A task of the second phase has about so many chunks of each set.
 const CHUNKS_A_TASK: usize = 1024;
-/// The sets of a skeleton: seen, offered, and the frontiers of this level and the last.
+/// The sets of a skeleton: seen, the frontiers of two levels, and its share of an outbox.
 const SETS: usize = 4;
+const REGIONS_A_THREAD: usize = 4;
 
 /// The layouts with each number of squares.
 pub type BySquares = [u64; 32];
@@ -47,6 +46,15 @@ impl Frontier<'_> {
     pub fn get(&self, node: usize) -> Option<&[Chunk]> {
         self.is_used[node].then(|| &self.chunks[node * self.len..][..self.len])
     }
+
+    fn regions(&mut self, nodes: usize) -> impl ExactSizeIterator<Item = Region<'_>> {
+        let parts = self.chunks.chunks_mut(nodes * self.len).zip(self.is_used.chunks_mut(nodes));
+        parts.enumerate().map(move |(at, (chunks, is_used))| Region {
+            first: at * nodes,
+            chunks,
+            is_used,
+        })
+    }
 }
 
 /// One level, as the search's caller sees it.
@@ -55,14 +63,6 @@ pub struct SetLevel<'a, 'b> {
     pub counts: BySquares,
     pub frontier: &'a Frontier<'b>,
     pub previous: &'a Frontier<'b>,
-}
-
-/// Adds `new` to what a set has under a mask. This also copies: most sets are too short for `memcpy`.
-#[inline(always)]
-fn merge(set: &mut [Chunk], kept: Chunk, new: &[Chunk]) {
-    for (own, &new) in set.iter_mut().zip(new) {
-        *own = *own & kept | new;
-    }
 }
 
 /// Where a search starts.
@@ -77,34 +77,6 @@ pub enum Seeds {
     },
 }
 
-/// What has been offered to each node during a level.
-struct Offers<'a> {
-    sets: Vec<Mutex<&'a mut [Chunk]>>,
-    /// Whether each set holds anything. It changes only under the set's lock.
-    is_used: Vec<AtomicBool>,
-}
-
-impl Offers<'_> {
-    #[inline(always)]
-    fn add(&self, node: usize, set: &[Chunk]) {
-        let own = &mut **self.sets[node].lock().expect("no panic");
-        let old = if self.is_used[node].load(Relaxed) { Chunk::FULL } else { Chunk::EMPTY };
-        self.is_used[node].store(true, Relaxed);
-        merge(own, old, set);
-    }
-
-    /// Moves a node's set to `set`, if it has one.
-    #[inline(always)]
-    fn take(&self, node: usize, set: &mut [Chunk]) -> bool {
-        let is_used = self.is_used[node].load(Relaxed);
-        if is_used {
-            merge(set, Chunk::EMPTY, &self.sets[node].lock().expect("no panic"));
-            self.is_used[node].store(false, Relaxed);
-        }
-        is_used
-    }
-}
-
 /// One worker's buffers.
 struct SetBuffers {
     moved: Vec<Chunk>,
@@ -115,21 +87,25 @@ struct SetBuffers {
 }
 
 /// The first phase of a level.
-struct Spread<'a, 'b> {
+struct Spread<'a> {
     graph: &'a SkeletonGraph,
     metric: Metric,
     frontier: &'a Frontier<'a>,
     seen: &'a [Chunk],
-    offers: &'a Offers<'b>,
 }
 
-impl Spread<'_, '_> {
+impl Spread<'_> {
     /// Floods one track with the frontier's patterns.
     ///
     /// The flood may stop at a layout that has been seen. Either that is in the frontier and floods
     /// on by itself, or it is older, and all that one move leads to from there has been seen too.
     #[inline(always)]
-    fn flood(&self, track: &[TrackStop], SetBuffers { moved, reached, .. }: &mut SetBuffers) {
+    fn flood(
+        &self,
+        track: &[TrackStop],
+        (region, outbox): (&mut Region, &mut Outbox),
+        SetBuffers { moved, reached, .. }: &mut SetBuffers,
+    ) {
         let (frontier, len) = (self.frontier, moved.len());
         let mut waiting = 0u64;
         for stop in track.iter().rev() {
@@ -175,12 +151,20 @@ impl Spread<'_, '_> {
             }
         }
         for at in gained.indices().map(|at| at as usize) {
-            self.offers.add(track[at].node as usize, &reached[at * len..][..len]);
+            match (track[at].node, &reached[at * len..][..len]) {
+                (node, set) if region.has(node as usize) => region.add(node as usize, set),
+                (node, set) => outbox.push(node, set),
+            }
         }
     }
 
     #[inline(always)]
-    fn move_squares(&self, node: usize, SetBuffers { moved, links, squares, .. }: &mut SetBuffers) {
+    fn move_squares(
+        &self,
+        node: usize,
+        region: &mut Region,
+        SetBuffers { moved, links, squares, .. }: &mut SetBuffers,
+    ) {
         let Some(from) = self.frontier.get(node) else { return };
         let axes: &[_] = match self.metric {
             Metric::Slides => &[[true, false], [false, true]],
@@ -192,7 +176,7 @@ impl Spread<'_, '_> {
             let goes_on = self.metric != Metric::Steps;
             pattern_set::move_squares((from, moved), self.graph.spots, links, goes_on, squares);
         }
-        self.offers.add(node, moved);
+        region.add(node, moved);
     }
 }
 
@@ -200,15 +184,16 @@ impl Spread<'_, '_> {
 /// whether they have anything new.
 #[inline(always)]
 fn settle(
-    (graph, offers): (&SkeletonGraph, &Offers),
+    graph: &SkeletonGraph,
     node: usize,
+    are_offered: &[bool],
     [frontier, seen]: [&mut [Chunk]; 2],
     counts: &mut BySquares,
 ) -> bool {
     let (own, image) = frontier.split_at_mut(frontier.len() / graph.stride);
-    let (has_twin, is_offered) = (graph.has_twin(node), offers.take(node, own));
+    let (has_twin, is_offered) = (graph.has_twin(node), are_offered[0]);
     let is_mirrored = match has_twin {
-        true => offers.take(node + 1, image),
+        true => are_offered[1],
         false => graph.stride == 2 && is_offered,
     };
     if is_mirrored {
@@ -294,47 +279,44 @@ impl SetSearch {
     ) -> Result<(), Limit> {
         let (graph, len) = (&self.graph, pattern_set::chunks(self.graph.spots));
         let (all, longest) = (graph.len() * len, self.tracks.iter().map(Tracks::longest).max());
-        let buffers =
-            rayon::current_num_threads().min(self.tracks.len()) * (1 + longest.unwrap_or(0));
-        let _lease = context
-            .budget
-            .lease((SETS * all + buffers * len) * size_of::<Chunk>() + graph.len() * 32)?;
+        let track = longest.unwrap_or(0) * len;
+        let buffers = rayon::current_num_threads().min(self.tracks.len()) * (len + track);
+        // The last region may be short, but its outbox must hold a whole track.
+        let chunks = SETS * all + track;
+        let _lease =
+            context.budget.lease((chunks + buffers) * size_of::<Chunk>() + graph.len() * 32)?;
         // As plain words, whose pages are zeroed by the thread that first touches them.
-        let mut memory = vec![0u64; (SETS * all + 1) * size_of::<Chunk>() / 8];
-        let mut parts =
-            bytemuck::pod_align_to_mut::<_, Chunk>(&mut memory).1.chunks_exact_mut(all.max(1));
-        let [seen, offered, newer, older] = [(); SETS].map(|()| parts.next().unwrap_or_default());
+        let mut memory = vec![0u64; (chunks + 1) * size_of::<Chunk>() / 8];
+        let mut spare = bytemuck::pod_align_to_mut::<_, Chunk>(&mut memory).1;
+        let [seen, newer, older] =
+            [(); 3].map(|()| spare.split_off_mut(..all).expect("it was counted"));
         let [mut frontier, mut previous] = [newer, older].map(|chunks| Frontier {
             chunks,
             is_used: vec![false; graph.len()],
             len,
         });
-        let offers = &Offers {
-            sets: offered.chunks_exact_mut(len).map(Mutex::new).collect(),
-            is_used: (0..graph.len()).map(|_| false.into()).collect(),
-        };
         let scratch = Pool::new(|| SetBuffers {
             moved: vec![Chunk::EMPTY; len],
-            reached: vec![Chunk::EMPTY; len * longest.unwrap_or(0)],
+            reached: vec![Chunk::EMPTY; track],
             links: Vec::new(),
             squares: [[Chunk::EMPTY; 32]; 3],
         });
 
-        self.offer(seeds, offers, context)?;
+        self.offer(seeds, &mut frontier, context)?;
         for depth in 0.. {
-            std::mem::swap(&mut frontier, &mut previous);
-            let counts = self.settle(offers, &mut frontier, seen, context)?;
+            let counts = self.settle(&mut frontier, seen, context)?;
             let level = SetLevel { depth, counts, frontier: &frontier, previous: &previous };
             if visit(&level)?.is_break() {
                 break;
             }
-            let spread = Spread { graph, metric: self.metric, frontier: &frontier, seen, offers };
-            self.spread(&spread, &scratch, context)?;
+            std::mem::swap(&mut frontier, &mut previous);
+            let spread = Spread { graph, metric: self.metric, frontier: &previous, seen };
+            self.spread(&spread, (&mut frontier, spare), &scratch, context)?;
         }
         Ok(())
     }
 
-    fn offer(&self, seeds: Seeds, offers: &Offers, context: &Context) -> Result<(), Limit> {
+    fn offer(&self, seeds: Seeds, offers: &mut Frontier, context: &Context) -> Result<(), Limit> {
         let (nodes, set) = match seeds {
             Seeds::Goals { squares } => {
                 (&self.goals[..], pattern_set::with_counts(self.graph.spots, squares))
@@ -345,38 +327,80 @@ impl SetSearch {
                 (&[node as usize][..], set)
             }
         };
-        let offer =
-            |(): &mut (), nodes: &[usize]| nodes.iter().for_each(|&node| offers.add(node, &set));
-        context.map(nodes.chunks(CHUNKS_A_TASK.div_ceil(set.len())), || (), offer).map(drop)
+        let offer = |(): &mut (), mut region: Region| {
+            let own = &nodes[nodes.partition_point(|&node| node < region.first)..];
+            let count = own.partition_point(|&node| region.has(node));
+            own[..count].iter().for_each(|&node| region.add(node, &set));
+        };
+        context.map(offers.regions(CHUNKS_A_TASK.div_ceil(set.len())), || (), offer).map(drop)
     }
 
+    /// Each region floods its tracks until its outbox, a part of `spare`, is full. The outboxes are
+    /// then delivered, and the floods go on.
     fn spread(
         &self,
         spread: &Spread,
+        (offers, mut spare): (&mut Frontier, &mut [Chunk]),
         scratch: &Pool<SetBuffers>,
         context: &Context,
     ) -> Result<(), Limit> {
-        let nodes = parallel::chunks(0..self.graph.len(), Tracks::NODES);
-        let work = |(tracks, nodes): (&Tracks, Range<usize>), scratch: &mut SetBuffers| {
-            self.cpu.run(
-                #[inline(always)]
-                || {
-                    for track in tracks.iter() {
-                        spread.flood(track, scratch);
-                    }
-                    for node in nodes.step_by(self.graph.stride) {
-                        spread.move_squares(node, scratch);
-                    }
-                },
-            )
-        };
-        let tasks = self.tracks.iter().zip(nodes);
-        context.map(tasks, || (), |(), task| scratch.with(|own| work(task, own))).map(drop)
+        let (claim, len) = (context.claim_threads(self.tracks.len()), offers.len);
+        let wanted = if claim.threads() == 1 { 1 } else { REGIONS_A_THREAD * claim.threads() };
+        let lists = self.tracks.chunks(self.tracks.len().div_ceil(wanted).max(1));
+        let (count, nodes) =
+            (lists.len(), lists.clone().next().map_or(1, <[_]>::len) * Tracks::NODES);
+        let mut regions = Vec::from_iter(offers.regions(nodes));
+        let mut outboxes = Vec::from_iter((1..=count).map(|number| {
+            let share = if number == count { spare.len() } else { nodes * len };
+            Outbox::new(spare.split_off_mut(..share).expect("it was counted"), count, nodes)
+        }));
+        let mut tracks = Vec::from_iter(
+            lists.map(|list| list.iter().flat_map(Tracks::iter).enumerate().peekable()),
+        );
+        let mut is_first = true;
+        while is_first || tracks.iter_mut().any(|left| left.peek().is_some()) {
+            let tasks = regions.iter_mut().zip(&mut outboxes).zip(&mut tracks);
+            parallel::try_each(tasks, |((region, outbox), tracks)| {
+                outbox.clear();
+                let nodes =
+                    region.first..region.first + if is_first { region.is_used.len() } else { 0 };
+                scratch.with(|own| {
+                    self.cpu.run(
+                        #[inline(always)]
+                        || {
+                            region.is_used[..nodes.len()].fill(false);
+                            for node in nodes.step_by(self.graph.stride) {
+                                context.check_at(node * len)?;
+                                spread.move_squares(node, region, own);
+                            }
+                            while let Some((at, track)) =
+                                tracks.next_if(|(_, track)| outbox.has_room(track.len(), len))
+                            {
+                                context.check_at(at * len)?;
+                                spread.flood(track, (region, outbox), own);
+                            }
+                            Ok::<_, Limit>(())
+                        },
+                    )
+                })
+            })?;
+            parallel::map(regions.iter_mut(), |region| {
+                self.cpu.run(
+                    #[inline(always)]
+                    || {
+                        for outbox in &outboxes {
+                            outbox.deliver(region, len)
+                        }
+                    },
+                )
+            });
+            is_first = false;
+        }
+        Ok(())
     }
 
     fn settle(
         &self,
-        offers: &Offers,
         frontier: &mut Frontier,
         seen: &mut [Chunk],
         context: &Context,
@@ -401,7 +425,8 @@ impl SetSearch {
                             sets.zip(is_used.chunks_exact_mut(graph.stride)).enumerate()
                         {
                             let node = task * nodes + at * graph.stride;
-                            is_used.fill(settle((graph, offers), node, sets.into(), &mut counts));
+                            let is_new = settle(graph, node, is_used, sets.into(), &mut counts);
+                            is_used.fill(is_new);
                         }
                     },
                 );

@@ -37,7 +37,7 @@ impl Bitmap {
     pub fn new(len: usize, chunk_len: usize) -> Self {
         let words = vec![0; len];
         prefer_huge_pages(&words);
-        let stamps = Stamps((0..len.div_ceil(PAGE)).map(|_| 0.into()).collect());
+        let stamps = Stamps(bytemuck::zeroed_vec(len.div_ceil(PAGE)));
         Self { words, counts: vec![0; len.div_ceil(chunk_len)], stamps }
     }
 
