@@ -20,7 +20,7 @@ pub type Queued = (Task, Arc<FamilyCache>);
 
 /// One record of a slice.
 enum Entry<'a> {
-    /// A layout code that is answered with no puzzle, and so with no allocation.
+    /// A 4x5 layout that is answered with no puzzle, and so with no allocation.
     Code {
         listed: ListedCode<'a>,
         identity: Fingerprint,
@@ -158,7 +158,10 @@ impl CodeRows {
         };
         source.truncate(file);
         _ = write!(source, ":{}", listed.line);
-        listed.text.clone_into(name.get_or_insert_default());
+        match listed.name() {
+            Some(code) => code.clone_into(name.get_or_insert_default()),
+            None => *name = None,
+        }
         // On a bare board, nothing but a search shows that the 2x2 cannot get out.
         (*status, *proof) = match optimal {
             Some(_) => (RowStatus::Solved, None),

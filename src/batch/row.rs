@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::common::error::Limit;
-use crate::common::text::counted;
+use crate::common::text::{counted, joined};
 use crate::explore::{ExitSummary, GraphCounts, Statistics};
 use crate::puzzle::{Fingerprint, Metric, Move, Note, Setup, label};
 use crate::solve::bounds::Proof;
@@ -342,6 +342,10 @@ impl Row {
 
     /// Its findings, its error or its limit, in words.
     pub fn remarks(&self) -> String {
+        self.shown_remarks().to_string()
+    }
+
+    pub(crate) fn shown_remarks(&self) -> impl fmt::Display {
         let ruled_out = self.no_solution_within;
         let bound = match self.best() {
             Some(best) => Some(format!(
@@ -367,7 +371,11 @@ impl Row {
             .chain(self.limit.map(|limit| limit.to_string()))
             .chain(bound)
             .chain(in_par_metric);
-        all.chain(findings.map(Finding::to_string)).collect::<Vec<_>>().join("; ")
+        fmt::from_fn(move |f| {
+            let has_both = all.clone().next().is_some() && findings.clone().next().is_some();
+            let between = if has_both { "; " } else { "" };
+            write!(f, "{}{between}{}", joined(all.clone(), "; "), joined(findings.clone(), "; "))
+        })
     }
 }
 

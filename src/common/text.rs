@@ -1,6 +1,7 @@
 //! Numbers and users' text, written as the reports write them.
 
 use std::borrow::Cow;
+use std::fmt::{self, Display};
 
 /// Whether a terminal would act on `c`, or reorder its neighbours, instead of showing it.
 pub(crate) fn is_active(c: char) -> bool {
@@ -18,6 +19,17 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         if is_active(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown.into()
+}
+
+/// The items with `separator` between them, written with no allocation.
+pub(crate) fn joined(
+    items: impl IntoIterator<Item: Display> + Clone,
+    separator: &str,
+) -> impl Display {
+    fmt::from_fn(move |f| {
+        let mut items = items.clone().into_iter().enumerate();
+        items.try_for_each(|(at, item)| write!(f, "{}{item}", if at > 0 { separator } else { "" }))
+    })
 }
 
 /// `25955` as `25,955`.

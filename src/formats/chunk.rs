@@ -1,6 +1,11 @@
 //! Many records at once, so that the thread which cuts a long list need only count its lines.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use super::error::Place;
+use super::fields::csv::CsvHeader;
+use super::fields::native::LineKind;
 use super::options::Format;
 use super::record::{Container, Record, RecordText};
 use super::text::source::Passage;
@@ -13,12 +18,65 @@ pub struct Chunk(Content);
 #[derive(Clone, Debug)]
 enum Content {
     One(Record),
-    /// Each of the `count` lines has its line end.
-    Lines {
-        passage: Passage,
-        count: usize,
-        is_numbered: bool,
-    },
+    /// Some lines, each with its line end, and their number.
+    Lines(Passage, usize, Listing),
+}
+
+/// What the lines of a list hold.
+#[derive(Clone, Debug)]
+pub enum Listing {
+    Boards { is_numbered: bool },
+    Objects,
+    Rows(Arc<CsvHeader>),
+}
+
+impl Listing {
+    /// Whether a line is too plain to be anything but one whole record.
+    pub fn is_plain(&self, line: &str) -> bool {
+        let has_any =
+            |text: &str, marks: &[u8]| text.bytes().fold(false, |has, c| has | marks.contains(&c));
+        match self {
+            Self::Boards { .. } => {
+                let is_cell = |c: u8| c.is_ascii_alphanumeric() | b"./ ".contains(&c);
+                // A few letters alone may be a short code, or a key such as `goal`.
+                line.bytes().fold(!line.starts_with([' ', '/']), |all, c| all & is_cell(c))
+                    && (line.trim_end().len() > "target".len()
+                        || LineKind::of(line) == LineKind::Text)
+            }
+            Self::Objects => {
+                let inside = line
+                    .trim_end_matches(',')
+                    .strip_prefix('{')
+                    .and_then(|it| it.strip_suffix('}'));
+                inside.is_some_and(|inside| !has_any(inside, b"{}"))
+            }
+            Self::Rows(header) => {
+                !has_any(line, b"\"") && !header.skips(line, line.split(header.separator))
+            }
+        }
+    }
+
+    fn record(&self, lines: &Passage, bytes: Range<usize>, number: usize) -> Record {
+        let (mut text, mut start) = (&lines.text()[bytes.clone()], 0);
+        let container = match self {
+            Self::Boards { .. } => Container::Line,
+            Self::Objects => {
+                text = text.trim_end_matches(',');
+                Container::Json
+            }
+            Self::Rows(header) => {
+                let span = |cell: &str| {
+                    let from = start;
+                    start += cell.len() as u32 + 1;
+                    (from, start - 1)
+                };
+                Container::Row(header.clone(), text.split(header.separator).map(span).collect())
+            }
+        };
+        let passage = lines.line(bytes.start..bytes.start + text.len(), number);
+        let is_numbered = matches!(self, Self::Boards { is_numbered: true });
+        Record::new(RecordText { passage, container, is_numbered, note: None })
+    }
 }
 
 impl From<Record> for Chunk {
@@ -27,20 +85,25 @@ impl From<Record> for Chunk {
     }
 }
 
-/// A line that can only be a layout code, and so needs no reader.
+/// A line that can only be a layout that has a code, and so needs no reader.
 #[derive(Clone, Copy)]
 pub struct ListedCode<'a> {
     pub code: Code,
-    /// The puzzle's name.
-    pub text: &'a str,
+    text: &'a str,
     pub line: usize,
     passage: &'a Passage,
     start: usize,
 }
 
 impl ListedCode<'_> {
+    /// A code is its puzzle's name, and a drawn board has none.
+    pub fn name(&self) -> Option<&str> {
+        Some(self.text).filter(|text| text.len() < 20)
+    }
+
     pub fn record(&self) -> Record {
-        line(self.passage.line(self.start..self.start + self.text.len(), self.line), false)
+        let bytes = self.start..self.start + self.text.len();
+        Listing::Boards { is_numbered: false }.record(self.passage, bytes, self.line)
     }
 
     pub fn file(&self) -> Place {
@@ -48,38 +111,36 @@ impl ListedCode<'_> {
     }
 }
 
-fn line(passage: Passage, is_numbered: bool) -> Record {
-    Record::new(RecordText { passage, container: Container::Line, is_numbered, note: None })
-}
-
 fn sure_code(text: &str, format: Option<Format>) -> Option<Code> {
     // Nine digits may be numbered tiles, but those have at most one slip.
     let digits = || text.bytes().fold(0u64, |all, digit| all | 1 << (digit % 64)).count_ones();
     let may_be_tiles = || digits() >= 8 && text.bytes().all(|digit| digit.is_ascii_digit());
-    match format {
-        Some(Format::Code) => Code::from_common(text),
-        Some(Format::ShortCode) => Code::from_short(text),
-        None if text.len() == 5 && !text.bytes().all(|c| c.is_ascii_hexdigit()) => {
-            Code::from_short(text)
+    match (format, text.len()) {
+        (Some(Format::Code), _) => Code::from_common(text),
+        (Some(Format::ShortCode), _) => Code::from_short(text),
+        (None, 5) if !text.bytes().all(|c| c.is_ascii_hexdigit()) => Code::from_short(text),
+        (None, 6..=9) if !may_be_tiles() => Code::from_common(text),
+        (None, 20) => Code::from_cells(text.bytes()),
+        (None, 24) if text.bytes().skip(4).step_by(5).all(|c| c == b'/') => {
+            Code::from_cells(text.bytes().filter(|&c| c != b'/'))
         }
-        None if text.len() > 5 && !may_be_tiles() => Code::from_common(text),
         _ => None,
     }
 }
 
 impl Chunk {
-    pub(super) fn lines(passage: Passage, count: usize, is_numbered: bool) -> Self {
-        Self(Content::Lines { passage, count, is_numbered })
+    pub(super) fn lines(passage: Passage, count: usize, listing: Listing) -> Self {
+        Self(Content::Lines(passage, count, listing))
     }
 
     /// The number of its records, which is never zero.
     pub fn count(&self) -> usize {
-        if let Content::Lines { count, .. } = self.0 { count } else { 1 }
+        if let Content::Lines(_, count, _) = self.0 { count } else { 1 }
     }
 
-    /// Whether its lines are about as short as layout codes, so that their puzzles are small.
+    /// Whether its lines are no longer than a 4x5 board, so that their puzzles are small.
     pub(crate) fn is_brief(&self) -> bool {
-        matches!(&self.0, Content::Lines { passage, count, .. } if passage.text().len() <= 12 * count)
+        matches!(&self.0, Content::Lines(passage, count, _) if passage.text().len() <= 25 * count)
     }
 
     /// Its records, in order.
@@ -90,38 +151,35 @@ impl Chunk {
             rest = first.split_off(1);
             Some(match first.0 {
                 Content::One(record) => record,
-                Content::Lines { passage, is_numbered, .. } => line(
-                    passage.line(0..passage.text().len() - 1, passage.first_line()),
-                    is_numbered,
-                ),
+                Content::Lines(line, _, listing) => {
+                    listing.record(&line, 0..line.text().len() - 1, line.first_line())
+                }
             })
         })
     }
 
     /// Keeps so many records, but at least one, and returns any others.
     pub(crate) fn split_off(&mut self, kept: usize) -> Option<Self> {
-        let Content::Lines { passage, count, is_numbered } = &mut self.0 else { return None };
+        let Content::Lines(passage, count, listing) = &mut self.0 else { return None };
         let left = count.checked_sub(kept).filter(|&left| left > 0)?;
         let (text, first) = (passage.text(), passage.first_line());
         let at = text.split_inclusive('\n').take(kept).map(str::len).sum();
         let rest = passage.line(at..text.len(), first + kept);
         (*passage, *count) = (passage.line(0..at, first), kept);
-        Some(Self::lines(rest, left, *is_numbered))
+        Some(Self::lines(rest, left, listing.clone()))
     }
 
     /// Shows each record in order, or its code if it is surely one.
     pub(crate) fn visit<'a>(&'a self, visit: &mut dyn FnMut(Result<ListedCode<'a>, &Record>)) {
-        let (passage, is_numbered) = match &self.0 {
+        let (passage, listing) = match &self.0 {
             Content::One(record) => return visit(Err(record)),
-            Content::Lines { passage, is_numbered, .. } => (passage, *is_numbered),
+            Content::Lines(passage, _, listing) => (passage, listing),
         };
-        let mut start = 0;
-        for (number, text) in (passage.first_line()..).zip(passage.text().split_terminator('\n')) {
-            match sure_code(text, passage.options().format) {
-                Some(code) => visit(Ok(ListedCode { code, text, line: number, passage, start })),
-                None => {
-                    visit(Err(&line(passage.line(start..start + text.len(), number), is_numbered)))
-                }
+        let (mut start, are_boards) = (0, matches!(listing, Listing::Boards { .. }));
+        for (line, text) in (passage.first_line()..).zip(passage.text().split_terminator('\n')) {
+            match sure_code(text, passage.options().format).filter(|_| are_boards) {
+                Some(code) => visit(Ok(ListedCode { code, text, line, passage, start })),
+                None => visit(Err(&listing.record(passage, start..start + text.len(), line))),
             }
             start += text.len() + 1;
         }
@@ -133,9 +191,18 @@ mod tests {
     use crate::formats::{ReadOptions, chunks};
 
     #[test]
-    fn short_codes_of_letters_stay_in_their_chunk_and_a_key_ends_it() {
-        let text = "4WVE1\nBNMVG\n".repeat(100) + "goal\n....\n";
-        let counts = chunks("codes", text.as_bytes(), ReadOptions::new()).map(|it| it.count());
-        assert_eq!(Vec::from_iter(counts), [1, 199, 1]);
+    fn plain_lines_stay_in_their_chunk_and_any_other_ends_it() {
+        let object = r#"{"board": "AB."}"#;
+        for (text, counts) in [
+            ("4WVE1\nBNMVG\n".repeat(100) + "goal\n....\n", &[1, 199, 1][..]),
+            (format!("{object}\n").repeat(9) + &object.repeat(2) + "\n", &[1, 8, 1, 1]),
+            (format!("[\n{}{object}\n]\n", format!("{object},\n").repeat(9)), &[1, 9]),
+            ("name,board\n".to_owned() + &"a,AB.\n".repeat(9) + ",\n\"b\nc\",AB.\n", &[1, 8, 1]),
+        ] {
+            let all = Vec::from_iter(chunks("f", text.as_bytes(), ReadOptions::new()));
+            assert_eq!(Vec::from_iter(all.iter().map(|chunk| chunk.count())), counts);
+            let last = all[1].clone().into_records().last().unwrap();
+            assert!(last.parse().is_ok() && last.place().line > Some(8));
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Cells that a spreadsheet shows as they are.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::Write;
 
 use crate::common::text;
 
@@ -37,7 +39,43 @@ pub fn drawing(rows: &[String], covered_gates: &[[usize; 2]]) -> String {
             }
         }
     }
-    inert(&cell).into_owned()
+    cell
+}
+
+/// One line, which is appended to some text. A `csv::Writer` would allocate for every row.
+pub struct CsvLine<'a>(pub &'a mut Vec<u8>);
+
+impl CsvLine<'_> {
+    /// Adds a cell, and makes it [`inert`].
+    pub fn cell(&mut self, value: impl Display) -> &mut Self {
+        let start = self.0.len();
+        _ = write!(self.0, "{value}");
+        let plain = str::from_utf8(&self.0[start..]).expect("it was written as text");
+        let changed = match inert(plain) {
+            // It has no line ends left.
+            cell if cell.contains([',', '"']) => Some(format!("\"{}\"", cell.replace('"', "\"\""))),
+            Cow::Owned(cell) => Some(cell),
+            Cow::Borrowed(_) => None,
+        };
+        if let Some(cell) = changed {
+            self.0.splice(start.., cell.bytes());
+        }
+        self.0.push(b',');
+        self
+    }
+
+    /// Adds a cell that is blank if there is no value.
+    pub fn optional(&mut self, value: Option<impl Display>) -> &mut Self {
+        match value {
+            Some(value) => self.cell(value),
+            None => self.cell(""),
+        }
+    }
+
+    pub fn end(self) {
+        self.0.pop();
+        self.0.push(b'\n');
+    }
 }
 
 /// Keeps the kind of an I/O error, which the `csv` crate's own conversion hides.

@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::csv::{drawing, inert, io_error};
+use super::csv::{CsvLine, drawing};
 use crate::batch::{Batch, Row, RowPrinter, RowSink};
-use crate::puzzle::Move;
+use crate::common::text::joined;
 
 /// A way to write the rows of a batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,39 +18,14 @@ pub enum RowFormat {
     Jsonl,
 }
 
-fn or_blank(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
-}
-
-fn csv_line(cells: impl IntoIterator<Item: AsRef<[u8]>>, out: &mut dyn Write) -> io::Result<()> {
-    let mut table = csv::WriterBuilder::new().buffer_capacity(256).from_writer(Unflushed(out));
-    table.write_record(cells).map_err(io_error)?;
-    table.flush()
-}
-
-/// Keeps a line's own writer from flushing the whole output.
-struct Unflushed<'a>(&'a mut dyn Write);
-
-impl Write for Unflushed<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 /// A row of an array starts with a line end, before which its comma or the bracket is written.
-fn print(row: &Row, format: RowFormat, batch: Batch, out: &mut impl Write) -> io::Result<()> {
-    match format {
-        RowFormat::Csv => csv_line(csv_cells(row, batch), out),
-        RowFormat::Json => out.write_all(b"\n").and_then(|()| Ok(serde_json::to_writer(out, row)?)),
-        RowFormat::Jsonl => {
-            serde_json::to_writer(&mut *out, row)?;
-            out.write_all(b"\n")
-        }
+fn print(row: &Row, format: RowFormat, batch: Batch, text: &mut Vec<u8>) {
+    if format == RowFormat::Csv {
+        return print_csv(row, batch, CsvLine(text));
     }
+    text.extend((format == RowFormat::Json).then_some(b'\n'));
+    serde_json::to_writer(&mut *text, row).expect("memory takes every byte");
+    text.extend((format == RowFormat::Jsonl).then_some(b'\n'));
 }
 
 /// Writes the rows of a batch as they arrive. Nothing is written before the first.
@@ -59,18 +34,21 @@ pub struct RowWriter<W: Write> {
     format: RowFormat,
     batch: Batch,
     has_begun: bool,
+    line: Vec<u8>,
 }
 
 impl<W: Write> RowWriter<W> {
     /// The `batch` decides the columns of CSV.
     pub fn new(out: W, format: RowFormat, batch: Batch) -> Self {
-        Self { out, format, batch, has_begun: false }
+        Self { out, format, batch, has_begun: false, line: Vec::new() }
     }
 
     /// Writes what stands before the next row.
     fn lead_in(&mut self) -> io::Result<()> {
         match (self.format, std::mem::replace(&mut self.has_begun, true)) {
-            (RowFormat::Csv, false) => csv_line(csv_columns(self.batch), &mut self.out),
+            (RowFormat::Csv, false) => {
+                writeln!(self.out, "{}", joined(csv_columns(self.batch), ","))
+            }
             (RowFormat::Json, has_begun) => self.out.write_all(if has_begun { b"," } else { b"[" }),
             _ => Ok(()),
         }
@@ -83,7 +61,9 @@ impl<W: Write> RowWriter<W> {
     /// If the writer fails.
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
         self.lead_in()?;
-        print(row, self.format, self.batch, &mut self.out)
+        self.line.clear();
+        print(row, self.format, self.batch, &mut self.line);
+        self.out.write_all(&self.line)
     }
 
     /// Flushes the writer.
@@ -117,7 +97,7 @@ impl<W: Write + Send> RowSink for RowWriter<W> {
         let (format, batch) = (self.format, self.batch);
         Some(Box::new(move |row, text| {
             text.extend((format == RowFormat::Json && !text.is_empty()).then_some(b','));
-            print(row, format, batch, text).expect("memory takes every byte");
+            print(row, format, batch, text);
         }))
     }
 
@@ -131,7 +111,7 @@ impl<W: Write + Send> RowSink for RowWriter<W> {
     }
 }
 
-fn csv_columns(batch: Batch) -> impl Iterator<Item = &'static str> {
+fn csv_columns(batch: Batch) -> impl Iterator<Item = &'static str> + Clone {
     let groups = [
         (true, "row name source metric status optimal par remarks"),
         (batch.solutions || batch.explore, "board goal target rules solution"),
@@ -145,63 +125,44 @@ fn csv_columns(batch: Batch) -> impl Iterator<Item = &'static str> {
     groups.into_iter().filter(|(shown, _)| *shown).flat_map(|(_, names)| names.split(' '))
 }
 
-fn csv_cells(row: &Row, batch: Batch) -> Vec<String> {
-    let text = |cell: &str| inert(cell).into_owned();
-    let mut cells = vec![
-        row.row.to_string(),
-        text(row.name.as_deref().unwrap_or_default()),
-        text(&row.source),
-        row.metric.to_string(),
-        row.status.name().into(),
-        or_blank(row.optimal),
-        or_blank(row.par),
-        text(&row.remarks()),
-    ];
+fn print_csv(row: &Row, batch: Batch, mut line: CsvLine) {
+    line.cell(row.row).optional(row.name.as_ref()).cell(&row.source).cell(row.metric);
+    line.cell(row.status.name()).optional(row.optimal).optional(row.par).cell(row.shown_remarks());
     if batch.solutions || batch.explore {
-        let moves: Vec<_> = row.solution().into_iter().flatten().map(Move::to_string).collect();
         let puzzle = row.worked.as_ref().map(|worked| &worked.puzzle);
-        let drawings = [
-            puzzle.map(|it| drawing(&it.board, &it.covered_gates)),
-            puzzle.and_then(|it| Some(drawing(it.goal.as_ref()?, &[]))),
-            puzzle.and_then(|it| Some(drawing(it.target.as_ref()?, &[]))),
-        ];
-        cells.extend(drawings.map(or_blank));
-        cells.extend([
-            or_blank(puzzle.map(|puzzle| puzzle.rules.join(" "))),
-            text(&moves.join(", ")),
-        ]);
+        line.optional(puzzle.map(|it| drawing(&it.board, &it.covered_gates)))
+            .optional(puzzle.and_then(|it| Some(drawing(it.goal.as_ref()?, &[]))))
+            .optional(puzzle.and_then(|it| Some(drawing(it.target.as_ref()?, &[]))))
+            .optional(puzzle.map(|it| joined(&it.rules, " ")))
+            .optional(row.solution().map(|moves| joined(moves, ", ")));
     }
     if batch.explore {
         let (counts, found) = (row.counts.as_ref(), row.exits.as_ref());
-        cells.extend([
-            or_blank(counts.map(|counts| counts.states)),
-            or_blank(counts.and_then(|counts| counts.edges)),
-            or_blank(counts.and_then(|counts| counts.depth)),
-            or_blank(counts.map(|counts| counts.goal_states)),
-            or_blank(found.map(|found| found.exits.len())),
-            or_blank(found.map(|found| found.exit_classes)),
-            or_blank(found.map(|found| &found.optimal_solutions)),
-        ]);
+        line.optional(counts.map(|counts| counts.states))
+            .optional(counts.and_then(|counts| counts.edges))
+            .optional(counts.and_then(|counts| counts.depth))
+            .optional(counts.map(|counts| counts.goal_states))
+            .optional(found.map(|found| found.exits.len()))
+            .optional(found.map(|found| found.exit_classes))
+            .optional(found.map(|found| &found.optimal_solutions));
     }
-    let notes: Vec<_> = row.notes.iter().map(|note| note.text.as_str()).collect();
-    cells.extend([or_blank(row.par_metric), text(&notes.join("; "))]);
+    line.optional(row.par_metric).cell(joined(row.notes.iter().map(|note| &note.text), "; "));
     if batch.solutions || batch.explore {
-        let legend: Vec<_> = row.legend().map(|(mark, text)| format!("{mark} is {text}")).collect();
-        cells.push(text(&legend.join(", ")));
+        line.cell(joined(row.legend().map(|(mark, text)| format!("{mark} is {text}")), ", "));
     }
     if batch.statistics {
         let all = row.statistics();
-        cells.extend([
-            or_blank(all.and_then(|all| Some(all.hardest_start.as_ref()?.distance))),
-            or_blank(all.and_then(|all| all.states_on_optimal_paths)),
-            or_blank(all.and_then(|all| Some(all.bottlenecks.as_ref()?.width))),
-            or_blank(all.map(|all| format!("{:.3}", all.branching.mean()))),
-            or_blank(all.map(|all| all.dead_ends)),
-            or_blank(all.map(|all| all.bridges)),
-            or_blank(all.map(|all| all.cut_states)),
-            text(&or_blank(all.map(|all| String::from_iter(&all.fixed_pieces)))),
-        ]);
+        line.optional(all.and_then(|all| Some(all.hardest_start.as_ref()?.distance)))
+            .optional(all.and_then(|all| all.states_on_optimal_paths))
+            .optional(all.and_then(|all| Some(all.bottlenecks.as_ref()?.width)))
+            .optional(all.map(|all| format!("{:.3}", all.branching.mean())))
+            .optional(all.map(|all| all.dead_ends))
+            .optional(all.map(|all| all.bridges))
+            .optional(all.map(|all| all.cut_states))
+            .optional(all.map(|all| joined(&all.fixed_pieces, "")));
     }
-    cells.extend(batch.explore.then(|| or_blank(row.component)));
-    cells
+    if batch.explore {
+        line.optional(row.component);
+    }
+    line.end();
 }

@@ -103,6 +103,8 @@ fn rows_that_the_workers_print_are_those_of_the_writer() {
     let levels = sets.pack(&Draw::new(80, 0..=99).seed(2), &Options::new()).unwrap().levels;
     let mut lines =
         Vec::from_iter(levels.iter().flat_map(|it| [it.code(), it.short_code()]).flatten());
+    let boards = levels[..20].iter().map(|it| it.board());
+    lines.extend(boards.flat_map(|rows| [rows.concat(), rows.join("/")]));
     let others =
         ["1A9BF0C", "1A9BFFC", "ABBC/ABBC/DEEF/DGHF/I..J", "123456780", "; remark", "1EFA9C0"];
     lines.extend(others.map(String::from));

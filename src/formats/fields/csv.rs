@@ -13,6 +13,9 @@ pub struct CsvHeader {
     columns: Vec<Option<FieldKey>>,
     /// Whether `batch` wrote the table.
     is_result: bool,
+    pub separator: char,
+    /// The header as it was written, which comes again where files were joined.
+    line: String,
 }
 
 /// What separates the cells, if the line is a header that names a column of boards.
@@ -34,8 +37,8 @@ fn board_column<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<usiz
 }
 
 impl CsvHeader {
-    /// The header that has these cells, and the note about the columns that it does not know.
-    pub fn new(cells: &[&str]) -> Result<(Self, Option<Note>), Fault> {
+    /// The header whose `line` has these cells, and the note about the columns that it does not know.
+    pub fn new(line: &str, separator: char, cells: &[&str]) -> Result<(Self, Option<Note>), Fault> {
         let names: Vec<_> = cells.iter().map(|cell| unquote(cell)).collect();
         // A `version` column is the pack's own, and not that of our format.
         let key = |name: &&str| FieldKey::named(name).filter(|&key| key != FieldKey::Version);
@@ -58,15 +61,20 @@ impl CsvHeader {
         }
         let is_result =
             ["row", "source", "metric", "status"].iter().all(|name| names.contains(name));
-        Ok((Self { columns, is_result }, key::ignored(unknown, "column")))
+        Ok((
+            Self { columns, is_result, separator, line: line.trim().into() },
+            key::ignored(unknown, "column"),
+        ))
     }
 
-    /// Whether a row has nothing in the columns that count, and no board in any other.
-    pub fn is_blank<'a>(&self, cells: impl Iterator<Item = &'a str>) -> bool {
+    /// Whether a row is a comment, is the header again, or has nothing in the columns that count and
+    /// no board in any other. `line` is its first line.
+    pub fn skips<'a>(&self, line: &str, cells: impl Iterator<Item = &'a str>) -> bool {
         let is_blank = |(cell, key): (&str, &Option<_>)| {
             unquote(cell).is_empty() || key.is_none() && !cell.contains(['"', '/'])
         };
-        cells.zip(&self.columns).all(is_blank)
+        let is_comment = line.starts_with(['#', ';', '`']) && !line.contains([self.separator, '/']);
+        is_comment || cells.zip(&self.columns).all(is_blank) || line.trim() == self.line
     }
 
     pub fn fill<'a>(

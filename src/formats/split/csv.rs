@@ -14,10 +14,7 @@ type Spans = Vec<(u32, u32)>;
 
 pub struct Rows {
     reader: Reader,
-    separator: u8,
-    header: Arc<CsvHeader>,
-    /// The header as it was written, which comes again where files were joined.
-    first_line: String,
+    pub header: Arc<CsvHeader>,
 }
 
 impl Rows {
@@ -26,10 +23,13 @@ impl Rows {
         let mut reader = ReaderBuilder::new().delimiter(separator).build();
         let first_line = lines.next().map_or("", |line| line.text);
         let spans = split(&mut reader, first_line).0;
-        match CsvHeader::new(&Vec::from_iter(cells(first_line, &spans))) {
+        match CsvHeader::new(
+            first_line,
+            separator.into(),
+            &Vec::from_iter(cells(first_line, &spans)),
+        ) {
             Ok((header, note)) => {
-                let (header, first_line) = (header.into(), first_line.trim().into());
-                (Cut::Skip(lines.at, note), Some(Self { reader, separator, header, first_line }))
+                (Cut::Skip(lines.at, note), Some(Self { reader, header: header.into() }))
             }
             Err(fault) => (Cut::Refusal(lines.at, fault), None),
         }
@@ -52,19 +52,10 @@ impl Rows {
         {
             spans = split(&mut self.reader, line.text).0;
         }
-        let is_comment = line.text.starts_with(['#', ';', '`'])
-            && !line.text.contains([self.separator.into(), '/']);
-        Some(
-            match is_comment
-                || self.header.is_blank(cells(text, &spans))
-                || line.text.trim() == self.first_line
-            {
-                true => Cut::Skip(lines.at.max(end(&spans)), None),
-                false => {
-                    Cut::Record(0..end(&spans), Container::Row(self.header.clone(), spans.into()))
-                }
-            },
-        )
+        Some(match self.header.skips(line.text, cells(text, &spans)) {
+            true => Cut::Skip(lines.at.max(end(&spans)), None),
+            false => Cut::Record(0..end(&spans), Container::Row(self.header.clone(), spans.into())),
+        })
     }
 }
 

@@ -37,6 +37,10 @@ enum Last {
 }
 
 impl Nesting {
+    pub fn is_after_object(self) -> bool {
+        self.after == Some(Last::Object) && !self.in_long_value
+    }
+
     /// The next cut, and the nesting after it unless plain text goes on there.
     pub fn cut(self, lines: &Lines, options: ReadOptions) -> Option<(Cut, Option<Self>)> {
         let text = lines.text;

@@ -16,7 +16,7 @@ use lines::{Cut, Lines, Role};
 use pairs::Pairing;
 use paragraph::{Ending, Paragraph};
 
-use super::chunk::Chunk;
+use super::chunk::{Chunk, Listing};
 use super::error::{Fault, left_out};
 use super::fields::native::LineKind;
 use super::grid::one_line::{SquareLine, resembles_code};
@@ -33,8 +33,7 @@ pub const NO_PUZZLE: &str = "there is no puzzle here; draw one as rows of letter
 const MAX_AHEAD: usize = 4 * MAX_BYTES;
 
 /// A batch takes its input in chunks of about so many bytes.
-const CHUNK_BYTES: usize = 1 << 11;
-const LONGEST_KEY: usize = "target".len();
+const CHUNK_BYTES: usize = 1 << 12;
 
 /// Which rules make the next cut.
 enum Mode {
@@ -69,23 +68,31 @@ impl<R: Read> Splitter<R> {
 
     /// The next lines of a list, as far as they are too plain to be anything but its puzzles.
     pub fn plain_lines(&mut self) -> Option<Chunk> {
-        let Mode::List { is_numbered } = self.mode else { return None };
         let is_paired = self.source.ahead.options().tile_goal == Some(TileGoal::Second);
-        let is_due = !is_paired && !self.is_in_long_line && self.note.is_none();
+        (!is_paired && !self.is_in_long_line && self.note.is_none()).then_some(())?;
         let text = self.source.ahead.text();
-        let (mut bytes, mut count, mut has_cell) = (0, 0, false);
-        for (at, byte) in text.bytes().take(if is_due { CHUNK_BYTES } else { 0 }).enumerate() {
-            // A few letters alone may be a short code, or a key such as `goal`.
-            let is_puzzle = || has_cell || LineKind::of(&text[bytes..at]) == LineKind::Text;
-            if byte.is_ascii_alphanumeric() | (byte == b'.') | (byte == b'/') & (at > bytes) {
-                has_cell |= !byte.is_ascii_alphabetic() | (at - bytes >= LONGEST_KEY);
-            } else if byte == b'\n' && is_puzzle() {
-                (bytes, count, has_cell) = (at + 1, count + 1, false);
-            } else if byte != b' ' || at == bytes {
-                break;
+        // A JSON value is cut off before its line end.
+        let (listing, lines) = match &self.mode {
+            &Mode::List { is_numbered } => (Listing::Boards { is_numbered }, text),
+            Mode::Csv(rows) => (Listing::Rows(rows.header.clone()), text),
+            Mode::Json(nesting) if nesting.is_after_object() => {
+                (Listing::Objects, text.trim_start_matches(',').strip_prefix('\n')?)
             }
-        }
-        (count > 0).then(|| Chunk::lines(self.source.take_lines(bytes, count), count, is_numbered))
+            _ => return None,
+        };
+        let gap = text.len() - lines.len();
+        let lines = lines[..lines.floor_char_boundary(CHUNK_BYTES)].split_inclusive('\n');
+        let plain =
+            lines.map_while(|line| line.strip_suffix('\n').filter(|it| listing.is_plain(it)));
+        let (bytes, count) =
+            plain.fold((0, 0), |(bytes, count), line| (bytes + line.len() + 1, count + 1));
+        let kept = usize::from(gap > 0);
+        (count > 0).then(|| {
+            self.source.skip(gap);
+            let passage = self.source.passage(bytes);
+            self.source.skip_lines(bytes - kept, count - kept);
+            Chunk::lines(passage, count, listing)
+        })
     }
 
     /// Makes one cut, or else reads more text.

@@ -156,11 +156,10 @@ impl<R: Read> Source<R> {
         self.ahead.range.start += bytes;
     }
 
-    /// Takes so many whole `lines`, which have so many `bytes`.
-    pub fn take_lines(&mut self, bytes: usize, lines: usize) -> Passage {
-        let taken = self.passage(bytes);
-        (self.ahead.range.start, self.ahead.line) = (taken.range.end, taken.line + lines);
-        taken
+    /// The same, if the caller knows how many `line_ends` those bytes have.
+    pub fn skip_lines(&mut self, bytes: usize, line_ends: usize) {
+        self.ahead.range.start += bytes;
+        self.ahead.line += line_ends;
     }
 
     /// The first `bytes` of `ahead`.
