@@ -87,9 +87,38 @@ def dataset(threads: int) -> None:
     show(f"a table and a million samples with labels, threads={threads}", times)
 
 
+def array_moves(threads: int) -> None:
+    puzzle = ks.Puzzle("classic")
+    boards = ks.DistanceTable(puzzle).sample(MILLION, distance=range(1, 127), seed=1)
+    masks = puzzle.legal_move_masks(boards)
+    piece, row, column = np.unravel_index(masks.reshape(MILLION, -1).argmax(axis=1), masks.shape[1:])
+    moves = np.stack([piece + 1, row, column], axis=1).astype(np.uint16)
+    assert (puzzle.step(boards, moves) != boards).any(axis=(1, 2)).all()
+    assert not puzzle.is_solved(boards).any()
+    works: dict[str, Callable[[], object]] = {
+        "legal_move_masks": lambda: puzzle.legal_move_masks(boards, threads=threads),
+        "step": lambda: puzzle.step(boards, moves, threads=threads),
+        "is_solved": lambda: puzzle.is_solved(boards, threads=threads),
+    }
+    for name, work in works.items():
+        show(f"{name} of a million boards, threads={threads}", [timed(work)[0] for _ in range(ROUNDS)])
+
+
+def grading() -> None:
+    puzzle = ks.Puzzle("classic")
+    table = ks.DistanceTable(puzzle)
+    puzzles = [puzzle.with_array(board) for board in table.sample(1000, distance=20, seed=1)]
+    answers = [(each, ", ".join(map(str, table.solution(each) or []))) for each in puzzles] * 100
+    seconds, right = timed(lambda: sum(ks.verify(each, text, search=False).reaches_goal for each, text in answers))
+    assert right == len(answers)
+    show(f"{len(answers):,} answers of 20 moves, verified with no search", [seconds])
+
+
 if __name__ == "__main__":
     traditional()
+    grading()
     for count in (1, 2):
         look_ups("classic", count)
         look_ups(ROOMY, count)
         dataset(count)
+        array_moves(count)

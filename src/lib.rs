@@ -19,10 +19,11 @@
 //! |---|---|
 //! | Read puzzles | [`str::parse`], [`Puzzle::bundled`] or [`formats`] |
 //! | Play moves | [`Position`] |
-//! | Solve a puzzle | [`solve()`], [`hint`], [`verify`] and [`replay`] |
+//! | Solve a puzzle | [`solve()`], [`solve_all`], [`hint`], [`verify`] and [`replay`] |
 //! | Visit its whole graph | [`explore()`], [`count`], [`measure()`] and [`Graph`] |
 //! | Answer any layout of its pieces | [`DistanceTable`] |
 //! | Get boards as arrays of numbers | [`Puzzle::to_array`], [`Graph::boards`] and [`DistanceTable::sample`] |
+//! | Play moves on such arrays | [`Puzzle::legal_move_masks`], [`Puzzle::step`] and [`Puzzle::are_solved`] |
 //! | Solve and audit a collection | [`batch`] |
 //! | Count a whole board, search a whole game, or make a pack | [`census`] |
 //! | Split work among machines | [`Shard`] and [`merge()`] |
@@ -34,9 +35,6 @@
 //! the manual describes.
 //!
 //! The default feature, `cli`, builds the `klotski` command. Turn it off to use only the library.
-
-#[cfg(not(target_pointer_width = "64"))]
-compile_error!("klotski needs a 64-bit target: it indexes billions of layouts with `usize`");
 
 // Each folder imports only from those before it in this list.
 mod common;
@@ -128,7 +126,7 @@ pub use run::progress::{Progress, Usage};
 pub use run::trace::{TracedTask, record_tasks};
 use solve::SolveOptions;
 pub use solve::bounds::Proof;
-pub use solve::{Hint, IllegalMove, Length, Solution, Status, Verdict};
+pub use solve::{AllSolutions, Hint, IllegalMove, Length, Solution, Status, Verdict};
 use store::Command;
 pub use store::Shard;
 pub use tables::{DistanceTable, Sampling};
@@ -153,6 +151,24 @@ pub fn solve(puzzle: &Puzzle, options: &Options) -> Result<Solution, Error> {
     options.search(Command::Solve, puzzle, |query| {
         Ok(Solution::new(puzzle, solve::solve(puzzle, query, SolveOptions::default())?, query))
     })
+}
+
+/// Finds every optimal solution, and gives them one at a time.
+///
+/// ```
+/// let puzzle = klotski::Puzzle::bundled("classic").unwrap();
+/// let all = klotski::solve_all(&puzzle, &klotski::Options::new())?;
+/// assert_eq!(all.total(), "256");
+/// assert_eq!(all.filter(|moves| moves.len() == 81).count(), 256);
+/// # Ok::<(), klotski::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`solve()`].
+pub fn solve_all(puzzle: &Puzzle, options: &Options) -> Result<AllSolutions, Error> {
+    let options = options.clone().any_solution(false);
+    options.search(Command::Solve, puzzle, |query| AllSolutions::new(puzzle, query))
 }
 
 /// Finds the number of moves left, and every optimal next move.
@@ -188,7 +204,7 @@ pub fn hint(puzzle: &Puzzle, options: &Options) -> Result<Hint, Error> {
 ///
 /// As for [`solve()`], and [`Error::Stopped`] if a limit comes before the last move is played.
 pub fn verify(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verdict, Error> {
-    options.run(|query| solve::verify(puzzle, &mut moves.iter().cloned(), true, &query))?
+    solve::verify(puzzle, (&mut moves.iter().cloned(), 0), true, options)
 }
 
 /// As [`verify`], but only checks that the moves are legal and reach the goal. It makes no search.
@@ -206,7 +222,7 @@ pub fn verify(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verd
 ///
 /// As for [`verify`].
 pub fn replay(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verdict, Error> {
-    options.run(|query| solve::verify(puzzle, &mut moves.iter().cloned(), false, &query))?
+    solve::verify(puzzle, (&mut moves.iter().cloned(), 0), false, options)
 }
 
 /// Visits every layout that can be reached from the start.
@@ -215,7 +231,11 @@ pub fn replay(puzzle: &Puzzle, moves: &[Move], options: &Options) -> Result<Verd
 ///
 /// If the work folder cannot be used.
 pub fn explore(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
-    explore_to(Scope::PLAIN, puzzle, options)
+    if !options.exit_solutions {
+        return explore_to(Scope::PLAIN, puzzle, options);
+    }
+    let scope = Scope::Whole(Extras { solutions: true, ..Extras::default() });
+    options.run(|query| explore::explore(puzzle, scope, &query))?
 }
 
 /// As [`explore()`], but keeps only three levels at a time. It gives the counts and the optimum, and
@@ -250,7 +270,9 @@ pub fn count(puzzle: &Puzzle, options: &Options) -> Result<Exploration, Error> {
 /// If the work folder cannot be used.
 pub fn measure(puzzle: &Puzzle, options: &Options) -> Result<Measured, Error> {
     options.run(|query| {
-        explore::measure(puzzle, Extras { routes: true, ..Extras::default() }, &query)
+        let extras =
+            Extras { routes: true, solutions: options.exit_solutions, ..Extras::default() };
+        explore::measure(puzzle, extras, &query)
     })?
 }
 

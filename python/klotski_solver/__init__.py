@@ -15,7 +15,7 @@ from ._moves import Move
 from ._position import Position
 from ._puzzle import Puzzle, bundled
 from ._results import Census, Exploration, Hint, Solution, Verdict
-from ._search import explore, hint, solve, verify
+from ._search import explore, hint, solve, solve_all, verify
 from ._settings import Progress
 from ._table import DistanceTable
 
@@ -46,6 +46,7 @@ __all__ = [
     "hint",
     "read",
     "solve",
+    "solve_all",
     "verify",
 ]
 

@@ -31,6 +31,12 @@ def whole(name: str, value: Any, least: int = 0, bits: int = 64) -> int:
     return number
 
 
+def percent(name: str, value: object) -> int | None:
+    if value is not None and whole(name, value) > 100:
+        raise refusal(name, value, "a percentage from 0 to 100")
+    return None if value is None else whole(name, value)
+
+
 def text(name: str, value: object) -> str:
     if not isinstance(value, str):
         raise refusal(name, value, "a string")

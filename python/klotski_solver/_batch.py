@@ -6,7 +6,7 @@ from collections.abc import Generator, Iterable, Mapping
 from typing import Any, Unpack
 
 from . import _native
-from ._arguments import refusal, whole
+from ._arguments import percent, refusal, whole
 from ._collection import Collection
 from ._errors import InputError
 from ._files import StrPath, report_file, write_report
@@ -22,6 +22,7 @@ def batch(
     stats: bool = False,
     any: bool = False,
     apart: int = 0,
+    overlap: int | None = None,
     report: StrPath | None = None,
     **options: Unpack[Options],
 ) -> Generator[dict[str, Any], None, None]:
@@ -33,7 +34,8 @@ def batch(
 
     `solutions`, `explore` and `stats` add the fields of those searches, `any` stops at each
     puzzle's first solution, and `apart` finds puzzles that are fewer than so many moves from an
-    earlier one. `report` names a file for a page, which is written after the last row.
+    earlier one. `overlap` finds those whose solution shares more than so many percent with an
+    earlier one's. `report` names a file for a page, which is written after the last row.
     """
     if any and (explore or stats):
         raise InputError("any cannot be used with explore or stats")
@@ -44,6 +46,7 @@ def batch(
         "stats": bool(stats),
         "any": bool(any),
         "apart": whole("apart", apart, bits=32),
+        "overlap": percent("overlap", overlap),
         "page": file is not None,
     }
     checked = settings(options, total=len(records))
@@ -55,8 +58,8 @@ def batch(
             yield from map(json.loads, iter(run.next_row, None))
         finally:
             run.stop()
-        page, duplicates_from, near_from = run.ending
-        for finding, row in (("duplicate", duplicates_from), ("near", near_from)):
+        page = run.ending[0]
+        for finding, row in zip(("duplicate", "near", "overlapping"), run.ending[1:], strict=True):
             if row is not None:
                 cause = f"from row {row}, the check for {finding} puzzles reached a limit"
                 warnings.warn(f"{cause}, and may have missed some", stacklevel=2)

@@ -45,6 +45,23 @@ def flat_boards(boards: ArrayLike, shape: tuple[int, int]) -> NDArray[np.uint8]:
     return np.ascontiguousarray(cells, dtype=np.uint8).reshape(-1)
 
 
+def flat_moves(moves: ArrayLike, count: int) -> NDArray[np.uint16]:
+    """Gives the three numbers of each of so many moves, end to end."""
+    try:
+        numbers = np.asarray(moves)
+    except ValueError:
+        raise InputError("moves: its rows differ in length") from None
+    if numbers.shape != (count, 3) and (count, numbers.size) != (0, 0):
+        raise InputError(f"moves has the shape {numbers.shape}, and must have {(count, 3)}")
+    if numbers.dtype.kind not in "iu" and numbers.size:
+        raise InputError(f"moves: its type is {numbers.dtype}, and a move holds integers")
+    narrow = np.ascontiguousarray(numbers, dtype=np.uint16)
+    if numbers.dtype != np.uint16 and (narrow != numbers).any():
+        index = (narrow != numbers).any(axis=1).argmax()
+        raise InputError(f"moves[{index}]: {numbers[index].tolist()} is no piece, row and column")
+    return narrow.reshape(-1)
+
+
 def _is_no_byte(cells: NDArray[Any]) -> NDArray[np.bool_]:
     return np.asarray(cells != cells.astype(np.uint8))
 

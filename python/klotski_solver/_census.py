@@ -2,10 +2,11 @@
 
 import re
 import warnings
+from collections.abc import Iterable, Mapping
 from typing import Literal, TypedDict, Unpack, cast
 
 from . import _native
-from ._arguments import Counts, refusal, spelt, whole
+from ._arguments import Counts, percent, refusal, spelt, whole
 from ._errors import InputError
 from ._files import StrPath, report_file, write_report
 from ._puzzle import Puzzle, PuzzleLike, as_puzzle, wrapped
@@ -41,6 +42,7 @@ def census(
     subject: PuzzleLike,
     *,
     components: bool = False,
+    count_only: bool = False,
     report: StrPath | None = None,
     **options: Unpack[SetOptions],
 ) -> Census:
@@ -49,8 +51,15 @@ def census(
     On a board, `pieces` is "standard", "polyominoes" or "cars". `empty`, `piece_count`, `tall`,
     `wide` and `small` choose piece sets by a number, a range or a list, and `goal` is the row and
     column that the 2x2 must reach. `components` lists each component, and `report` names a file
-    for a page.
+    for a page. `count_only` gives just the numbers of layouts, which takes no search.
     """
+    if count_only and (components or report is not None):
+        raise InputError("count_only cannot be used with components or report")
+    if count_only:
+        # A count is the same for any goal, and a board of odd width has no default one.
+        is_board = isinstance(subject, str) and _BOARD.fullmatch(subject.strip())
+        anywhere: SetOptions = {**options, "goal": (0, 0)} if is_board and not _is_game(options) else options
+        return Census._of(_subject(subject, anywhere).count(_settings(options)))
     if components and _is_game(options):
         raise InputError("a whole game has too many components to list; give a puzzle")
     file = report_file(report)
@@ -69,8 +78,11 @@ def generate(
     each: bool = False,
     ramp: bool = False,
     apart: int = 0,
+    overlap: int | None = None,
+    exclude: Iterable[PuzzleLike] = (),
     minimal: bool = False,
     seed: int = 0,
+    strict: bool = False,
     **options: Unpack[SetOptions],
 ) -> list[Puzzle]:
     """Makes a pack of puzzles whose optimum is `distance`, easiest first, each with its par.
@@ -78,17 +90,23 @@ def generate(
     It chooses piece sets as `census` does, and with polyominoes or cars also takes `walls`.
     `each` makes `count` puzzles for each item of `distance`, `ramp` spreads them evenly over it,
     `apart` keeps them so many moves from each other, and `minimal` takes only puzzles that need
-    every piece. A pack that cannot be filled gives a warning that says why.
+    every piece. No two solutions share more than `overlap` percent, and no level can be reached
+    from a puzzle in `exclude`. A pack that cannot be filled gives a warning that says why, or with
+    `strict` an `InputError`.
     """
+    if isinstance(exclude, str | Mapping) or not isinstance(exclude, Iterable):
+        raise refusal("exclude", exclude, "a list of puzzles, or what read() returns")
     request: _native.PackRequest = {
         "count": whole("count", count, least=1, bits=32),
         "distance": "1.." if distance is None else spelt("distance", distance),
         "each": bool(each),
         "ramp": bool(ramp),
         "apart": whole("apart", apart, bits=32),
+        "overlap": percent("overlap", overlap),
+        "exclude": [as_puzzle(puzzle)._inner for puzzle in exclude],
         "minimal": bool(minimal),
     }
-    return _pack(subject, request, seed, options)
+    return _pack(subject, request, seed, options, strict)
 
 
 def hardest(
@@ -105,15 +123,18 @@ def hardest(
 
 
 def _pack(
-    subject: PuzzleLike, request: "_native.PackRequest | None", seed: int, options: SetOptions
+    subject: PuzzleLike, request: "_native.PackRequest | None", seed: int, options: SetOptions, strict: bool = False
 ) -> list[Puzzle]:
     levels, lacks = _subject(subject, options).pack(
         request, whole("seed", seed), _settings(options)
     )
     if not levels:
         raise InputError("; ".join(["the pack has no level", *lacks]))
+    shortfall = "; ".join([f"the pack has only {len(levels)}", *lacks])
+    if lacks and strict:
+        raise InputError(shortfall)
     if lacks:
-        warnings.warn("; ".join([f"the pack has only {len(levels)}", *lacks]), stacklevel=3)
+        warnings.warn(shortfall, stacklevel=3)
     return [wrapped(level) for level in levels]
 
 

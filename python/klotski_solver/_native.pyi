@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 __all__ = [
     "VERSION",
+    "AllSolutions",
     "BatchRun",
     "DistanceTable",
     "Graph",
@@ -18,12 +19,15 @@ __all__ = [
     "Puzzle",
     "Records",
     "Subject",
+    "are_solved",
     "bundled",
     "draw_solution",
     "explore",
     "hint",
+    "legal_move_masks",
     "parse",
     "solve",
+    "step",
     "verify",
 ]
 
@@ -53,6 +57,7 @@ class ExploreRequest(TypedDict):
     count_only: bool
     stats: bool
     diameter: bool
+    solutions: bool
     page: bool
 
 @type_check_only
@@ -62,6 +67,7 @@ class BatchRequest(TypedDict):
     stats: bool
     any: bool
     apart: int
+    overlap: int | None
     page: bool
 
 @type_check_only
@@ -71,6 +77,8 @@ class PackRequest(TypedDict):
     each: bool
     ramp: bool
     apart: int
+    overlap: int | None
+    exclude: Sequence[Puzzle]
     minimal: bool
 
 @type_check_only
@@ -95,6 +103,9 @@ class Puzzle:
     def to_json(self) -> str: ...
     def to_pieces(self) -> str: ...
     def to_svg(self) -> str: ...
+    def to_bare_svg(self, black_and_white: bool, no_letters: bool) -> str: ...
+    def is_same_family(self, other: Puzzle) -> bool: ...
+    def to_layout(self, layout: Puzzle) -> Puzzle: ...
     def to_array(self) -> NDArray[np.uint8]: ...
     def with_array(self, board: bytes) -> Puzzle: ...
 
@@ -122,9 +133,14 @@ class Records:
 class BatchRun:
     def __new__(cls, records: Records, request: BatchRequest, settings: Settings) -> Self: ...
     @property
-    def ending(self) -> tuple[str | None, int | None, int | None]: ...
+    def ending(self) -> tuple[str | None, int | None, int | None, int | None]: ...
     def next_row(self) -> str | None: ...
     def stop(self) -> None: ...
+
+@final
+class AllSolutions:
+    def __new__(cls, puzzle: Puzzle, settings: Settings) -> Self: ...
+    def next_solution(self) -> list[_MovePair] | None: ...
 
 @final
 class Subject:
@@ -133,6 +149,7 @@ class Subject:
     @staticmethod
     def on_board(width: int, height: int, pieces: str, set_filter: SetFilter) -> Subject: ...
     def census(self, components: bool, page: bool, settings: Settings) -> _RecordAndPage: ...
+    def count(self, settings: Settings) -> str: ...
     def pack(
         self, request: PackRequest | None, seed: int, settings: Settings
     ) -> tuple[list[Puzzle], list[str]]: ...
@@ -176,3 +193,6 @@ def hint(puzzle: Puzzle, settings: Settings) -> str: ...
 def explore(puzzle: Puzzle, request: ExploreRequest, settings: Settings) -> _RecordAndPage: ...
 def verify(puzzle: Puzzle, moves: str, search: bool, settings: Settings) -> str: ...
 def draw_solution(puzzle: Puzzle, record: str, form: str, columns: int | None) -> str: ...
+def legal_move_masks(puzzle: Puzzle, boards: NDArray[np.uint8], settings: Settings) -> NDArray[np.bool_]: ...
+def step(puzzle: Puzzle, boards: NDArray[np.uint8], moves: NDArray[np.uint16], settings: Settings) -> NDArray[np.uint8]: ...
+def are_solved(puzzle: Puzzle, boards: NDArray[np.uint8], settings: Settings) -> NDArray[np.bool_]: ...

@@ -5,15 +5,16 @@ from __future__ import annotations
 import json
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, TypeAlias, TypedDict, cast
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native, _pickles
 from ._arguments import refusal, text
-from ._boards import one_board
+from ._boards import flat_boards, flat_moves, one_board
 from ._errors import InputError
+from ._settings import Options, settings
 
 TileGoal: TypeAlias = Literal["last", "first", "spiral", "second"]
 Source: TypeAlias = str | Sequence[str] | Sequence[Sequence[int]] | Mapping[str, Any]
@@ -126,8 +127,10 @@ class Puzzle:
         """Writes one JSON object for a game engine, which lists the cells of each piece."""
         return self._inner.to_pieces()
 
-    def to_svg(self) -> str:
-        """Draws the start and the goal."""
+    def to_svg(self, *, bare: bool = False, black_and_white: bool = False, letters: bool = True) -> str:
+        """Draws the start and the goal. Each keyword gives only the start, with no title or par."""
+        if bare or black_and_white or not letters:
+            return self._inner.to_bare_svg(bool(black_and_white), not letters)
         return self._inner.to_svg()
 
     def to_array(self) -> NDArray[np.uint8]:
@@ -137,6 +140,30 @@ class Puzzle:
     def with_array(self, board: ArrayLike) -> Puzzle:
         """Gives the puzzle that starts from another arrangement of the same pieces."""
         return wrapped(self._inner.with_array(one_board(board, self.shape).tobytes()))
+
+    def legal_move_masks(self, boards: ArrayLike, **options: Unpack[Options]) -> NDArray[np.bool_]:
+        """Gives the legal moves of `[n, rows, columns]` boards, as `[n, pieces, rows, columns]`.
+
+        `masks[i, p - 1, row, column]` is true if one move on board `i` can take the top left corner
+        of the bounding box of piece `p` to that cell.
+        """
+        cells = flat_boards(boards, self.shape)
+        masks = _native.legal_move_masks(self._inner, cells, settings(options))
+        return masks.reshape(-1, len(self.marks), *self.shape)
+
+    def step(self, boards: ArrayLike, moves: ArrayLike, **options: Unpack[Options]) -> NDArray[np.uint8]:
+        """Gives the boards after one move each. An illegal move raises `InputError`.
+
+        `moves` is `[n, 3]`: a piece's number, and the row and column at which its corner arrives.
+        Interchangeable pieces are then numbered in reading order again.
+        """
+        cells = flat_boards(boards, self.shape)
+        numbers = flat_moves(moves, len(cells) // (self.shape[0] * self.shape[1]))
+        return _native.step(self._inner, cells, numbers, settings(options)).reshape(-1, *self.shape)
+
+    def is_solved(self, boards: ArrayLike, **options: Unpack[Options]) -> NDArray[np.bool_]:
+        """Tells whether each of `[n, rows, columns]` boards meets the goal."""
+        return _native.are_solved(self._inner, flat_boards(boards, self.shape), settings(options))
 
     def __eq__(self, other: object) -> bool:
         return self._inner == other._inner if isinstance(other, Puzzle) else NotImplemented

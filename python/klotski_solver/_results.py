@@ -165,7 +165,7 @@ class Census(_Result):
 
     name: str | None = None
     goal_pieces: list[str] | None = None
-    layouts: int | None = None
+    layouts: int | str | None = None
     solvable: int | None = None
     components: int | None = None
     largest_component: int | None = None

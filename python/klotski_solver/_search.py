@@ -1,12 +1,13 @@
 """The searches of one puzzle."""
 
+from collections.abc import Iterator
 from typing import Unpack
 
 from . import _native
 from ._errors import InputError
 from ._files import StrPath, report_file, write_report
-from ._moves import Moves, as_text
-from ._puzzle import PuzzleLike, as_puzzle
+from ._moves import Move, Moves, as_text, from_pairs
+from ._puzzle import Puzzle, PuzzleLike, as_puzzle, wrapped
 from ._results import Exploration, Hint, Solution, Verdict
 from ._settings import Options, settings
 
@@ -14,21 +15,34 @@ from ._settings import Options, settings
 def solve(
     puzzle: PuzzleLike,
     *,
+    to: PuzzleLike | None = None,
     any: bool = False,
     report: StrPath | None = None,
     **options: Unpack[Options],
 ) -> Solution:
     """Finds an optimal solution. Reaching a limit is no error: the status is then "limit".
 
-    `any` stops at the first solution. `report` names a file for a page that plays the solution.
+    `to` makes that layout the goal, and `any` stops at the first solution. `report` names a file
+    for a page that plays the solution.
     """
-    puzzle, file = as_puzzle(puzzle), report_file(report)
+    puzzle, file = _aimed(puzzle, to), report_file(report)
     record = _native.solve(puzzle._inner, bool(any), settings(options))
     if file is not None:
         write_report(file, _native.draw_solution(puzzle._inner, record, "page", None))
     solution = Solution._of(record)
     solution.puzzle = puzzle
     return solution
+
+
+def solve_all(puzzle: PuzzleLike, *, to: PuzzleLike | None = None, **options: Unpack[Options]) -> Iterator[list[Move]]:
+    """Yields every optimal solution, in a fixed order. A limit on the search raises `LimitError`."""
+    solutions = _native.AllSolutions(_aimed(puzzle, to)._inner, settings(options))
+    return map(from_pairs, iter(solutions.next_solution, None))
+
+
+def _aimed(puzzle: PuzzleLike, to: PuzzleLike | None) -> Puzzle:
+    start = as_puzzle(puzzle)
+    return start if to is None else wrapped(start._inner.to_layout(as_puzzle(to)._inner))
 
 
 def hint(puzzle: PuzzleLike, **options: Unpack[Options]) -> Hint:
@@ -53,6 +67,7 @@ def explore(
     *,
     stats: bool = False,
     diameter: bool = False,
+    solutions: bool = False,
     count_only: bool = False,
     report: StrPath | None = None,
     **options: Unpack[Options],
@@ -60,17 +75,18 @@ def explore(
     """Visits every layout that the start can reach.
 
     `stats` adds the distances to the goal and what follows from them, `diameter` adds two layouts
-    that are as far apart as any, and `report` names a file for a page. Those need the whole graph
-    in memory, and raise `LimitError` if it does not fit. `count_only` keeps three levels at a time,
-    and gives no solution and no exits.
+    that are as far apart as any, and `report` names a file for a page. Those raise `LimitError` if
+    they do not fit. `solutions` gives each exit a shortest solution. `count_only` keeps three
+    levels at a time, and gives no solution and no exits.
     """
     file = report_file(report)
-    if count_only and (stats or diameter or file is not None):
-        raise InputError("count_only cannot be used with stats, diameter or report")
+    if count_only and (stats or diameter or solutions or file is not None):
+        raise InputError("count_only cannot be used with stats, diameter, solutions or report")
     request: _native.ExploreRequest = {
         "count_only": bool(count_only),
         "stats": bool(stats),
         "diameter": bool(diameter),
+        "solutions": bool(solutions),
         "page": file is not None,
     }
     record, page = _native.explore(as_puzzle(puzzle)._inner, request, settings(options))

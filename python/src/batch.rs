@@ -26,12 +26,13 @@ pub struct BatchRequest {
     stats: bool,
     any: bool,
     apart: u32,
+    overlap: Option<u32>,
     page: bool,
 }
 
-/// The page if one was asked for, and the rows from which duplicates and near puzzles may have
-/// been missed.
-type BatchEnd = (Option<String>, Option<u64>, Option<u64>);
+/// The page if one was asked for, and the rows from which duplicates, near puzzles and overlaps
+/// may have been missed.
+type BatchEnd = (Option<String>, Option<u64>, Option<u64>, Option<u64>);
 
 struct RowSender<'a> {
     rows: &'a SyncSender<Message<String, BatchEnd>>,
@@ -68,9 +69,10 @@ impl BatchRun {
 impl BatchRun {
     #[new]
     fn new(records: &Records, request: BatchRequest, settings: Settings) -> PyResult<Self> {
-        let BatchRequest { solutions, explore, stats, any, apart, page } = request;
+        let BatchRequest { solutions, explore, stats, any, apart, overlap, page } = request;
         let batch = Batch::new().solutions(solutions).explore(explore).statistics(stats);
         let (batch, metric) = (batch.apart(apart).boards(page), settings.metric()?);
+        let batch = overlap.into_iter().fold(batch, Batch::overlap);
         let records = records.0.clone();
         let job = Job::start(settings, ROWS_AHEAD, move |options, rows| {
             let advice = "To play the solutions here, give the batch solutions=True.";
@@ -82,7 +84,12 @@ impl BatchRun {
                 return Err(Error::Stopped(limit).into());
             }
             let page = sender.page.map(|page| written::text(|out| page.write(out, &summary)));
-            Ok((page.transpose()?, summary.duplicates_unchecked_from, summary.near_unchecked_from))
+            Ok((
+                page.transpose()?,
+                summary.duplicates_unchecked_from,
+                summary.near_unchecked_from,
+                summary.overlap_unchecked_from,
+            ))
         })?;
         Ok(Self { job: job.into(), ending: BatchEnd::default() })
     }

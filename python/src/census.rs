@@ -33,6 +33,8 @@ pub struct PackRequest {
     each: bool,
     ramp: bool,
     apart: u32,
+    overlap: Option<u32>,
+    exclude: Vec<Py<Puzzle>>,
     minimal: bool,
 }
 
@@ -107,6 +109,20 @@ impl Subject {
         })
     }
 
+    /// The JSON of a census that only counts.
+    fn count(&self, py: Python<'_>, settings: Settings) -> PyResult<String> {
+        let coverage = self.0.clone();
+        job::run(py, settings, move |options| match &*coverage {
+            Coverage::Sets(sets) => {
+                let counts = sets.count(options)?;
+                written::record(&counts, counts.usage)
+            }
+            Coverage::Game(_) => Err(Failure::Input(
+                "count_only is only for the standard pieces, or a puzzle's".into(),
+            )),
+        })
+    }
+
     /// Without a `request`, the pack has the hardest puzzles. Returns its levels, and what it lacks.
     fn pack(
         &self,
@@ -115,8 +131,20 @@ impl Subject {
         seed: u64,
         settings: Settings,
     ) -> PyResult<(Vec<Puzzle>, Vec<String>)> {
-        let draw = |PackRequest { count, distance, each, ramp, apart, minimal }| -> Fallible<_> {
+        let draw = |PackRequest {
+                        count,
+                        distance,
+                        each,
+                        ramp,
+                        apart,
+                        overlap,
+                        exclude,
+                        minimal,
+                    }|
+         -> Fallible<_> {
             let draw = Draw::new(count, counts(&distance)?).each(each).ramp(ramp);
+            let draw = overlap.into_iter().fold(draw, Draw::overlap);
+            let draw = draw.exclude(exclude.iter().map(|puzzle| (*puzzle.get().0).clone()));
             Ok(draw.apart(apart).minimal(minimal).seed(seed))
         };
         let (coverage, draw) = (self.0.clone(), request.map(draw).transpose()?);

@@ -53,7 +53,7 @@ impl From<Error> for Failure {
         match error {
             Error::Stopped(limit) => Self::Limit(limit, error.to_string()),
             Error::Board { index, cause, .. } => Self::Input(format!("boards[{index}]: {cause}")),
-            Error::NoGoal | Error::OtherFamily | Error::TooFewLayouts { .. } => {
+            Error::NoGoal | Error::OtherFamily | Error::Target(_) | Error::TooFewLayouts { .. } => {
                 Self::Input(error.to_string())
             }
             _ => Self::System(error.to_string()),

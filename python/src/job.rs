@@ -51,6 +51,17 @@ pub fn run<T: Send + 'static>(
     Ok(result?)
 }
 
+/// The same, but work that takes less time than starting a thread would is done at once. It must use
+/// no other thread.
+pub fn run_if_large<T: Send + 'static>(
+    py: Python<'_>,
+    is_large: bool,
+    settings: Settings,
+    work: impl FnOnce(&Options) -> Fallible<T> + Send + 'static,
+) -> PyResult<T> {
+    if is_large { run(py, settings, work) } else { Ok(guarded(|| work(&settings.options()?))?) }
+}
+
 impl<P: Send + 'static, T: Send + 'static> Job<P, T> {
     /// The work may get so many messages `ahead` of the caller.
     pub fn start(

@@ -4,6 +4,7 @@
 //! their manners, so this part takes plain values and returns JSON, text and flat arrays.
 //! `klotski_solver/_native.pyi` declares everything that is exported here.
 
+mod arrays;
 mod batch;
 mod census;
 mod failure;
@@ -18,8 +19,11 @@ mod search;
 mod table;
 mod written;
 
-#[pyo3::pymodule(name = "_native")]
+// Nothing here has been tested without the GIL, and a batch counts on it to be used by one thread.
+#[pyo3::pymodule(name = "_native", gil_used = true)]
 mod native {
+    #[pymodule_export]
+    use crate::arrays::{are_solved, legal_move_masks, step};
     #[pymodule_export]
     use crate::batch::BatchRun;
     #[pymodule_export]
@@ -35,7 +39,7 @@ mod native {
     #[pymodule_export]
     use crate::reading::{Records, bundled, parse};
     #[pymodule_export]
-    use crate::search::{draw_solution, explore, hint, solve, verify};
+    use crate::search::{AllSolutions, draw_solution, explore, hint, solve, verify};
     #[pymodule_export]
     use crate::table::DistanceTable;
 

@@ -72,6 +72,20 @@ impl Puzzle {
         written::text(|out| report::puzzle_svg(out, &self.0))
     }
 
+    fn to_bare_svg(&self, black_and_white: bool, no_letters: bool) -> Fallible<String> {
+        let mut look = report::BareLook::default();
+        (look.black_and_white, look.no_letters) = (black_and_white, no_letters);
+        written::text(|out| report::board_svg(out, &self.0, look))
+    }
+
+    fn is_same_family(&self, other: &Self) -> bool {
+        self.0.is_same_family(&other.0)
+    }
+
+    fn to_layout(&self, layout: &Self) -> Fallible<Self> {
+        guarded(|| Ok(self.0.to_layout(&layout.0)?.into()))
+    }
+
     fn to_array<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<u8>> {
         PyArray1::from_vec(py, self.0.to_array())
     }

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 
 use crate::failure::{Failure, Fallible, guarded};
 use crate::options::Settings;
+use crate::position::pairs;
 use crate::puzzle::Puzzle;
 use crate::{job, reading, written};
 
@@ -18,6 +19,26 @@ pub fn solve(py: Python<'_>, puzzle: &Puzzle, any: bool, settings: Settings) -> 
         let solution = klotski::solve(&puzzle, &options.clone().any_solution(any))?;
         written::record(&solution, solution.usage())
     })
+}
+
+/// Every optimal solution, one at a time.
+#[pyclass(module = "klotski_solver._native")]
+pub struct AllSolutions(klotski::AllSolutions);
+
+#[pymethods]
+impl AllSolutions {
+    #[new]
+    fn new(py: Python<'_>, puzzle: &Puzzle, settings: Settings) -> PyResult<Self> {
+        let puzzle = puzzle.0.clone();
+        job::run(py, settings, move |options| {
+            let all = klotski::solve_all(&puzzle, options)?;
+            all.solution().limit().map_or(Ok(Self(all)), |limit| Err(Error::Stopped(limit).into()))
+        })
+    }
+
+    fn next_solution(&mut self) -> Fallible<Option<Vec<(char, String)>>> {
+        guarded(|| Ok(self.0.next().map(|moves| pairs(&moves))))
+    }
 }
 
 #[pyfunction]
@@ -37,8 +58,9 @@ pub fn verify(
     search: bool,
     settings: Settings,
 ) -> PyResult<String> {
+    let is_large = search || moves.len() > 1 << 12;
     let (moves, puzzle) = (reading::transcript(moves, &puzzle.0)?, puzzle.0.clone());
-    job::run(py, settings, move |options| {
+    job::run_if_large(py, is_large, settings, move |options| {
         let verdict = moves.verify(&puzzle, search, options)?;
         written::record(&verdict, verdict.usage)
     })
@@ -70,6 +92,7 @@ pub struct ExploreRequest {
     count_only: bool,
     stats: bool,
     diameter: bool,
+    solutions: bool,
     page: bool,
 }
 
@@ -83,6 +106,7 @@ pub fn explore(
 ) -> PyResult<(String, Option<String>)> {
     let (puzzle, timeout, began) = (puzzle.0.clone(), settings.timeout(), Instant::now());
     job::run(py, settings, move |options| {
+        let options = &options.clone().exit_solutions(request.solutions);
         let search = if request.count_only { klotski::count } else { klotski::explore };
         let measured = (request.stats || request.page)
             .then(|| klotski::measure(&puzzle, options))

@@ -8,6 +8,7 @@ use super::spacing::{Spaced, Spacing};
 use crate::common::error::Limit;
 use crate::puzzle::{Fingerprint, Metric, NoteKind};
 use crate::run::memory::Budget;
+use crate::solve::{Footprint, Overlaps};
 
 /// The counts over a whole batch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +20,9 @@ pub struct Summary {
     pub duplicates_unchecked_from: Option<u64>,
     /// The first row at which the check for [near](Finding::Near) puzzles reached a limit.
     pub near_unchecked_from: Option<u64>,
+    /// The row from which the check for [overlaps](Finding::Overlap) had no memory left to remember
+    /// new solutions.
+    pub overlap_unchecked_from: Option<u64>,
     /// How many puzzles a table of distances answered, with no search of their own. This depends on
     /// the threads and the memory, as no row does.
     pub(crate) looked_up: u64,
@@ -58,7 +62,7 @@ impl Summary {
     }
 
     /// Fills in a row's findings, given those that concern `earlier` rows, and counts it.
-    pub(super) fn judge(&mut self, row: &mut Row, earlier: [Option<Finding>; 2], looked_up: bool) {
+    pub(super) fn judge(&mut self, row: &mut Row, earlier: [Option<Finding>; 3], looked_up: bool) {
         // Storing loses a null.
         if row.status == RowStatus::Limit && row.counts.is_none() {
             row.best.get_or_insert(None);
@@ -124,13 +128,15 @@ pub struct Audit {
     identities: Duplicates,
     components: Duplicates,
     spacing: Option<Spacing>,
+    overlaps: Option<Overlaps>,
     pub summary: Summary,
 }
 
 impl Audit {
-    pub fn new(budget: &Budget, spacing: Option<Spacing>) -> Self {
+    pub fn new(budget: &Budget, spacing: Option<Spacing>, overlap: Option<u32>) -> Self {
+        let overlaps = overlap.map(|percent| Overlaps::new(percent, budget));
         let (identities, components) = (Duplicates::new(budget), Duplicates::new(budget));
-        Self { identities, components, spacing, summary: Summary::default() }
+        Self { identities, components, spacing, overlaps, summary: Summary::default() }
     }
 
     /// The row with its findings filled in.
@@ -154,7 +160,19 @@ impl Audit {
                 summary.near_unchecked_from.get_or_insert(row.row);
             }
         }
-        let earlier = [duplicate.or(relative), too_near.filter(|_| duplicate.is_none())];
+        let mut overlap = None;
+        if let Some(overlaps) = self.overlaps.as_mut()
+            && let Some(moves) = row.solution().or(row.best())
+            && let Some(puzzle) = row.setup.as_ref().and_then(|setup| setup.puzzle(&row.picture))
+        {
+            let footprint = Footprint::new(&puzzle, moves);
+            let first = duplicate.is_none().then(|| overlaps.first(&footprint)).flatten();
+            overlap = first.map(|of| Finding::Overlap { of });
+            if overlaps.add(&footprint, row.row).is_err() {
+                summary.overlap_unchecked_from.get_or_insert(row.row);
+            }
+        }
+        let earlier = [duplicate.or(relative), too_near.filter(|_| duplicate.is_none()), overlap];
         summary.judge(&mut row, earlier, looked_up);
         row
     }

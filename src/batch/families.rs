@@ -21,8 +21,8 @@ use crate::puzzle::{Family, Fingerprinter, Metric};
 use crate::run::memory::Budget;
 use crate::search::Context;
 use crate::search::schedule::Concurrency;
-use crate::solve::bounds::SharedBounds;
-use crate::solve::{Sharing, SolveOptions};
+use crate::solve::SolveOptions;
+use crate::solve::bounds::{SharedBounds, Sharing};
 use crate::tables::{AnyTable, TablePlan};
 
 /// Setting up any search costs about as much as expanding this many layouts.
@@ -175,7 +175,7 @@ impl FamilyCache {
             length_only,
             shared,
             retries: concurrency == Concurrency::Shared,
-            known: None,
+            ..SolveOptions::default()
         }
     }
 

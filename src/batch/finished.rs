@@ -59,7 +59,7 @@ impl<'a> Tray<'a> {
     ) -> Result<(), Stop> {
         self.make_way(turn, !self.held.rows.is_empty())?;
         let duplicate = duplicate_of.map(|of| Finding::Duplicate { of });
-        self.held.printed.judge(row, [duplicate, None], looked_up);
+        self.held.printed.judge(row, [duplicate, None, None], looked_up);
         self.printer.iter().for_each(|print| print(row, &mut self.held.text));
         Ok(())
     }

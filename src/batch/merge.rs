@@ -14,7 +14,7 @@ use super::audit::{Audit, Summary};
 use super::migrate::{OldRow, adopt_lost_identity};
 use super::row::StoredRow;
 use super::run::RowSink;
-use super::settings::{Batch, BatchPart};
+use super::settings::{Batch, BatchPart, OVERLAP};
 use super::spacing::Spacing;
 use crate::common::error::Error;
 use crate::engine::Query;
@@ -51,6 +51,7 @@ pub struct MergedBatch {
     /// Each with whether it is in an earlier format.
     files: Vec<(PathBuf, bool)>,
     part: BatchPart,
+    overlap: Option<u32>,
 }
 
 /// Checks that the files are sound, and are all the shards of one job, in any order.
@@ -65,7 +66,10 @@ pub fn merge(files: &[impl AsRef<Path>]) -> Result<Merged, Error> {
     let files = files.into_iter().zip(seals.iter().map(Seal::is_old)).collect();
     for seal in seals {
         match seal.contents {
-            SealContents::Batch(part) => return Ok(Merged::Batch(MergedBatch { files, part })),
+            SealContents::Batch(part) => {
+                let overlap = seal.job.get(OVERLAP).and_then(|percent| percent.parse().ok());
+                return Ok(Merged::Batch(MergedBatch { files, part, overlap }));
+            }
             SealContents::Census(part) => census.push(part),
             SealContents::Game(part) => game.push(part),
         }
@@ -129,7 +133,7 @@ impl MergedBatch {
     /// What the shards worked out for each puzzle.
     pub fn batch(&self) -> Batch {
         let BatchPart { solutions, explore, statistics, apart, .. } = self.part;
-        Batch::new()
+        Batch { overlap: self.overlap, ..Batch::new() }
             .solutions(solutions)
             .explore(explore)
             .statistics(statistics)
@@ -161,7 +165,8 @@ impl MergedBatch {
         let BatchPart { metric, apart, rows, .. } = self.part;
         let (query, budget) = (&Query { metric, ..query.clone() }, &query.context.budget);
         let spacing = Spacing::new(apart, metric, options.timeout, Context::new(budget.clone()))?;
-        let (mut audit, mut lost) = (Audit::new(budget, spacing), FxHashSet::default());
+        let (mut audit, mut lost) =
+            (Audit::new(budget, spacing, self.overlap), FxHashSet::default());
         let mut files = Vec::new();
         for (path, is_old) in &self.files {
             let damaged = move |error: io::Error| fault(path, error);

@@ -82,6 +82,12 @@ pub enum Finding {
     },
     /// The board has no goal, in a batch that does not explore.
     NoGoal,
+    /// Its solution shares more layouts with an earlier row's than the batch
+    /// [allows](super::Batch::overlap).
+    Overlap {
+        /// That row's number.
+        of: u64,
+    },
 }
 
 /// A [`Finding`] without its details.
@@ -102,6 +108,8 @@ pub enum FindingKind {
     Near,
     /// See [`Finding::NoGoal`].
     NoGoal,
+    /// See [`Finding::Overlap`].
+    Overlap,
 }
 
 impl FindingKind {
@@ -114,6 +122,7 @@ impl FindingKind {
         Self::SameComponent,
         Self::Near,
         Self::NoGoal,
+        Self::Overlap,
     ];
 
     /// The name that JSON gives it.
@@ -126,6 +135,7 @@ impl FindingKind {
             "same_component",
             "near",
             "no_goal",
+            "overlap",
         ][self as usize]
     }
 
@@ -138,6 +148,7 @@ impl FindingKind {
             "same component",
             "near",
             "no goal",
+            "overlap",
         ][self as usize]
     }
 }
@@ -160,6 +171,7 @@ impl Finding {
             Self::SameComponent { .. } => FindingKind::SameComponent,
             Self::Near { .. } => FindingKind::Near,
             Self::NoGoal => FindingKind::NoGoal,
+            Self::Overlap { .. } => FindingKind::Overlap,
         }
     }
 }
@@ -171,6 +183,7 @@ impl fmt::Display for Finding {
             Self::Duplicate { of } => write!(f, " of row {of}"),
             Self::SameComponent { of } => write!(f, " as row {of}"),
             Self::Near { of } => write!(f, " row {of}"),
+            Self::Overlap { of } => write!(f, " with row {of}"),
             _ => Ok(()),
         }
     }

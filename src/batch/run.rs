@@ -161,9 +161,10 @@ impl Batch {
         let around =
             Context { budget: budget.clone(), max_states: context.max_states, ..context.aside() };
         let spacing = Spacing::new(self.apart, query.metric, options.timeout, around)?;
-        let audit = Audit::new(&budget, spacing);
+        let audit = Audit::new(&budget, spacing, self.overlap);
         // The other findings need the results of earlier rows, and stored rows need their boards.
-        let is_plain = !batch.boards && !batch.explore && batch.apart == 0;
+        let is_plain =
+            !batch.boards && !batch.explore && batch.apart == 0 && batch.overlap.is_none();
         let printing = sink.printer().filter(|_| is_plain);
         let printing =
             printing.map(|printer| Printing { printer, duplicates: Duplicates::new(&budget) });

@@ -9,6 +9,9 @@ use crate::engine::Query;
 use crate::puzzle::Metric;
 use crate::store::{Command, Job, STATE_LIMIT, Shard, job, stored_limits};
 
+/// The entry of a job that has the percentage of [`Batch::overlap`].
+pub const OVERLAP: &str = "overlap";
+
 /// What to work out for each puzzle of a collection, beside its optimum.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[must_use]
@@ -17,6 +20,7 @@ pub struct Batch {
     pub(crate) explore: bool,
     pub(crate) statistics: bool,
     pub(super) apart: u32,
+    pub(super) overlap: Option<u32>,
     pub(super) boards: bool,
 }
 
@@ -28,7 +32,7 @@ impl Batch {
 
     /// Adds each puzzle as it was read, and an optimal solution.
     pub fn solutions(self, solutions: bool) -> Self {
-        Self { solutions, ..self }
+        Self { solutions: solutions || self.overlap.is_some(), ..self }
     }
 
     /// Explores each puzzle's whole graph, and finds the puzzles that can reach each other.
@@ -45,6 +49,12 @@ impl Batch {
     /// image.
     pub fn apart(self, moves: u32) -> Self {
         Self { apart: moves, ..self }
+    }
+
+    /// Finds the puzzles whose solution shares more than `percent` of the shorter one's layouts with an
+    /// earlier row's, and so also gives the solutions. Mirror images count as one layout.
+    pub fn overlap(self, percent: u32) -> Self {
+        Self { overlap: Some(percent), solutions: true, ..self }
     }
 
     /// Keeps each start in its row, for a [`BatchPage`](crate::report::BatchPage) to draw.
@@ -92,6 +102,7 @@ impl Request {
         job.extend(query.any_solution.then(|| ("solutions wanted".into(), "any".into())));
         job.extend(statistics.then(|| ("statistics".into(), "wanted".into())));
         job.extend((apart > 0).then(|| ("spacing".into(), apart.to_string())));
+        job.extend(self.batch.overlap.map(|percent| (OVERLAP.into(), percent.to_string())));
         job
     }
 }

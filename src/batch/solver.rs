@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::sync::Arc;
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::backlog::Backlog;
 use super::families::{Advice, Families, FamilyCache, TableCache};
@@ -253,7 +254,8 @@ impl Solver<'_> {
         });
         let (status, par) = (status.into(), puzzle.par);
         // The audit searches around each board, to find those that are near each other.
-        let keeps_board = self.request.batch.boards || self.request.batch.apart > 0;
+        let batch = self.request.batch;
+        let keeps_board = batch.boards || batch.apart > 0 || batch.overlap.is_some();
         StoredRow {
             row: Row {
                 status,

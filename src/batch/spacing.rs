@@ -1,8 +1,9 @@
 //! Finds the puzzles that are only a few moves from an earlier one.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use web_time::Instant;
 
 use super::first_rows::FirstRows;
 use crate::common::error::Error;

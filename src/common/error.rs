@@ -70,6 +70,9 @@ pub enum Error {
         /// How many lie there.
         available: u64,
     },
+    /// A layout cannot be a puzzle's goal, for this cause.
+    #[error("that layout cannot be the goal: {0}")]
+    Target(String),
     /// A cluster has no secret, and not all of its addresses are loopback addresses.
     #[error("a cluster needs a secret, unless all of its addresses are loopback addresses")]
     NoSecret,

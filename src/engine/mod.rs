@@ -1,5 +1,6 @@
 //! A puzzle compiled for search: exact packed keys, and a bitboard move generator.
 
+mod arrays;
 mod block;
 mod choice;
 mod cpu;
@@ -19,6 +20,7 @@ mod route;
 mod shift;
 mod tiles;
 
+pub use arrays::{BoardBlock, answer_boards};
 pub use choice::{Choose, Corners, Generate};
 pub use cpu::{Cpu, Isa, Portable};
 use crop::Crop;
@@ -28,14 +30,14 @@ pub use moves::Slide;
 use packing::Packing;
 pub use plan::{KeyPlan, Style, range};
 pub use query::Query;
-pub use route::Route;
+pub use route::{OptimalLayouts, Route};
 use tiles::TileExpander;
 pub use tiles::Tiles;
 
 use crate::common::bits::{Bits, Words};
 use crate::common::error::Stop;
 use crate::puzzle::{Cell, Family, Layout, MAX_PIECES, Metric, Transform};
-use crate::search::{BLOCK, Bfs, Context, Expand, History, Space};
+use crate::search::{BLOCK, Bfs, Context, Expand, History, Space, Work};
 
 /// The widest key: 128 pieces of 9 bits each, and the spare bit.
 pub type WidestKey = Words<19>;
@@ -242,6 +244,10 @@ impl<K: Bits> Space<K> for Engine<K> {
         plan.filler()
             .filter(|_| plan.style == Style::Ranked)
             .map_or(0, |kind| plan.fields[kind].width)
+    }
+
+    fn work(&self, states: u64, arcs: u64) -> Work {
+        self.plan().work(states, arcs)
     }
 
     /// Short enough that a block's successors take at most a few hundred kilobytes.

@@ -15,6 +15,7 @@
 
 use super::crop::Crop;
 use crate::puzzle::{Cell, Direction, Family, Floor, Kind, Layout};
+use crate::search::Work;
 
 /// How the places of one kind's pieces are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,6 +63,8 @@ pub struct KeyPlan {
     pub key_bits: u32,
     /// If the board is worth cropping. No field is then a [`Form::Bitmap`].
     pub crop: Option<Crop>,
+    /// What a layout and a move cost. They are the same in every style, and so is a schedule.
+    pub(super) weights: [Work; 2],
 }
 
 impl KeyPlan {
@@ -74,9 +77,10 @@ impl KeyPlan {
             None => family.kinds.iter().map(|kind| family.places(kind).collect()).collect(),
         };
         let crop = Crop::new(family, &places);
-        let (mut fields, mut tight) = (Vec::new(), Vec::new());
+        let (mut fields, mut tight, mut fewest_bits) = (Vec::new(), Vec::new(), 0);
         for (kind, places) in family.kinds.iter().zip(places) {
             let mut forms = forms(family, kind, &places);
+            fewest_bits += forms.iter().map(|(_, width)| width).min().expect("there is a form");
             forms.retain(|&(form, _)| match form {
                 Form::Bitmap => style != Style::Fast || crop.is_none(),
                 Form::Places => style == Style::Fast,
@@ -112,8 +116,15 @@ impl KeyPlan {
             field.shift = width;
             width += field.width;
         }
+        let cells = crop.as_ref().map_or(family.size, |crop| crop.size).area();
+        let weights = weights(family.kinds.len(), fewest_bits, cells);
         let crop = crop.filter(|_| fields.iter().all(|field| field.form != Form::Bitmap));
-        Self { family: family.clone(), style, fields, width, key_bits, crop }
+        Self { family: family.clone(), style, fields, width, key_bits, crop, weights }
+    }
+
+    /// What it takes to expand so many states, with so many moves among them.
+    pub fn work(&self, states: u64, arcs: u64) -> Work {
+        states as Work * self.weights[0] + arcs as Work * self.weights[1]
     }
 
     /// The same keys, for the family on its crop. A roamer has no places there.
@@ -138,6 +149,18 @@ impl KeyPlan {
             own.iter().all(|cell| field.places.binary_search(cell).is_ok())
         })
     }
+}
+
+/// Each kind is asked for its moves, and each move writes a key. These are fitted to the times of the
+/// generators, whose widest boards and keys cost far more than the others.
+fn weights(kinds: usize, key_bits: u32, cells: usize) -> [Work; 2] {
+    let asking = match (key_bits, cells) {
+        (..128, ..=64) => 0.3,
+        (..256, ..=128) => 1.5,
+        _ => 20.0,
+    };
+    let writing = if key_bits < 256 { (key_bits / 64 + 1).next_power_of_two() } else { 20 };
+    [asking * kinds as Work, writing.into()]
 }
 
 /// Gives the fields that waste most their `narrower` forms, until all fit in `enough` bits.

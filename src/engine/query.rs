@@ -1,7 +1,6 @@
 //! Sets a puzzle up for search.
 
-use std::time::Instant;
-
+use web_time::Instant;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Engine;
@@ -10,10 +9,11 @@ use super::plan::{KeyPlan, Style};
 use crate::common::bits::Bits;
 use crate::common::error::Error;
 use crate::puzzle::{Family, Layout, Metric, Puzzle};
+use crate::run::memory::Budget;
 use crate::run::options::Options;
 use crate::run::progress::Usage;
 use crate::run::threads::in_pool;
-use crate::search::{Context, Storage};
+use crate::search::{Context, Storage, Tuning, Work};
 use crate::store::{Command, Job, job};
 
 /// Everything about a search but its puzzle.
@@ -55,17 +55,29 @@ impl Options {
         })?
     }
 
-    fn query(&self) -> Query {
-        let budget = self.budget(rayon::current_num_threads());
-        let context = Context {
+    /// For work that is too small for other threads, or for asking the system how much memory is free.
+    pub(crate) fn small_context(&self) -> Context {
+        self.context(Budget::new(self.memory.unwrap_or(usize::MAX)))
+    }
+
+    fn context(&self, budget: Budget) -> Context {
+        Context {
             visited: self.visited,
             max_states: self.max_states,
             deadline: self.timeout.and_then(|timeout| Instant::now().checked_add(timeout)),
             storage: self.work_dir.clone().map(Storage::new),
             progress: self.progress.clone(),
             interrupt: self.cancel.clone(),
+            tuning: Tuning {
+                max_work: self.max_work.map(|work| work as Work),
+                ..Tuning::default()
+            },
             ..Context::new(budget)
-        };
+        }
+    }
+
+    fn query(&self) -> Query {
+        let context = self.context(self.budget(rayon::current_num_threads()));
         Query {
             metric: self.metric,
             any_solution: self.any_solution,
@@ -79,6 +91,11 @@ impl Options {
 impl Query {
     pub fn with(&self, context: Context) -> Self {
         Self { context, ..*self }
+    }
+
+    /// Whether an answer that is not proved must still be the same on every machine.
+    pub fn is_repeatable(&self) -> bool {
+        self.any_solution || self.context.max_states.is_some()
     }
 
     /// What has been used so far, given what only the search knows.

@@ -1,8 +1,10 @@
 //! Picks one solution out of all the optimal ones.
 
+use num_bigint::BigUint;
+
 use super::Engine;
 use crate::common::bits::Bits;
-use crate::puzzle::{Move, Player, Puzzle};
+use crate::puzzle::{Layout, Move, Player, Puzzle};
 use crate::search::{Corridor, Space};
 
 /// An optimal solution.
@@ -52,8 +54,31 @@ impl Route {
     }
 
     pub fn through<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, corridor: &Corridor<K>) -> Self {
-        let levels = &corridor.levels;
-        let leads_on = |key, made: u32| levels[made as usize].binary_search(&key).is_ok();
-        Self::descend(puzzle, engine, levels.len() as u32 - 1, leads_on)
+        let optimal = corridor.levels.len() as u32 - 1;
+        Self::descend(puzzle, engine, optimal, |key, made| corridor.holds(key, made as usize))
+    }
+}
+
+/// Whether a layout lies on an optimal solution, after so many moves.
+type Membership = Box<dyn Fn(&Layout, usize) -> bool + Send + Sync>;
+
+/// A corridor, whatever its keys, and the number of solutions through it.
+pub struct OptimalLayouts {
+    pub holds: Membership,
+    pub paths: BigUint,
+}
+
+impl OptimalLayouts {
+    pub fn new<K: Bits>(engine: &Engine<K>, corridor: Corridor<K>) -> Self {
+        let paths = corridor.paths(engine);
+        let engine = Engine::<K>::new(
+            engine.plan().clone(),
+            engine.metric,
+            engine.mirror.clone(),
+            engine.cpu,
+        );
+        let holds =
+            move |layout: &Layout, made: usize| corridor.holds(engine.folded_key(&layout.0), made);
+        Self { holds: Box::new(holds), paths }
     }
 }

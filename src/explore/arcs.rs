@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::index::KeyIndex;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
+use crate::run::memory::bytes_of;
 use crate::run::parallel;
 use crate::search;
 use crate::search::{BLOCK, Context, Expand, Space};
@@ -27,8 +28,9 @@ struct ArcBlock {
 pub struct Arcs(Vec<ArcBlock>);
 
 impl Arcs {
-    pub fn bytes(nodes: usize, arcs: usize) -> usize {
-        nodes.div_ceil(BLOCK) * size_of::<ArcBlock>() + arcs * size_of::<NodeId>()
+    pub fn bytes(nodes: usize, arcs: u64) -> usize {
+        bytes_of(arcs, size_of::<NodeId>())
+            .saturating_add(nodes.div_ceil(BLOCK) * size_of::<ArcBlock>())
     }
 
     /// `level_starts` has the first node of each level, and then the number of nodes.
@@ -38,7 +40,7 @@ impl Arcs {
         level_starts: &[usize],
         context: &Context,
     ) -> Result<Self, Limit> {
-        let _lease = context.budget.lease(keys.len() * SLOTS * size_of::<NodeId>())?;
+        let _lease = context.budget.lease(bytes_of(keys.len(), SLOTS * size_of::<NodeId>()))?;
         let indexes = context.map(
             level_starts.windows(2),
             || (),

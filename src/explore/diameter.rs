@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use super::graph::{Graph, NodeId};
 use crate::common::error::{Error, Stop};
+use crate::run::memory::bytes_of;
 use crate::run::options::Options;
 use crate::run::parallel;
 use crate::search::{Context, Distances, Listed};
@@ -103,11 +104,11 @@ impl DiameterBounds {
 
 fn farthest_pair(graph: &Graph, context: &Context) -> Result<(u32, NodeId, NodeId), Stop> {
     let nodes = graph.nodes().len();
-    let _lease = context.budget.lease(graph.bytes + 24 * nodes)?;
+    let _lease = context.budget.lease(bytes_of(nodes, 24).saturating_add(graph.bytes))?;
     // A search has its distances, and at worst a level that is nearly as large.
     let at_once =
         (context.budget.free() / (64 * nodes + (4 << 20))).clamp(1, rayon::current_num_threads());
-    let _distances = context.budget.lease(at_once * nodes * size_of::<u32>())?;
+    let _distances = context.budget.lease(bytes_of(nodes, at_once * size_of::<u32>()))?;
     let quiet = Context { progress: None, ..context.clone() };
     let space = Listed(|node: u64, all: &mut Vec<u64>| {
         all.extend(graph.neighbours(node as NodeId).iter().map(|&next| u64::from(next)));

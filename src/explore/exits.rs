@@ -3,11 +3,13 @@
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::routes::{End, Routes};
 use crate::common::bits::Bits;
-use crate::common::error::Limit;
-use crate::engine::Engine;
-use crate::puzzle::{Cell, Code, Family, Puzzle, Transform};
-use crate::run::memory::Budget;
+use crate::common::error::{Limit, Stop};
+use crate::engine::{Engine, Query};
+use crate::puzzle::{Cell, Code, Family, Move, Puzzle, Transform};
+use crate::run::memory::{Budget, bytes_of};
+use crate::search::Bfs;
 
 /// A goal layout one move from a layout that is not a goal: how the board can look on arrival.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +24,13 @@ pub struct Exit {
     /// Its layout code, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
+    /// A shortest way to it, if [those were wanted](crate::Options::exit_solutions).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<Vec<Move>>,
+    /// With a solution: whether some shortest way meets no goal layout before it. The solution is
+    /// then such a way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_arrival: Option<bool>,
 }
 
 /// While the exits are put in order, each has its links, its place in two sorted lists and its
@@ -42,6 +51,8 @@ pub struct Exits {
     puzzle: Puzzle,
     entries: Vec<ExitLinks>,
     corners: Vec<Cell>,
+    /// The ways to the first arrivals, and to all the exits, if they are wanted.
+    routes: Option<Box<[Routes; 2]>>,
 }
 
 /// Writes the layout of the exit with some index.
@@ -57,7 +68,7 @@ impl Exits {
     ) -> Result<Self, Limit> {
         let folded: usize = found.iter().map(|(_, keys)| keys.len()).sum();
         let each = 3 * size_of_val(&puzzle.start.0[..]) + SORTING_BYTES + size_of::<K>();
-        let _lease = budget.lease((folded << u8::from(engine.is_folded())) * each)?;
+        let _lease = budget.lease(bytes_of(folded, each << u8::from(engine.is_folded())))?;
         let (mut keys, mut distances) = (Vec::new(), Vec::new());
         for (distance, level) in found {
             level.iter().for_each(|&key| keys.extend(engine.unfold(key)));
@@ -130,7 +141,28 @@ impl Exits {
                 corners[index * pieces..][..pieces].copy_from_slice(layout(exit));
             }
         }
-        Self { puzzle: puzzle.clone(), entries, corners }
+        Self { puzzle: puzzle.clone(), entries, corners, routes: None }
+    }
+
+    pub(super) fn end<K: Bits>(&self, engine: &Engine<K>, index: usize) -> End<K> {
+        (self.distance(index) as usize, engine.key(self.layout(index)))
+    }
+
+    /// Gives each a solution, from the levels of the search that found them.
+    pub(super) fn find_routes<K: Bits>(
+        &mut self,
+        engine: &Engine<K>,
+        search: &Bfs<K>,
+        query: &Query,
+    ) -> Result<(), Stop> {
+        let lease =
+            &mut query.context.budget.lease(bytes_of(self.len(), size_of::<End<K>>() + 16))?;
+        let ends = Vec::from_iter((0..self.len()).map(|index| self.end(engine, index)));
+        let first = Routes::of_first_arrivals(&self.puzzle, engine, &ends, query, lease)?;
+        let has_others = !(0..self.len()).all(|index| first.reaches(index));
+        let any = Routes::new(engine, search, if has_others { &ends } else { &[] }, lease)?;
+        self.routes = Some([first, any].into());
+        Ok(())
     }
 
     /// Their number.
@@ -167,7 +199,11 @@ impl Exits {
         let ExitLinks { distance, mirror, .. } = *self.entries.get(index)?;
         let layout = self.layout(index);
         let code = Code::of(&self.puzzle.family, layout).map(|code| code.to_string());
-        Some(Exit { distance, board: self.puzzle.draw(layout), mirror, code })
+        let routes = self.routes.as_deref();
+        let solution = routes.into_iter().flatten().find_map(|all| all.moves(&self.puzzle, index));
+        let first_arrival = routes.map(|[first, _]| first.reaches(index));
+        let board = self.puzzle.draw(layout);
+        Some(Exit { distance, board, mirror, code, solution, first_arrival })
     }
 
     /// Every exit, nearest first.

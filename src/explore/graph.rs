@@ -10,6 +10,7 @@ use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
 use crate::engine::{Engine, Query, with_engine};
 use crate::puzzle::{Cell, Layout, Metric, Move, Player, Puzzle};
+use crate::run::memory::bytes_of;
 use crate::run::options::Options;
 use crate::run::parallel;
 use crate::run::progress::Usage;
@@ -90,14 +91,15 @@ impl Graph {
             let before = level_starts[level_starts.len() - 1];
             context.check_states(before as u64)?;
             let tally = search.step(&|_, _| {})?;
-            level_starts.push(before + tally.states as usize);
-            context.report_level(search.depth(), before as u64 + tally.states);
-            arc_count += tally.arcs as usize;
+            let reached = before as u64 + tally.states;
+            NodeId::try_from(reached + 1).map_err(|_| Limit::Memory)?;
+            level_starts.push(reached as usize);
+            context.report_level(search.depth(), reached);
+            arc_count += tally.arcs;
         }
         search.rest();
         let nodes = level_starts[level_starts.len() - 1];
-        NodeId::try_from(nodes + 1).map_err(|_| Limit::Memory)?;
-        lease.grow(nodes * size_of::<K>())?;
+        lease.grow(bytes_of(nodes, size_of::<K>()))?;
         let mut keys: Vec<K> = bytemuck::zeroed_vec(nodes);
         let (mut rest, store) = (&mut keys[..], search.store());
         let shares = search
@@ -227,9 +229,11 @@ impl Exploration {
     /// [`Error::Stopped`] at a limit.
     pub fn graph(&self, options: &Options) -> Result<Graph, Error> {
         let Solution { puzzle, metric, .. } = &self.solution;
-        let (nodes, arcs) = (self.states() as usize, 2 * self.edges as usize);
         Ok(options.run(|query| {
-            drop(query.context.budget.lease(nodes * size_of::<u64>() + Arcs::bytes(nodes, arcs))?);
+            let mut trial =
+                query.context.budget.lease(bytes_of(self.states(), size_of::<u64>()))?;
+            trial.grow(Arcs::bytes(self.states() as usize, 2 * self.edges))?;
+            drop(trial);
             Graph::search(puzzle, &Query { metric: *metric, ..query })
         })??)
     }

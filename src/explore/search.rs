@@ -7,7 +7,7 @@ use super::component::component;
 use super::exits::Exits;
 use super::exploration::{Details, Exploration};
 use super::measured::SHOWN_CLASSES;
-use super::routes;
+use super::routes::Routes;
 use super::stats::Explored;
 use super::tallies::{tally_frontier, tally_goals, tally_keys};
 use super::tiles::{self, TileCounts};
@@ -64,12 +64,19 @@ pub enum Scope {
 pub struct Extras {
     pub component: bool,
     pub statistics: bool,
+    /// Ways to the exits that a page shows.
     pub routes: bool,
+    /// Ways to all of them, for the [`Exits`].
+    pub solutions: bool,
 }
 
 impl Scope {
-    pub const PLAIN: Self =
-        Self::Whole(Extras { component: false, statistics: false, routes: false });
+    pub const PLAIN: Self = Self::Whole(Extras {
+        component: false,
+        statistics: false,
+        routes: false,
+        solutions: false,
+    });
 
     /// The name of the job, for work folders and clusters.
     pub fn command(self) -> Command {
@@ -201,7 +208,7 @@ fn explore_with<K: Bits>(
     state.searches[0].rest();
     let examined = finished.and_then(|()| match scope {
         Scope::Whole(extras) => {
-            if extras.statistics {
+            if extras.statistics || extras.solutions {
                 // The later stages resume from these levels, and need the memory that they held.
                 journal.save(&mut state)?;
             }
@@ -324,11 +331,19 @@ fn examine<K: Bits>(
     let (solution, mut details) = describe(puzzle, engine, corridor, &exits, context)?;
     details.component = extras.component.then(|| component(engine, search)).transpose()?;
     if extras.routes && matches!(statistics, Some(Ok(_))) {
-        let shown = details.exits.nearest_classes(SHOWN_CLASSES).concat();
-        match routes::to_exits(puzzle, engine, search, &details.exits, shown) {
-            Ok(routes) => details.routes = routes,
+        let mut shown = details.exits.nearest_classes(SHOWN_CLASSES).concat();
+        shown.sort_unstable();
+        let ends = Vec::from_iter(shown.iter().map(|&index| details.exits.end(engine, index)));
+        match Routes::new(engine, search, &ends, &mut context.budget.empty_lease()) {
+            Ok(routes) => {
+                let ways = (0..ends.len()).filter_map(|end| routes.moves(puzzle, end));
+                details.routes = shown.into_iter().zip(ways).collect();
+            }
             Err(stop) => statistics = Some(Err(stop)),
         }
+    }
+    if extras.solutions {
+        details.exits.find_routes(engine, search, query)?;
     }
     details.statistics = match statistics {
         Some(Err(stop)) => Some(Err(stop.into_limit()?)),

@@ -6,7 +6,7 @@
 use crate::common::error::Stop;
 use crate::engine::{Query, with_engine};
 use crate::puzzle::{Fingerprint, Fingerprinter, Puzzle};
-use crate::run::memory::Lease;
+use crate::run::memory::{Lease, bytes_of};
 use crate::search::History;
 
 /// The identities of the layouts around a start, which are the same for their mirror images.
@@ -31,7 +31,7 @@ impl Surroundings {
             let mut search = engine.search(start, History::Drop, context)?;
             loop {
                 let each = 2 * (size_of::<Fingerprint>() + size_of::<K>());
-                found.lease.grow(search.width() as usize * each)?;
+                found.lease.grow(bytes_of(search.width(), each))?;
                 for (turn, key) in search.pick(&|keys, all| all.extend(keys))?.into_iter().enumerate() {
                     context.check_at(turn)?;
                     found.layouts.push(hasher.identity(&engine.layout(key).0));

@@ -1,7 +1,11 @@
 //! Which levels a pack should have.
 
+use rand::RngExt;
+
 use crate::common::error::Stop;
+use crate::common::random::Random;
 use crate::piece_sets::{CensusError, Counts};
+use crate::puzzle::Puzzle;
 use crate::run::memory::Lease;
 
 /// A pool, the empty list of its winners, and its shortfall.
@@ -16,6 +20,8 @@ pub struct Draw {
     each: bool,
     ramp: bool,
     pub(super) apart: u32,
+    pub(super) overlap: Option<u32>,
+    pub(super) excluded: Vec<Puzzle>,
     pub(super) minimal: bool,
     pub(super) seed: u64,
 }
@@ -26,11 +32,30 @@ pub struct Quota {
     pub count: usize,
 }
 
+impl Quota {
+    /// One of the distances at random. With no end to them it is still soon reached, on a board of so
+    /// many `cells`.
+    pub fn aim(&self, cells: usize, random: &mut Random) -> u32 {
+        let near = self.distances.closed(self.distances.least().saturating_add(cells));
+        near.nth(random.random_range(0..near.len())).min(u32::MAX as usize / 2) as u32
+    }
+}
+
 impl Draw {
     /// So many puzzles in all, whose optima are among `distances`.
     pub fn new(count: usize, distances: impl Into<Counts>) -> Self {
         let distances = distances.into();
-        Self { distances, count, each: false, ramp: false, apart: 0, minimal: false, seed: 0 }
+        Self {
+            distances,
+            count,
+            each: false,
+            ramp: false,
+            apart: 0,
+            overlap: None,
+            excluded: Vec::new(),
+            minimal: false,
+            seed: 0,
+        }
     }
 
     /// Draws that many for each number or range in the distances, instead.
@@ -49,6 +74,19 @@ impl Draw {
         Self { apart: moves, ..self }
     }
 
+    /// Lets no two levels' solutions share more than `percent` of the shorter one's layouts. Mirror
+    /// images count as one layout.
+    pub fn overlap(self, percent: u32) -> Self {
+        Self { overlap: Some(percent), ..self }
+    }
+
+    /// Takes no level that can be reached from one of these puzzles, or from its reflection or
+    /// rotation. It may be called again for more.
+    pub fn exclude(mut self, puzzles: impl IntoIterator<Item = Puzzle>) -> Self {
+        self.excluded.extend(puzzles);
+        self
+    }
+
     /// Takes only puzzles that get shorter if any piece that the goal can spare is taken away.
     pub fn minimal(self, minimal: bool) -> Self {
         Self { minimal, ..self }
@@ -62,6 +100,11 @@ impl Draw {
     /// The number of puzzles asked for. A pack has fewer if there are no more to draw from.
     pub fn total(&self) -> usize {
         self.count.saturating_mul(if self.each { self.distances.0.len() } else { 1 })
+    }
+
+    /// Whether a layout at the right distance may be turned down.
+    pub(super) fn is_choosy(&self) -> bool {
+        self.minimal || self.apart > 1 || self.overlap.is_some() || !self.excluded.is_empty()
     }
 
     /// Whether [`pools`](Self::pools) must be told the greatest distance that there is.

@@ -1,7 +1,8 @@
-//! Packs of levels: drawn from a census of piece sets, or searched for in a whole game.
+//! Packs of levels: drawn from a census of piece sets, walked to, or searched for in a whole game.
 
 mod climb;
 mod draw;
+mod excluded;
 mod game;
 mod hardest;
 mod pack;
@@ -10,6 +11,9 @@ mod probe;
 mod sample;
 mod search;
 mod selection;
+mod solver;
+mod spacing;
+mod walk;
 
 pub use draw::Draw;
 pub use pack::{Pack, Scarcity, Shortfall};

@@ -18,6 +18,9 @@ pub struct Pack {
     pub shortfalls: Vec<Shortfall>,
     /// What stopped a search early. The pack then has the levels that had been found.
     pub limit: Option<Limit>,
+    /// Whether the levels come from random walks, since the puzzle is too large for a census. They are
+    /// then no uniform sample.
+    pub is_walked: bool,
 }
 
 /// Some levels that a [`Pack`] lacks.
@@ -38,13 +41,17 @@ pub struct Shortfall {
 pub enum Scarcity {
     /// Every layout there is in the pack already.
     NoMoreLayouts,
-    /// The other layouts there were too near a level, or were not minimal.
+    /// The other layouts there were turned down.
     #[non_exhaustive]
     Rejected {
         /// Whether any was too near.
         near: bool,
         /// Whether any was not minimal.
         not_minimal: bool,
+        /// Whether the solution of any shared too much with a level's.
+        overlapping: bool,
+        /// Whether any lay in the component of an excluded puzzle.
+        excluded: bool,
         /// Whether all were tried, and not just a large sample.
         tried_all: bool,
     },
@@ -52,7 +59,7 @@ pub enum Scarcity {
     TooHard(u32),
     /// The search found no more puzzles there.
     NotFound,
-    /// The search found only the piece sets of other levels.
+    /// The search found only the piece sets of other levels, or of excluded puzzles.
     Repeated,
     /// The search reached a limit first.
     Stopped,
@@ -62,8 +69,13 @@ impl fmt::Display for Scarcity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Self::NoMoreLayouts => f.write_str("there are no more layouts, up to reflection"),
-            Self::Rejected { near, not_minimal, tried_all } => {
-                let faults = [(near, "too near another level"), (not_minimal, "not minimal")];
+            Self::Rejected { near, not_minimal, overlapping, excluded, tried_all } => {
+                let faults = [
+                    (near, "too near another level"),
+                    (not_minimal, "not minimal"),
+                    (overlapping, "solved in much the same way as another level"),
+                    (excluded, "in the component of an excluded level"),
+                ];
                 let faults = Vec::from_iter(faults.iter().filter(|it| it.0).map(|it| it.1));
                 let tried = if tried_all { "" } else { " that were tried" };
                 write!(f, "the other layouts{tried} are {}", faults.join(" or "))
@@ -81,7 +93,7 @@ impl fmt::Display for Scarcity {
 impl Pack {
     /// Some levels as they are, where no number of them was asked for.
     pub(crate) fn of(levels: Vec<Puzzle>, limit: Option<Limit>) -> Self {
-        Self { levels, shortfalls: Vec::new(), limit }
+        Self { levels, shortfalls: Vec::new(), limit, is_walked: false }
     }
 
     /// Numbers the levels, which have their pars, from the easiest. Shortfalls that follow each
@@ -101,7 +113,7 @@ impl Pack {
                 None => shortfalls.push(lack),
             }
         }
-        Self { levels, shortfalls, limit: None }
+        Self { levels, shortfalls, limit: None, is_walked: false }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::draw::Draw;
 use super::pack::{Pack, shape_counts};
 use super::sample::sample_pack;
+use super::walk::walk_pack;
 use crate::common::error::Error;
 use crate::explore::RatedBoard;
 use crate::piece_sets::{CensusError, CensusOptions, PieceSets, SetResult};
@@ -12,15 +13,22 @@ use crate::store::Shard;
 
 impl PieceSets {
     /// Draws puzzles with their pars, easiest first. The draw is uniform among the layouts that
-    /// differ by more than a reflection.
+    /// differ by more than a reflection. The levels of one puzzle that is too large for a census come
+    /// from [random walks](Pack::is_walked) instead.
     ///
     /// # Errors
     ///
-    /// If there is no goal, the search would not fit in memory, or it reaches a limit.
+    /// If there is no goal, the census of a board would not fit in memory, or a limit comes before the
+    /// first draw. For a later one, see [`Pack::limit`].
     pub fn pack(&self, draw: &Draw, options: &Options) -> Result<Pack, CensusError> {
         self.require_goal()?;
-        options.run(|query| {
-            sample_pack(&self.plan(Shard::WHOLE, &query)?, self.model(), draw, &query)
+        options.run(|query| match self.plan(Shard::WHOLE, &query) {
+            Err(CensusError::TooLarge { .. } | CensusError::Uncountable { .. })
+                if self.is_one_puzzle() =>
+            {
+                walk_pack(self.model(), draw, &query)
+            }
+            plan => sample_pack(&plan?, self.model(), draw, &query),
         })?
     }
 

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::draw::{Draw, Quota};
 use super::pack::{Pack, Scarcity, Shortfall};
-use super::selection::Selection;
+use super::selection::{Rejections, Selection};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::engine::{Engine, Query, with_ranked_key};
@@ -66,10 +66,13 @@ pub fn sample_pack(
     let mut lease = query.context.budget.empty_lease();
     let pools = draw.pools(greatest, &mut lease)?;
     let quiet = query.with(Context { progress: None, ..query.context.clone() });
-    let is_choosy = draw.minimal || draw.apart > 1;
-    let mut tries = vec![0; pools.len()];
+    let (mut selection, mut tries) = (Selection::new(draw, false, &quiet), vec![0; pools.len()]);
+    // The hardest levels have the fewest layouts to choose from, so they choose first.
+    let mut order = Vec::from_iter(0..pools.len());
+    order.sort_by_cached_key(|&at| !pools[at].distances.least());
+    let mut earlier = Pack::of(Vec::new(), None);
     loop {
-        let size = |(pool, &tried): (&Quota, &usize)| match is_choosy {
+        let size = |(pool, &tried): (&Quota, &usize)| match draw.is_choosy() {
             true => pool.count.saturating_add(SPARE_LEVELS).saturating_mul(CANDIDATES[tried]),
             false => pool.count,
         };
@@ -77,37 +80,41 @@ pub fn sample_pack(
         let each = WINNER_BYTES + plan.sets.first().map_or(0, |(set, _)| set.drawing_bytes());
         let most =
             sizes.iter().copied().fold(0, usize::saturating_add).min(plan.layouts() as usize);
-        let _lease = query.context.budget.lease(most.saturating_mul(each)).map_err(Stop::from)?;
-        let mut drawn: Vec<_> =
-            lottery(plan, &pools, &sizes, draw.seed, query)?.into_iter().enumerate().collect();
-        // The hardest levels have the fewest layouts to choose from, so they choose first.
-        drawn.sort_by_cached_key(|&(at, _)| !pools[at].distances.least());
+        let drawn = query.context.budget.lease(most.saturating_mul(each)).map_err(Stop::from);
+        let drawn =
+            drawn.and_then(|lease| Ok((lease, lottery(plan, &pools, &sizes, draw.seed, query)?)));
+        let (_lease, mut drawn) = match drawn {
+            Err(stop) if !earlier.levels.is_empty() => {
+                return Ok(Pack { limit: Some(stop.into_limit()?), ..earlier });
+            }
+            other => other?,
+        };
 
-        let mut selection = Selection::new(draw, &quiet);
-        let (mut levels, mut lacks, mut is_final) = (Vec::new(), Vec::new(), true);
-        for (at, boards) in drawn {
-            let (Quota { distances, count }, tried_all) = (&pools[at], boards.len() < sizes[at]);
+        let (mut lacks, mut is_final, mut limit) = (Vec::new(), true, None);
+        for &at in &order {
+            let (Quota { distances, count }, tried_all) = (&pools[at], drawn[at].len() < sizes[at]);
             let level =
                 |it: RatedBoard| Puzzle { par: Some(it.distance), ..model.with_board(&it.board) };
-            let (mut admitted, cause) =
-                selection.admit(boards.into_iter().map(level), *count, tried_all)?;
-            if admitted.len() < *count {
-                lacks.push(Shortfall {
-                    distances: distances.clone(),
-                    missing: count - admitted.len(),
-                    cause,
-                });
-                if matches!(cause, Scarcity::Rejected { tried_all: false, .. })
-                    && tries[at] + 1 < CANDIDATES.len()
-                {
+            let (wanted, mut rejections) = (selection.levels.len() + count, Rejections::default());
+            if limit.is_none() {
+                let admitted =
+                    selection.admit(drawn[at].drain(..).map(level), *count, &mut rejections);
+                limit = admitted.err().map(Stop::into_limit).transpose()?;
+            }
+            if let missing @ 1.. = wanted - selection.levels.len() {
+                let cause = limit.map_or(rejections.scarcity(tried_all), |_| Scarcity::Stopped);
+                lacks.push(Shortfall { distances: distances.clone(), missing, cause });
+                if !tried_all && tries[at] + 1 < CANDIDATES.len() {
                     (tries[at], is_final) = (tries[at] + 1, false);
                 }
             }
-            levels.append(&mut admitted);
         }
-        if is_final {
-            lacks.reverse();
-            return Ok(Pack::new(levels, lacks, query.metric));
+        lacks.reverse();
+        // A round that was stopped, or whose hard levels left less room, may have fewer than the last.
+        let pack = Pack::new(selection.restart(), lacks, query.metric);
+        earlier = std::cmp::max_by_key(earlier, pack, |pack| pack.levels.len());
+        if is_final || limit.is_some() {
+            return Ok(Pack { limit, ..earlier });
         }
     }
 }

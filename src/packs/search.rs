@@ -8,18 +8,18 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard};
 
-use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::climb::{Climb, Rated};
 use super::draw::{Draw, Quota};
+use super::excluded::piece_set;
 use super::pack::{Pack, Scarcity, Shortfall};
 use crate::common::error::Stop;
 use crate::common::random;
 use crate::engine::Query;
 use crate::games::{Arrangement, Hardest, PuzzleMaker};
-use crate::piece_sets::{CensusError, Counts};
-use crate::puzzle::{Direction, Family, Layout, Puzzle};
+use crate::piece_sets::CensusError;
+use crate::puzzle::Puzzle;
 use crate::run::progress::Progress;
 use crate::search::Context;
 use crate::search::schedule::run_all;
@@ -37,7 +37,7 @@ const LEVEL_BYTES: usize = 4096;
 
 /// The place of one level in a pack.
 struct Slot<'a> {
-    distances: &'a Counts,
+    quota: &'a Quota,
     climbs: usize,
     /// Whether any puzzle on the way has been hard enough.
     was_reached: bool,
@@ -76,14 +76,13 @@ pub fn search_pack(
     let greatest = census.map(|all| all.iter().map(|puzzle| puzzle.distance).max().unwrap_or(0));
     let mut pools = draw.pools(greatest, &mut lease)?;
     pools.sort_by_cached_key(|pool| pool.distances.least());
-    let slots = pools.iter().flat_map(|Quota { distances, count }| {
+    let slots = pools.iter().flat_map(|quota @ Quota { distances, count }| {
         let state = move || match greatest.filter(|&most| distances.least() > most as usize) {
             Some(most) => SlotState::Missing(Scarcity::TooHard(most)),
             None => SlotState::Open,
         };
-        (0..*count).map(move |_| {
-            Mutex::new(Slot { distances, climbs: 0, was_reached: false, state: state() })
-        })
+        (0..*count)
+            .map(move |_| Mutex::new(Slot { quota, climbs: 0, was_reached: false, state: state() }))
     });
     let (slots, first_hopeless, found) = (slots.collect(), usize::MAX.into(), 0.into());
     let search = PackSearch { maker, draw, census, query, slots, first_hopeless, found };
@@ -91,8 +90,8 @@ pub fn search_pack(
 
     let (mut levels, mut lacks) = (Vec::new(), Vec::new());
     for slot in search.slots {
-        let Slot { distances, state, .. } = slot.into_inner().expect("no panic");
-        let lack = |cause| Shortfall { distances: distances.clone(), missing: 1, cause };
+        let Slot { quota, state, .. } = slot.into_inner().expect("no panic");
+        let lack = |cause| Shortfall { distances: quota.distances.clone(), missing: 1, cause };
         match state {
             SlotState::Admitted(level) => levels.push(level),
             SlotState::Missing(cause) => lacks.push(lack(cause)),
@@ -111,7 +110,7 @@ impl<'a> PackSearch<'a> {
     /// repeat a piece set.
     fn run(&self) -> Result<(), Stop> {
         let quiet = Context { progress: None, ..self.query.context.clone() };
-        let mut piece_sets = HashSet::new();
+        let mut piece_sets: HashSet<_> = self.draw.excluded.iter().map(piece_set).collect();
         loop {
             let is_open = |&number: &usize| matches!(self.slot(number).state, SlotState::Open);
             let open: Vec<_> = (0..self.slots.len()).filter(is_open).collect();
@@ -171,11 +170,9 @@ impl<'a> PackSearch<'a> {
 
     /// One try at a slot's level.
     fn climb(&self, number: usize, slot: &mut Slot, query: &Query) -> Result<Option<Rated>, Stop> {
-        let Slot { distances, climbs, .. } = *slot;
+        let Slot { quota: quota @ Quota { distances, .. }, climbs, .. } = *slot;
         let (maker, mut random) = (self.maker, random::stream(self.draw.seed, [number, climbs]));
-        // With no end to the distances, a level should still be found soon.
-        let near = distances.closed(distances.least().saturating_add(maker.rules.grid.area()));
-        let aim = near.nth(random.random_range(0..near.len())).min(u32::MAX as usize / 2) as u32;
+        let aim = quota.aim(maker.rules.grid.area(), &mut random);
         let known = self.census.filter(|_| climbs >= UNAIDED_CLIMBS).unwrap_or_default();
         let known =
             Vec::from_iter(known.iter().filter(|it| it.distance as usize >= distances.least()));
@@ -198,24 +195,4 @@ impl<'a> PackSearch<'a> {
             other => Ok(other),
         }
     }
-}
-
-/// What no move changes: the family, and the lane of each piece that keeps to its axis. It is the
-/// same for mirror images. Levels that differ in it lie in different components.
-fn piece_set(level: &Puzzle) -> (Family, Vec<u16>) {
-    let with_lanes = |family: Family, layout: &Layout| {
-        let mut lanes = Vec::new();
-        for (kind, corners) in family.by_kind(&layout.0).filter(|_| family.axis) {
-            let first = lanes.len();
-            lanes.extend(corners.iter().map(|&corner| {
-                let (row, column) = family.size.row_and_column(corner);
-                if family.allows(kind, Direction::Right) { row } else { column }
-            }));
-            lanes[first..].sort_unstable();
-        }
-        (family, lanes)
-    };
-    let Puzzle { family, start, .. } = level;
-    let images = family.images().map(|(image, way)| with_lanes(image, &way.image(&start.0)));
-    images.fold(with_lanes(family.clone(), start), Ord::min)
 }

@@ -1,48 +1,80 @@
-//! Admits levels to a pack one by one, if they are minimal and far enough from the others.
-
-use rustc_hash::FxHashSet;
+//! Admits levels to a pack one by one, if they are all that its [`Draw`] asks for.
 
 use super::draw::Draw;
+use super::excluded::Excluded;
 use super::pack::Scarcity;
 use super::probe::is_spare;
+use super::solver::PackSolver;
+use super::spacing::PackSpacing;
 use crate::common::error::Stop;
 use crate::engine::Query;
-use crate::explore::Surroundings;
-use crate::puzzle::{Fingerprint, Puzzle};
-use crate::run::memory::Lease;
+use crate::puzzle::Puzzle;
 use crate::run::parallel;
+use crate::solve::{Footprint, Overlaps};
 
-/// A fingerprint in a set, while that doubles.
-const FINGERPRINT_BYTES: usize = 48;
+/// The causes for which some candidates were turned down.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Rejections {
+    near: bool,
+    not_minimal: bool,
+    overlapping: bool,
+    excluded: bool,
+}
+
+impl Rejections {
+    /// Why there are no more levels, given whether every layout was a candidate.
+    pub fn scarcity(self, tried_all: bool) -> Scarcity {
+        let Self { near, not_minimal, overlapping, excluded } = self;
+        match (self == Self::default(), tried_all) {
+            (true, true) => Scarcity::NoMoreLayouts,
+            (true, false) => Scarcity::NotFound,
+            _ => Scarcity::Rejected { near, not_minimal, overlapping, excluded, tried_all },
+        }
+    }
+}
 
 pub struct Selection<'a> {
     draw: &'a Draw,
     query: &'a Query,
-    /// The inner surroundings of every level so far.
-    claimed: FxHashSet<Fingerprint>,
-    lease: Lease,
+    excluded: Excluded<'a>,
+    solver: PackSolver,
+    /// Whether a candidate may repeat an earlier one.
+    has_repeats: bool,
+    spacing: PackSpacing,
+    overlaps: Option<Overlaps>,
+    pub levels: Vec<Puzzle>,
 }
 
 impl<'a> Selection<'a> {
-    pub fn new(draw: &'a Draw, query: &'a Query) -> Self {
+    pub fn new(draw: &'a Draw, has_repeats: bool, query: &'a Query) -> Self {
         Self {
             draw,
             query,
-            claimed: FxHashSet::default(),
-            lease: query.context.budget.empty_lease(),
+            excluded: Excluded::new(&draw.excluded, query),
+            solver: PackSolver::new(&query.context.budget),
+            has_repeats,
+            spacing: PackSpacing::new(draw.apart, query),
+            overlaps: draw.overlap.map(|percent| Overlaps::new(percent, &query.context.budget)),
+            levels: Vec::new(),
         }
     }
 
-    /// The first `count` candidates that can be admitted, and why there are no more if `tried_all`
-    /// says whether there are other layouts. Each candidate has its par.
+    /// Takes the levels out, and begins again with what was learnt of the piece sets.
+    pub fn restart(&mut self) -> Vec<Puzzle> {
+        let Self { spacing, overlaps, .. } = Self::new(self.draw, self.has_repeats, self.query);
+        (self.spacing, self.overlaps) = (spacing, overlaps);
+        std::mem::take(&mut self.levels)
+    }
+
+    /// Admits the first `count` candidates that can be. Each has its par.
     pub fn admit(
         &mut self,
         mut candidates: impl Iterator<Item = Puzzle>,
         count: usize,
-        tried_all: bool,
-    ) -> Result<(Vec<Puzzle>, Scarcity), Stop> {
-        let (mut levels, mut near, mut not_minimal) = (Vec::new(), false, false);
-        while levels.len() < count {
+        rejections: &mut Rejections,
+    ) -> Result<(), Stop> {
+        let wanted = self.levels.len() + count;
+        while self.levels.len() < wanted {
             let some: Vec<_> = candidates.by_ref().take(rayon::current_num_threads()).collect();
             if some.is_empty() {
                 break;
@@ -52,33 +84,48 @@ impl<'a> Selection<'a> {
                 false => some.iter().map(|_| Ok(true)).collect(),
             };
             for (puzzle, is_minimal) in some.into_iter().zip(verdicts) {
-                if levels.len() == count {
+                if self.levels.len() == wanted {
                     break;
                 } else if !is_minimal? {
-                    not_minimal = true;
-                } else if !self.claim(&puzzle)? {
-                    near = true;
+                    rejections.not_minimal = true;
+                } else if let Some(cause) = self.claim(&puzzle, rejections)? {
+                    *cause = true;
                 } else {
-                    levels.push(puzzle);
+                    self.levels.push(puzzle);
                 }
             }
         }
-        let rejected = Scarcity::Rejected { near, not_minimal, tried_all };
-        Ok((levels, if near || not_minimal { rejected } else { Scarcity::NoMoreLayouts }))
+        Ok(())
     }
 
-    /// Returns whether the puzzle is far enough from every level. If so, it becomes one.
-    fn claim(&mut self, puzzle: &Puzzle) -> Result<bool, Stop> {
-        if self.draw.apart <= 1 {
-            return Ok(true);
+    /// Makes room for a level, or else returns the cause against it.
+    fn claim<'r>(
+        &mut self,
+        puzzle: &Puzzle,
+        causes: &'r mut Rejections,
+    ) -> Result<Option<&'r mut bool>, Stop> {
+        let (query, mut around) = (self.query, None);
+        if self.draw.is_choosy() {
+            query.context.check()?;
         }
-        let around = Surroundings::new(puzzle, self.draw.apart, self.query)?;
-        if around.all().iter().any(|layout| self.claimed.contains(layout)) {
-            return Ok(false);
+        if self.excluded.holds(puzzle, query)? {
+            return Ok(Some(&mut causes.excluded));
         }
-        self.lease.grow(around.inner().len() * FINGERPRINT_BYTES)?;
-        self.claimed.extend(around.inner());
-        Ok(true)
+        if self.has_repeats || self.draw.apart > 1 {
+            around = self.spacing.room_for(puzzle, query)?;
+            if around.is_none() {
+                return Ok(Some(&mut causes.near));
+            }
+        }
+        if let Some(overlaps) = &mut self.overlaps {
+            let footprint = Footprint::new(puzzle, &self.solver.moves(puzzle, query)?);
+            if overlaps.first(&footprint).is_some() {
+                return Ok(Some(&mut causes.overlapping));
+            }
+            overlaps.add(&footprint, 0)?;
+        }
+        around.iter().try_for_each(|around| self.spacing.claim(puzzle, around))?;
+        Ok(None)
     }
 }
 

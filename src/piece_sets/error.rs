@@ -24,9 +24,12 @@ pub enum CensusError {
     /// Puzzles were to be drawn for each of several ranges of distances, which overlap.
     #[error("the ranges of distances must not overlap")]
     OverlappingRanges,
-    /// Puzzles were to be spread over distances that have no end, in a game that has no census.
+    /// Puzzles were to be spread over distances that have no end, where there is no census.
     #[error("the greatest distance on this board is unknown, so the distances need an end")]
     OpenRamp,
+    /// A puzzle that is too large for a census has no solution to walk from.
+    #[error("this puzzle is too large for a census, and has no solution from which to make levels")]
+    Unsolvable,
     /// The board does not suit a whole game.
     #[error("a whole game needs a board of 2 to 64 cells, and cars need a width of 3 or more")]
     GameBoardSize,

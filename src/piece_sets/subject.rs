@@ -129,6 +129,10 @@ impl PieceSets {
         options.run(|query| LayoutCounts::new(self.name.clone(), &mut self.each(), &query))?
     }
 
+    pub(crate) fn is_one_puzzle(&self) -> bool {
+        self.filter.is_none()
+    }
+
     pub(crate) fn plan(&self, shard: Shard, query: &Query) -> Result<CensusPlan, CensusError> {
         CensusPlan::new(self.each(), shard, &query.context)
     }

@@ -126,6 +126,12 @@ impl Family {
         None
     }
 
+    /// The one layout that meets the goal, if that places every piece.
+    pub fn goal_layout(&self) -> Option<Layout> {
+        let is_whole = self.kinds.iter().all(|kind| kind.wanted.len() == kind.count);
+        is_whole.then(|| Layout(self.kinds.iter().flat_map(|kind| kind.wanted.clone()).collect()))
+    }
+
     pub fn meets_goal(&self, corners: &[Cell]) -> bool {
         let met = |(kind, own): (&Kind, &[Cell])| kind.wanted.iter().all(|cell| own.contains(cell));
         self.has_goal() && self.by_kind(corners).all(met)

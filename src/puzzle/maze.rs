@@ -17,7 +17,7 @@ pub struct Maze {
 
 impl Maze {
     /// Cells and distances are `u32`, with one value spare for "unreached".
-    pub(crate) const MAX_CELLS: usize = u32::MAX as usize;
+    pub(crate) const MAX_CELLS: usize = if usize::BITS < 64 { 1 << 28 } else { u32::MAX as usize };
 
     /// `walls` holds whole rows: at least one cell, and at most `MAX_CELLS`.
     pub(crate) fn new(columns: usize, walls: BitVec) -> Self {

@@ -16,6 +16,7 @@ mod position;
 mod setup;
 mod stored;
 mod symmetry;
+mod target;
 mod transcript;
 
 pub use array::ArrayCodec;

@@ -35,4 +35,4 @@ pub use json::{json, maze_record};
 pub use measures::measures;
 pub use output::{OutputFile, PendingFile};
 pub use rows::{RowFormat, RowWriter};
-pub use svg::{animation_svg, puzzle_svg, strip_svg};
+pub use svg::{BareLook, animation_svg, board_svg, puzzle_svg, sketch_svg, strip_svg};

@@ -46,7 +46,7 @@ struct AddressSpace {
 impl AddressSpace {
     fn new(free: usize, held: usize) -> Self {
         // Stacks and arenas map far more than they touch, so each kind gets a fixed share.
-        let share = (free / 8).min(4096 * MIB);
+        let share = (free / 8).min(u32::MAX as usize);
         heap::limit_arenas(share);
         Self { bytes: (free - 2 * share) / 8 * 7 + held, threads: share / STACK_BYTES }
     }

@@ -9,6 +9,12 @@ use crate::common::error::Limit;
 pub const KIB: usize = 1 << 10;
 pub const MIB: usize = 1 << 20;
 
+/// The size of `count` items of `each` bytes. One that overflows, as it may with 32 bits, is more
+/// than any budget has.
+pub fn bytes_of(count: impl TryInto<usize>, each: usize) -> usize {
+    count.try_into().map_or(usize::MAX, |count| count.saturating_mul(each))
+}
+
 #[derive(Debug, Default)]
 struct Account {
     limit: usize,
@@ -127,6 +133,13 @@ impl Drop for Lease {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_size_that_overflows_is_refused() {
+        assert_eq!(bytes_of(3u64, 8), 24);
+        assert!(Budget::new(usize::MAX / 2).lease(bytes_of(usize::MAX / 4 + 1, 4)).is_err());
+        assert!(Budget::new(usize::MAX / 2).lease(bytes_of(u128::MAX, 1)).is_err());
+    }
 
     #[test]
     fn a_portion_draws_on_its_parent() {

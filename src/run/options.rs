@@ -48,7 +48,9 @@ pub struct Options {
     pub(crate) held: usize,
     pub(crate) visited: Visited,
     pub(crate) any_solution: bool,
+    pub(crate) exit_solutions: bool,
     pub(crate) max_states: Option<u64>,
+    pub(crate) max_work: Option<u64>,
     pub(crate) timeout: Option<Duration>,
     pub(crate) work_dir: Option<PathBuf>,
     pub(crate) progress: Option<Observer>,
@@ -99,9 +101,21 @@ impl Options {
         Self { any_solution: any, ..self }
     }
 
+    /// Makes [`explore`](crate::explore()) and [`measure`](crate::measure()) give a shortest solution
+    /// to each exit. That takes a second search, in which a cluster takes no part.
+    pub fn exit_solutions(self, wanted: bool) -> Self {
+        Self { exit_solutions: wanted, ..self }
+    }
+
     /// Stops after the level that takes the count of layouts past this.
     pub fn max_states(self, states: u64) -> Self {
         Self { max_states: Some(states), ..self }
+    }
+
+    /// For the benchmarks: a timeout for `solve` in counted work, which is the same on every machine.
+    #[doc(hidden)]
+    pub fn max_work(self, work: u64) -> Self {
+        Self { max_work: Some(work), ..self }
     }
 
     /// Stops within a second after this long. In a batch, each puzzle has this long.

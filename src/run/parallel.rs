@@ -75,7 +75,8 @@ type Fill<'a, T> = &'a (dyn Fn(&dyn Fn(usize, T)) + Sync);
 fn gather<T: Send>(len: usize, fill: Fill<T>) -> Vec<T> {
     let results = Vec::from_iter((0..len).map(|_| Mutex::new(None)));
     let slot = |index: usize| results[index].lock().expect("no panic");
-    times(rayon::current_num_threads().min(len), &|| {
+    // Even to ask for the number of threads would start rayon's global pool.
+    times(if len > 1 { rayon::current_num_threads().min(len) } else { len }, &|| {
         fill(&|index, result| *slot(index) = Some(result))
     });
     (0..len).map(|index| slot(index).take().expect("every item was taken")).collect()

@@ -8,7 +8,7 @@ use super::context::{Context, ThreadClaim};
 use super::level::{Level, Reader, Store};
 use super::narrow::NarrowLevel;
 use super::shared::{SharedVisited, WindowSet};
-use super::space::{Space, Tally, Watch};
+use super::space::{Space, Tally, Watch, Work};
 use super::wide::{LevelSizes, WideLevel};
 use super::worker::{LevelTask, Worker};
 use super::{dense, hash};
@@ -59,6 +59,7 @@ pub struct Bfs<'a, K> {
     /// The frontier is the last.
     pub(super) levels: Vec<Level<K>>,
     pub(super) info: FrontierInfo,
+    work: Work,
     history: History,
     /// The levels before this one are on disk, and closed.
     evicted: usize,
@@ -163,6 +164,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
             store: store.clone(),
             levels,
             info,
+            work: 0.0,
             history,
             evicted: 0,
             dense: None,
@@ -223,6 +225,15 @@ impl<'a, K: Bits> Bfs<'a, K> {
     /// The number of successors that the next step is expected to make.
     pub fn forecast(&self) -> u64 {
         self.info.width * self.info.branching
+    }
+
+    /// The work of its steps so far, and that which the next is expected to take.
+    pub fn work(&self) -> Work {
+        self.work
+    }
+
+    pub fn next_work(&self) -> Work {
+        self.space.work(self.width(), self.forecast())
     }
 
     pub fn store(&self) -> &Store {
@@ -321,6 +332,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
             }
         }
         self.levels.push(next);
+        self.work += self.space.work(states, arcs);
         let branching = arcs.div_ceil(states.max(1));
         self.info = FrontierInfo { depth: self.info.depth + 1, width, branching };
         Ok(Tally { states, arcs, goals, marked })
@@ -350,7 +362,7 @@ impl<'a, K: Bits> Bfs<'a, K> {
     /// Makes the next level: on one thread if it is narrow, and else on many.
     fn expand(&mut self, watch: Watch<K>) -> Result<(Level<K>, Tally<K>), Stop> {
         let Context { visited, peers, .. } = self.context;
-        let successors = self.frontier().len() * self.info.branching as usize;
+        let successors = self.frontier().len().saturating_mul(self.info.branching as usize);
         let partition_len = self.partition / size_of::<K>();
         let claim = self.hire_workers(successors)?;
         let workers = claim.threads();
@@ -363,7 +375,8 @@ impl<'a, K: Bits> Bfs<'a, K> {
             context: self.context,
         };
         let fits_one_table =
-            step.window.iter().map(Level::len).sum::<usize>() + successors <= 2 * partition_len;
+            step.window.iter().map(Level::len).sum::<usize>().saturating_add(successors)
+                <= 2 * partition_len;
         let next =
             if workers == 1 && fits_one_table && peers.is_none() && *visited != Visited::Partitions
             {

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicIsize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bytemuck::Pod;
+use web_time::Instant;
 
 use super::peers::Peers;
+use super::space::Work;
 use crate::common::error::{Error, Limit, Stop};
 use crate::run::memory::{Budget, KIB};
 use crate::run::options::Visited;
@@ -59,8 +61,10 @@ pub struct Tuning {
     pub key_bits: u32,
     /// Whether keys are tight even without a work folder.
     pub tight: bool,
-    /// The seconds for which a proof runs alone, before its puzzle counts as large.
-    pub patience: f64,
+    /// The work for which a proof runs alone, before its puzzle counts as large.
+    pub patience: Work,
+    /// The work after which a search for the goal stops, as it would at a deadline.
+    pub max_work: Option<Work>,
     /// The most entries in each of the first tables of bounds.
     pub table_size: u64,
     /// Whether a family is searched by sets of layouts wherever it can be, or nowhere.
@@ -75,7 +79,8 @@ impl Default for Tuning {
             wave: 256 * KIB * KIB,
             key_bits: 0,
             tight: false,
-            patience: 1.0,
+            patience: 3e7,
+            max_work: None,
             table_size: 1 << 20,
             by_sets: None,
         }

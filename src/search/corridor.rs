@@ -98,6 +98,10 @@ impl<K: Bits> Corridor<K> {
         Ok(Self { levels, _leases: vec![lease] })
     }
 
+    pub fn holds(&self, key: K, distance: usize) -> bool {
+        self.levels[distance].binary_search(&key).is_ok()
+    }
+
     /// Goes on through a corridor that reached the same ends from the other side.
     pub fn join(mut self, other: Self) -> Self {
         self.levels.extend(other.levels.into_iter().rev().skip(1));

@@ -3,7 +3,7 @@
 use super::hash;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
-use crate::run::memory::{Budget, Lease};
+use crate::run::memory::{Budget, Lease, bytes_of};
 
 /// So many keys go through both passes of [`KeySet::admit`] before the next.
 const SIEVED: usize = 256;
@@ -45,7 +45,7 @@ impl<K: Bits> KeySet<K> {
     /// Empties the table. The caller must leave some of the `slots` vacant.
     pub fn reset(&mut self, slots: usize) -> Result<(), Limit> {
         let slots = slots.next_power_of_two().max(16);
-        self.lease.cover(slots * size_of::<K>())?;
+        self.lease.cover(bytes_of(slots, size_of::<K>()))?;
         if slots > self.slots.capacity() {
             self.slots = Vec::new();
         }

@@ -39,4 +39,4 @@ pub use level::{Level, Store};
 pub use peers::Peers;
 pub use run::counts_to_starts;
 pub use shared::{BitSet, SharedVisited};
-pub use space::{BLOCK, Expand, Expansion, Listed, Space, Tally};
+pub use space::{BLOCK, Expand, Expansion, Listed, Space, Tally, Work};

@@ -37,7 +37,7 @@ impl BitSet {
         let lease = budget.lease(len.div_ceil(8))?;
         // Its pages are zeroed by the thread that first touches them.
         let words = bytemuck::zeroed_vec(len.div_ceil(WORD));
-        Ok(Self { bits: BitVec::from_vec(words), _lease: lease })
+        Ok(Self { bits: BitVec::try_from_vec(words).map_err(|_| Limit::Memory)?, _lease: lease })
     }
 
     /// Copies to `unseen` the keys whose bits are clear, and returns their number. Most keys are

@@ -5,6 +5,10 @@ use crate::common::bits::Bits;
 /// The most keys that are expanded at once, so that a `u8` names one.
 pub const BLOCK: usize = 256;
 
+/// A measure of time that is the same on every machine. The unit is about what it takes to make and look
+/// up one successor with a key of one word.
+pub type Work = f64;
+
 /// An undirected graph whose nodes are exact keys.
 pub trait Space<K>: Sync {
     /// The bits that a key may use: fewer than `K` has, since all ones marks a vacant slot.
@@ -19,6 +23,11 @@ pub trait Space<K>: Sync {
     /// The most keys to expand at once, up to [`BLOCK`].
     fn block_len(&self) -> usize {
         BLOCK
+    }
+
+    /// What it takes to expand so many states, with so many moves among them.
+    fn work(&self, states: u64, arcs: u64) -> Work {
+        (states + arcs) as Work
     }
 
     /// A generator with buffers of its own, for one thread.

@@ -113,7 +113,7 @@ impl<K: Bits> WideLevel<K> {
         let (window, budget): (usize, _) =
             (step.window.iter().map(Level::len).sum(), step.store.budget.limit());
         let tasks = if workers.len() > 1 { 4 * workers.len() } else { 1 };
-        let partitions = ((window + sizes.successors) / sizes.partition_len).max(tasks);
+        let partitions = (window.saturating_add(sizes.successors) / sizes.partition_len).max(tasks);
         let longest_run = (budget / RUN_SHARE / workers.len() / size_of::<K>()).max(sizes.run_len);
         let affordable = (budget / BUDGET_A_PARTITION).min(longest_run / KEYS_A_PARTITION).max(1);
         let bits = partitions.next_power_of_two().min(affordable).ilog2();

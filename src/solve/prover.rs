@@ -5,7 +5,8 @@
 //! that drops nothing. The cutoff is the length of a known solution. Where the bounds know much, it
 //! starts lower and the search *deepens*: each time it runs dry, it starts again with a higher one.
 
-use std::sync::Mutex;
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +14,10 @@ use super::bounds::{Bounds, Estimator, NEVER};
 use super::guided::Path;
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
-use crate::engine::{Engine, Route};
-use crate::puzzle::{Cell, Puzzle};
+use crate::engine::Engine;
+use crate::puzzle::Puzzle;
 use crate::run::parallel::Pool;
-use crate::search::{Bfs, Context, History, JobState, Store};
+use crate::search::{Bfs, Context, Corridor, History, JobState, Store, Work};
 
 /// Each pass of a deepening search should cost about this many times the last.
 const PASS_GROWTH: f64 = 5.0;
@@ -85,38 +86,22 @@ pub enum FrontierStatus<K> {
     NotYet,
 }
 
-const KEPT: usize = false as usize;
-const DROPPED: usize = true as usize;
-
-/// What pruning learnt of one level.
-#[derive(Clone, Copy)]
-struct Pruned {
-    /// The least depth plus bound of a layout, at index [`KEPT`] and at index [`DROPPED`].
-    least: [u32; 2],
-    /// The sum of the bounds of those that were kept.
-    total: u64,
-}
-
 pub struct Prover<'a, K> {
     puzzle: &'a Puzzle,
     engine: &'a Engine<K>,
     estimators: Pool<'a, Estimator<'a, K>>,
-    /// The mean bound in the last level that was pruned.
-    pub mean_bound: f64,
 }
 
 impl<'a, K: Bits> Prover<'a, K> {
     pub fn new(puzzle: &'a Puzzle, engine: &'a Engine<K>) -> Self {
-        Self { puzzle, engine, estimators: Pool::new(|| Estimator::new(engine)), mean_bound: 0.0 }
+        Self { puzzle, engine, estimators: Pool::new(|| Estimator::new(engine)) }
     }
 
     /// The start, and the goal layout too if the goal places every piece.
     pub fn seeds(&self) -> Vec<K> {
-        let kinds = &self.engine.family().kinds;
-        let goal: Vec<Cell> = kinds.iter().flat_map(|kind| kind.wanted.iter().copied()).collect();
-        let is_whole = kinds.iter().all(|kind| kind.wanted.len() == kind.count);
-        let goal = (is_whole && self.engine.plan().covers(&goal)).then(|| self.engine.key(&goal));
-        std::iter::once(self.start()).chain(goal).collect()
+        let goal =
+            self.engine.family().goal_layout().filter(|goal| self.engine.plan().covers(&goal.0));
+        std::iter::once(self.start()).chain(goal.map(|goal| self.engine.key(&goal.0))).collect()
     }
 
     fn start(&self) -> K {
@@ -155,17 +140,18 @@ impl<'a, K: Bits> Prover<'a, K> {
         Ok(FrontierStatus::NotYet)
     }
 
-    /// Expands the cheaper end, and prunes the new level. Returns the number of successors.
+    /// Expands the cheaper end, and prunes the new level. Returns the work of that.
     pub fn step(
-        &mut self,
+        &self,
         ends: &mut ProofState<K>,
         pruning: Option<(&Bounds, u32)>,
-    ) -> Result<u64, Stop> {
+    ) -> Result<Work, Stop> {
         let JobState { searches, notes, .. } = ends;
         let side = cheaper_side(searches);
         if let Some(other) = searches.get_mut(1 - side) {
             other.yield_memory();
         }
+        let before = searches[side].work();
         let tally = searches[side].step(&|_, _| {})?;
         notes.effort += tally.states;
         if side == 0 && !notes.is_pruned() {
@@ -175,11 +161,11 @@ impl<'a, K: Bits> Prover<'a, K> {
             let cutoff = notes.pass.map_or(cutoff, |pass| pass.cutoff.min(cutoff));
             self.prune(&mut searches[0], notes, bounds, cutoff)?;
         }
-        Ok(tally.arcs)
+        Ok(searches[side].work() - before)
     }
 
     fn prune(
-        &mut self,
+        &self,
         search: &mut Bfs<K>,
         notes: &mut Notes,
         bounds: &Bounds,
@@ -189,32 +175,25 @@ impl<'a, K: Bits> Prover<'a, K> {
         if notes.dropped.is_none() && depth + bounds.greatest <= cutoff {
             return Ok(());
         }
-        let nothing = Pruned { least: [u32::MAX; 2], total: 0 };
-        let pruned = Mutex::new(nothing);
+        // The least depth plus bound of a layout that is kept, and of one that is dropped.
+        let least = [u32::MAX; 2].map(AtomicU32::new);
         let result = search.retain(&|keys, kept| {
-            let (mut own, mut count) = (nothing, 0);
+            let (mut own, mut count) = ([u32::MAX; 2], 0);
             kept.resize(keys.len(), K::ZERO);
             let sort = |key, bound: u32| {
-                let is_dropped = depth + bound > cutoff;
-                own.least[usize::from(is_dropped)] =
-                    own.least[usize::from(is_dropped)].min(depth + bound);
-                own.total += u64::from(bound) * u64::from(!is_dropped);
+                let is_dropped = usize::from(depth + bound > cutoff);
+                own[is_dropped] = own[is_dropped].min(depth + bound);
                 kept[count] = key;
-                count += usize::from(!is_dropped);
+                count += 1 - is_dropped;
             };
             self.estimators.with(|estimator| estimator.each(bounds, keys, sort));
             kept.truncate(count);
-            let all = &mut *pruned.lock().expect("no panic");
-            *all = Pruned {
-                least: [KEPT, DROPPED].map(|at| all.least[at].min(own.least[at])),
-                total: all.total + own.total,
-            };
+            least.iter().zip(own).for_each(|(least, own)| _ = least.fetch_min(own, Relaxed));
         });
-        let Pruned { least: [kept, dropped], total } = pruned.into_inner().expect("no panic");
+        let [kept, dropped] = least.map(AtomicU32::into_inner);
         notes.dropped =
             notes.dropped.into_iter().chain(Some(dropped).filter(|&least| least < u32::MAX)).min();
         result?;
-        self.mean_bound = total as f64 / search.width().max(1) as f64;
         // Every solution passes through a layout that was kept, or through one that was dropped.
         let shortest = kept.min(notes.dropped.unwrap_or(u32::MAX));
         notes.raise_shortest(if shortest < NEVER { shortest } else { 0 });
@@ -249,13 +228,13 @@ impl<'a, K: Bits> Prover<'a, K> {
         Ok(())
     }
 
-    pub fn route(&self, ends: &ProofState<K>, arrivals: Vec<K>) -> Result<Route, Stop> {
+    pub fn corridor(&self, ends: &ProofState<K>, arrivals: Vec<K>) -> Result<Corridor<K>, Stop> {
         let forward = &ends.searches[0];
         let mut corridor = forward.corridor(arrivals.clone(), forward.depth())?;
         if let Some(backward) = ends.searches.get(1) {
             corridor = corridor.join(backward.corridor(arrivals, backward.depth())?);
         }
-        Ok(Route::through(self.puzzle, self.engine, &corridor))
+        Ok(corridor)
     }
 }
 
@@ -264,17 +243,16 @@ pub fn depth<K: Bits>(searches: &[Bfs<K>]) -> u32 {
     searches.iter().map(Bfs::depth).sum::<usize>() as u32
 }
 
-/// The most levels that a pass has left, once it has done half of them.
-pub fn last_levels<K: Bits>(ends: &ProofState<K>) -> Option<u32> {
-    let depth = depth(&ends.searches);
-    ends.notes.pass?.cutoff.checked_sub(depth).filter(|&levels| levels < depth)
-}
-
 fn cheaper_side<K: Bits>(searches: &[Bfs<K>]) -> usize {
     (0..searches.len()).min_by_key(|&side| searches[side].forecast()).unwrap_or(0)
 }
 
-/// The successors that the next step is expected to make.
-pub fn forecast<K: Bits>(searches: &[Bfs<K>]) -> u64 {
-    searches.get(cheaper_side(searches)).map_or(0, Bfs::forecast)
+/// The work that the next step is expected to take.
+pub fn next_work<K: Bits>(searches: &[Bfs<K>]) -> Work {
+    searches.get(cheaper_side(searches)).map_or(0.0, Bfs::next_work)
+}
+
+/// The layouts that the next step will expand.
+pub fn next_width<K: Bits>(searches: &[Bfs<K>]) -> u64 {
+    searches.get(cheaper_side(searches)).map_or(0, Bfs::width)
 }

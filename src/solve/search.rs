@@ -1,33 +1,25 @@
 //! The shortest way to the goal, or else the best that can be had within the limits.
 //!
-//! The [`Prover`] starts alone. If the puzzle proves large, a [`Guide`] joins it, and they take
-//! turns at the [`Pace`] that the proof's prospects set.
+//! The [`Prover`] starts alone. If the puzzle proves large, it gets tables of bounds and takes turns
+//! with a [`Finder`]. The [schedule](super::schedule) chooses each action, and this module does it.
 
-use std::time::Instant;
+use std::sync::Arc;
 
-use super::bounds::{NEVER, Proof, SharedBounds, refute};
-use super::guide::{Forecast, Guide, Sharing};
-use super::guided::Path;
-use super::pace::{Clock, Pace};
-use super::prover;
-use super::prover::{FrontierStatus, Notes, ProofState, Prover};
+use web_time::Instant;
+
+use super::bounds::{Bounds, NEVER, Proof, SharedBounds, Sharing, refute};
+use super::deadline::Deadline;
+use super::guided::{Finder, Path, Turn};
+use super::prover::{self, FrontierStatus, Notes, ProofState, Prover};
+use super::schedule::{Action, Phase, Standing};
 use super::solution::{Outcome, Status};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
-use crate::engine::{Engine, Query, with_key};
+use crate::engine::{Engine, OptimalLayouts, Query, Route, with_key};
 use crate::puzzle::Puzzle;
 use crate::run::progress::Progress;
-use crate::search::{Bfs, History, Journal, Store};
+use crate::search::{Bfs, Context, History, Journal, Store, Work};
 use crate::store::Command;
-
-/// When any solution will do, a puzzle counts as large after this share of the usual time.
-const HASTY_PATIENCE: f64 = 0.05;
-/// The proof starts again and deepens if its tables look like making it so many times cheaper.
-const WORTH_DEEPENING: f64 = 3.0;
-/// It has no need to if the best solution will prune it before it has cost so many times as much.
-const SOON: f64 = 1.7;
-/// The optimum is taken to lie this share of the way up to the best solution known.
-const LIKELY_SHARE: f64 = 0.7;
 
 /// What a caller can tell a search beyond its [`Query`].
 #[derive(Default)]
@@ -38,6 +30,8 @@ pub struct SolveOptions<'a> {
     pub shared: Option<Sharing<'a>>,
     /// Whether the caller will try again with more memory, so that there is no need to make do.
     pub retries: bool,
+    /// Where to leave the layouts of every optimal solution.
+    pub keep: Option<&'a mut Option<OptimalLayouts>>,
 }
 
 /// How a search ends, other than at a limit.
@@ -49,7 +43,7 @@ enum End<K> {
     Unsolvable(Proof),
 }
 
-pub fn solve(puzzle: &Puzzle, query: &Query, brief: SolveOptions) -> Result<Outcome, Error> {
+pub fn solve(puzzle: &Puzzle, query: &Query, options: SolveOptions) -> Result<Outcome, Error> {
     if !puzzle.family.has_goal() {
         return Err(Error::NoGoal);
     }
@@ -58,7 +52,7 @@ pub fn solve(puzzle: &Puzzle, query: &Query, brief: SolveOptions) -> Result<Outc
     }
     let plan = query.plan(puzzle);
     let solved =
-        with_key!(plan, K => solve_with::<K>(puzzle, &query.engine(puzzle, plan), query, brief));
+        with_key!(plan, K => solve_with::<K>(puzzle, &query.engine(puzzle, plan), query, options));
     solved.or_else(|stop| Ok(Outcome::stopped(query.context.give_up(stop)?, None)))
 }
 
@@ -66,7 +60,7 @@ fn solve_with<K: Bits>(
     puzzle: &Puzzle,
     engine: &Engine<K>,
     query: &Query,
-    brief: SolveOptions,
+    options: SolveOptions,
 ) -> Result<Outcome, Stop> {
     let context = &query.context;
     let own = SharedBounds::new(context.budget.portion(context.budget.limit() / 2));
@@ -84,31 +78,36 @@ fn solve_with<K: Bits>(
             return Ok(Outcome { best, ..Outcome::stopped(limit, ruled_out) });
         }
     };
-    proof.notes.best = brief.known.into_iter().chain(proof.notes.best).min_by_key(Path::len);
+    proof.notes.best = options.known.into_iter().chain(proof.notes.best).min_by_key(Path::len);
 
-    let is_repeatable = query.any_solution || context.max_states.is_some();
+    let shared = options.shared.filter(|_| !query.is_repeatable());
     let mut search = Search {
         puzzle,
         query,
         store: journal.store.clone(),
-        length_only: brief.length_only,
-        retries: brief.retries,
-        shared: brief
-            .shared
-            .filter(|_| !is_repeatable)
-            .unwrap_or(Sharing { tables: &own, waiting: 0.0 }),
-        clock: if is_repeatable { Clock::Counted } else { Clock::Wall },
-        pace: Pace::default(),
+        length_only: options.length_only,
+        retries: options.retries,
+        shared: shared.unwrap_or(Sharing { tables: &own, waiting: 0.0 }),
+        phase: Phase::Alone,
         prover,
-        guide: None,
-        halted: None,
-        branching: 1,
+        finder: None,
+        bounds: None,
         start_bound: 0,
+        tables_lack_room: false,
+        began: Instant::now(),
+        proving: 0.0,
     };
     let end = journal.drive(&mut proof, |proof| search.advance(proof));
     proof.searches.iter_mut().for_each(|search| search.rest());
     let outcome = end.and_then(|end| match end {
-        End::Arrivals(arrivals) => search.prover.route(&proof, arrivals).map(Outcome::along),
+        End::Arrivals(arrivals) => {
+            let corridor = search.prover.corridor(&proof, arrivals)?;
+            let route = Route::through(puzzle, engine, &corridor);
+            if let Some(kept) = options.keep {
+                *kept = Some(OptimalLayouts::new(engine, corridor));
+            }
+            Ok(Outcome::along(route))
+        }
         End::Optimum(optimal) => Ok(Outcome::solved(optimal)),
         End::Found => {
             Ok(Outcome { no_solution_within: proof.notes.ruled_out, ..Outcome::new(Status::Found) })
@@ -121,7 +120,7 @@ fn solve_with<K: Bits>(
     };
     let (notes, disk_bytes) = (proof.notes, journal.disk_bytes());
     let best = notes.best.filter(|_| matches!(outcome.status, Status::Found | Status::Limit));
-    let effort = notes.effort + search.guide.map_or(0, |guide| guide.finder.effort);
+    let effort = notes.effort + search.found_layouts();
     journal.close(outcome.limit)?;
     Ok(Outcome {
         layers: notes.layers,
@@ -140,202 +139,211 @@ struct Search<'a, K> {
     length_only: bool,
     retries: bool,
     shared: Sharing<'a>,
-    clock: Clock,
-    pace: Pace,
+    phase: Phase,
     prover: Prover<'a, K>,
     /// Nothing until the puzzle proves large.
-    guide: Option<Guide<'a>>,
-    /// The limit that the proof has met, while the guide goes on.
-    halted: Option<Limit>,
-    /// The successors of a layout in the last level.
-    branching: u64,
+    finder: Option<Finder<'a>>,
+    bounds: Option<Arc<Bounds>>,
     /// What the tables say of the start.
     start_bound: u32,
+    tables_lack_room: bool,
+    began: Instant,
+    /// The work of the proof and its tables.
+    proving: Work,
 }
 
 impl<'a, K: Bits> Search<'a, K> {
-    /// Does one level of the proof, or one thing for the guide.
+    /// Ends the search if it can, and otherwise does one action.
     fn advance(&mut self, proof: &mut ProofState<'a, K>) -> Result<Option<End<K>>, Stop> {
-        let status =
-            if self.halted.is_none() { self.prover.look(proof)? } else { FrontierStatus::NotYet };
-        let (best, shortest) = (proof.notes.best.as_ref().map(Path::len), proof.notes.shortest());
-        match status {
-            FrontierStatus::Arrivals(_) if self.length_only => {
-                return Ok(Some(End::Optimum(prover::depth(&proof.searches))));
-            }
-            FrontierStatus::Arrivals(arrivals) => return Ok(Some(End::Arrivals(arrivals))),
-            FrontierStatus::Nothing => return Ok(Some(End::Unsolvable(Proof::Exhaustion))),
-            _ if self.length_only && best == Some(shortest) => {
-                return Ok(Some(End::Optimum(shortest)));
-            }
-            // If the bounds have met, one more level or pass makes it `solved`.
-            _ if self.query.any_solution && best.is_some_and(|best| best > shortest) => {
-                return Ok(Some(End::Found));
-            }
-            FrontierStatus::RanDry => self.deepen(proof)?,
-            FrontierStatus::NotYet => {}
+        if let Some(end) = self.look(proof)? {
+            return Ok(Some(end));
         }
-        self.halted = self.halted.or(self.query.context.check_states(proof.notes.effort).err());
-        if self.guide.is_none() && self.is_large(proof) {
-            self.shared.tables.charge(self.pace.proving);
-            let known = proof.notes.best.clone();
-            self.guide = Some(Guide::new(self.puzzle, self.query, self.clock, self.shared, known));
-        }
-        if self.guide.is_some() {
-            let forecast = self.forecast(proof);
-            match self.improve_tables(forecast)? {
-                Some(NEVER..) => return Ok(Some(End::Unsolvable(Proof::Relaxation))),
-                Some(bound) => {
-                    self.take_up_tables(proof, bound);
-                    return Ok(None);
-                }
-                // What did not fit in memory whole may fit when it is pruned.
-                None if proof.searches.is_empty()
-                    && self.start_bound > 0
-                    && !proof.notes.deepens() =>
-                {
-                    self.halted = None;
-                    return self.deepen(proof).map(|()| None);
-                }
-                None if self.find(proof, forecast)? => return Ok(None),
-                None => {}
+        if self.phase != Phase::Alone {
+            let Sharing { tables, .. } = self.shared;
+            tables.help(self.puzzle, &self.query.context)?;
+            let own = self.bounds.as_ref().map_or(0, |bounds| bounds.table_size);
+            if let Some(larger) = tables.get_larger(own, self.puzzle) {
+                return Ok(self.take_up(larger, proof));
             }
         }
-        match self.halted {
-            None if self.should_deepen(proof) => self.deepen(proof)?,
-            None => self.prove(proof)?,
-            Some(limit) => return Err(limit.into()),
+        let deadline = Deadline::of(self.query, self.proving + self.finding());
+        let turn = self.finder.as_ref().and_then(|finder| finder.next_turn(deadline));
+        let standing = self.standing(proof, deadline, turn);
+        match (standing.next_action(), turn) {
+            // A clock would stop this level on the way.
+            (Action::Prove, _) if matches!(deadline, Deadline::After(left) if left < standing.level) => {
+                self.halt(Limit::Time, proof)
+            }
+            (Action::Prove, _) => self.prove(proof)?,
+            (Action::Guide, _) => self.guide(proof),
+            (Action::BuildTables, _) => return self.build_tables(proof),
+            (Action::Deepen, _) => self.deepen(proof)?,
+            (Action::Find, turn) => self.find(turn.expect("it was due"), proof)?,
+            (Action::Stop(limit), _) => return Err(limit.into()),
         }
         Ok(None)
     }
 
-    fn is_large(&self, proof: &ProofState<K>) -> bool {
-        let (Query { context, any_solution, .. }, proving) = (self.query, self.pace.proving);
-        let patience = context.tuning.patience * if *any_solution { HASTY_PATIENCE } else { 1.0 };
-        let level = self.pace.level_cost(prover::forecast(&proof.searches));
-        // A search that is half way to its deadline should soon have something to show.
-        let is_late =
-            || self.clock.seconds_left(context).is_some_and(|left| left < proving + 2.0 * level);
-        let is_known =
-            || proof.notes.is_pruned() || self.shared.tables.get_larger(0, self.puzzle).is_some();
-        context.peers.is_none()
-            && (proving + level >= patience
-                || self.halted.is_some()
-                || is_late()
-                || proving == 0.0 && is_known())
+    /// The end, if the frontier or the bounds show it.
+    fn look(&mut self, proof: &mut ProofState<'a, K>) -> Result<Option<End<K>>, Stop> {
+        let is_halted = matches!(self.phase, Phase::Halted { .. });
+        let status = if is_halted { FrontierStatus::NotYet } else { self.prover.look(proof)? };
+        let (best, shortest) = (proof.notes.best.as_ref().map(Path::len), proof.notes.shortest());
+        Ok(Some(match status {
+            FrontierStatus::Arrivals(_) if self.length_only => {
+                End::Optimum(prover::depth(&proof.searches))
+            }
+            FrontierStatus::Arrivals(arrivals) => End::Arrivals(arrivals),
+            FrontierStatus::Nothing => End::Unsolvable(Proof::Exhaustion),
+            _ if self.length_only && best == Some(shortest) => End::Optimum(shortest),
+            // If the bounds have met, one more level or pass makes it `solved`.
+            _ if self.query.any_solution && best.is_some_and(|best| best > shortest) => End::Found,
+            status => {
+                if let FrontierStatus::RanDry = status {
+                    self.deepen(proof)?;
+                }
+                if !is_halted
+                    && let Err(limit) = self.query.context.check_states(proof.notes.effort)
+                {
+                    self.halt(limit, proof);
+                }
+                return Ok(None);
+            }
+        }))
     }
 
-    fn forecast(&self, proof: &ProofState<K>) -> Forecast {
-        let (notes, extent) = (&proof.notes, f64::from(extent(proof)));
-        let likely = |best: &Path| extent + LIKELY_SHARE * (f64::from(best.len()) - extent);
-        let (end, spared) = match &notes.best {
-            Some(best) => (likely(best), self.prover.mean_bound),
-            None => (extent + (extent / 5.0).max(2.0), 0.0),
+    fn standing(&self, proof: &ProofState<K>, deadline: Deadline, turn: Option<Turn>) -> Standing {
+        let (Sharing { tables, waiting }, context) = (self.shared, &self.query.context);
+        let is_alone = self.phase == Phase::Alone;
+        // The levels of a resumed search may be pruned, and a family's tables may be there to use.
+        let is_known = || proof.notes.is_pruned() || tables.get_larger(0, self.puzzle).is_some();
+        let patience = match &context.peers {
+            Some(_) => Work::INFINITY,
+            None if is_alone && self.proving == 0.0 && is_known() => 0.0,
+            None => context.tuning.patience,
         };
-        let level = self.pace.level_cost(prover::forecast(&proof.searches));
-        // A few levels that each multiply the cost grow faster than any power that fits them.
-        let two_levels = level * (1.0 + level / self.pace.proving);
-        Forecast {
-            level,
-            total: self.pace.forecast(end, spared).max(if notes.best.is_none() {
-                two_levels
-            } else {
-                0.0
-            }),
-            branching: self.branching,
-            shortest: notes.shortest(),
+        let speed = (self.proving + self.finding()) / self.began.elapsed().as_secs_f64();
+        Standing {
+            phase: self.phase,
+            wants_any: self.query.any_solution,
+            patience,
+            left: if context.peers.is_some() { Work::INFINITY } else { deadline.work_left(speed) },
+            proving: self.proving,
+            level: prover::next_work(&proof.searches),
+            growth: 1.0
+                + prover::next_width(&proof.searches) as f64 / proof.notes.effort.max(1) as f64,
+            depth: prover::depth(&proof.searches),
+            shortest: proof.notes.shortest(),
+            start_bound: self.start_bound,
+            tables: self.next_tables().map(|(_, work)| work),
+            served: if is_alone { 0.0 } else { tables.spent() * waiting.max(1.0) },
+            finding: self.finding(),
+            turn: turn.map(|turn| turn.work),
+            best: proof.notes.best.as_ref().map(Path::len),
         }
     }
 
-    /// The start's bound, if there are new tables.
-    fn improve_tables(&mut self, forecast: Forecast) -> Result<Option<u32>, Stop> {
-        let Some(guide) = &mut self.guide else { return Ok(None) };
-        let is_new = guide.improve_tables(forecast, &mut self.pace)?;
-        Ok(guide
-            .bounds
-            .as_ref()
-            .filter(|_| is_new)
-            .map(|bounds| self.prover.bound_at_start(bounds)))
+    fn finding(&self) -> Work {
+        self.finder.as_ref().map_or(0.0, |finder| finder.methods.meter.reading().work)
     }
 
-    fn take_up_tables(&mut self, proof: &mut ProofState<'a, K>, bound: u32) {
-        proof.notes.raise_shortest(bound);
-        proof.revision += 1;
-        (self.start_bound, self.prover.mean_bound) = (bound, bound.into());
+    fn found_layouts(&self) -> u64 {
+        self.finder.as_ref().map_or(0, |finder| finder.methods.meter.reading().layouts)
     }
 
-    /// Whether the tables would save much, and yet the best solution is too long for them to prune
-    /// the present search soon.
-    fn should_deepen(&self, proof: &ProofState<K>) -> bool {
-        let (extent, bound) = (f64::from(extent(proof)), f64::from(self.start_bound));
-        // With no solution in sight there may be none, and then every pass would be wasted.
-        let best = proof.notes.best.as_ref().map_or(0.0, |best| best.len().into());
-        let growth = |end: f64| self.pace.forecast(end.max(0.0), 0.0) / self.pace.proving;
-        let pays = || growth(extent + bound) >= WORTH_DEEPENING && growth(best - bound) >= SOON;
-        bound > 0.0 && !proof.notes.deepens() && (bound >= extent || pays())
+    /// The same limits, for a search that is neither stored nor reported.
+    fn aside(&self) -> Context {
+        let Context { deadline, max_states, .. } = self.query.context;
+        Context { deadline, max_states, ..self.query.context.aside() }
     }
 
-    /// Gives the finder a turn if it is due one, and returns whether it was.
-    fn find(&mut self, proof: &mut ProofState<'a, K>, forecast: Forecast) -> Result<bool, Stop> {
-        let (Some(guide), pace) = (&mut self.guide, &mut self.pace) else { return Ok(false) };
-        let best = proof.notes.best.as_ref().map(Path::len);
-        let left = self.clock.seconds_left(&self.query.context);
-        let doubt = best.map_or(1.0, |best| 1.0 - f64::from(forecast.shortest) / f64::from(best));
-        // A pass that the deadline cuts short proves nothing, so one that can end in time goes first.
-        // Its last levels dwindle to nothing, and so cost half of the next on average.
-        let pass_ends_in_time = prover::last_levels(proof)
-            .zip(left)
-            .is_some_and(|(levels, left)| f64::from(levels) * forecast.level / 2.0 < left);
-        let seconds = match self.halted {
-            _ if best == Some(forecast.shortest) => 0.0,
-            Some(_) => f64::INFINITY,
-            None if pass_ends_in_time && best.is_some() => 0.0,
-            None if self.query.any_solution => pace.utmost(forecast.level),
-            None => pace.allowance(forecast.level, forecast.total, left, doubt),
+    fn guide(&mut self, proof: &ProofState<K>) {
+        self.shared.tables.charge(self.proving);
+        let (query, known) = (self.query.with(self.aside()), proof.notes.best.clone());
+        self.finder = Some(Finder::new(self.puzzle, query, known));
+        self.phase = if proof.notes.deepens() { Phase::Deepening } else { Phase::Guided };
+    }
+
+    fn halt(&mut self, limit: Limit, proof: &ProofState<K>) {
+        if self.phase == Phase::Alone && self.query.context.peers.is_none() {
+            self.guide(proof);
+        }
+        let may_deepen = proof.searches.is_empty() && !proof.notes.deepens();
+        self.phase = Phase::Halted { limit, may_deepen };
+    }
+
+    /// The size of the tables to build next, and their work. The first always count as worth theirs.
+    fn next_tables(&self) -> Option<(u64, Work)> {
+        let context = &self.query.context;
+        let next = match &self.bounds {
+            _ if self.finder.is_none() => None,
+            None => (!self.tables_lack_room).then_some((context.tuning.table_size, 0.0)),
+            Some(bounds) => bounds.larger.filter(|_| self.shared.tables.can_grow()),
         };
-        let had_turn = guide.find(seconds, forecast, pace)?;
-        if let Some(better) =
-            guide.finder.best().filter(|path| best.is_none_or(|old| path.len() < old))
-        {
+        next.filter(|&(size, _)| context.max_states.is_none_or(|most| most >= size))
+    }
+
+    fn build_tables(&mut self, proof: &mut ProofState<'a, K>) -> Result<Option<End<K>>, Stop> {
+        let Some((size, _)) = self.next_tables() else { return Ok(None) };
+        let built =
+            self.shared.tables.build(self.puzzle, self.query.metric, size, &self.aside())?;
+        self.tables_lack_room = built.is_none();
+        Ok(built.and_then(|bounds| {
+            self.proving += bounds.work;
+            self.take_up(bounds, proof)
+        }))
+    }
+
+    fn take_up(&mut self, bounds: Arc<Bounds>, proof: &mut ProofState<'a, K>) -> Option<End<K>> {
+        self.start_bound = self.prover.bound_at_start(&bounds);
+        if self.start_bound >= NEVER {
+            return Some(End::Unsolvable(Proof::Relaxation));
+        }
+        proof.notes.raise_shortest(self.start_bound);
+        proof.revision += 1;
+        self.bounds = Some(bounds);
+        None
+    }
+
+    fn find(&mut self, turn: Turn, proof: &mut ProofState<'a, K>) -> Result<(), Stop> {
+        let finder = self.finder.as_mut().expect("it offered the turn");
+        finder.take_turn(turn, proof.notes.shortest())?;
+        let best = proof.notes.best.as_ref().map_or(u32::MAX, Path::len);
+        if let Some(better) = finder.best().filter(|path| path.len() < best) {
             proof.notes.best = Some(better.clone());
             proof.revision += 1;
-            pace.record_success();
         }
-        if had_turn {
-            self.report(proof);
-        }
-        Ok(had_turn)
+        self.report(proof);
+        Ok(())
     }
 
     /// Begins again with the next pass.
     fn deepen(&mut self, proof: &mut ProofState<'a, K>) -> Result<(), Stop> {
-        if !proof.notes.deepens() {
-            self.pace.start_deepening();
+        if self.phase != Phase::Alone {
+            self.phase = Phase::Deepening;
         }
         self.prover.deepen(proof, &self.store, &self.query.context)
     }
 
     /// Does one level.
     fn prove(&mut self, proof: &mut ProofState<'a, K>) -> Result<(), Stop> {
-        let (began, effort, context) = (Instant::now(), proof.notes.effort, &self.query.context);
+        let context = &self.query.context;
         let longest =
             proof.notes.best.as_ref().map(|best| best.len() - u32::from(self.length_only));
         let cutoff = longest.or(proof.notes.deepens().then_some(NEVER - 1));
-        let bounds = self.guide.as_ref().and_then(|guide| guide.bounds.as_deref());
-        match self.prover.step(proof, bounds.zip(cutoff)) {
-            Ok(successors) => {
-                let seconds = self.clock.since(began, successors);
-                self.branching = successors.div_ceil((proof.notes.effort - effort).max(1));
-                self.pace.record_level(seconds, successors, extent(proof));
-                self.guide.iter().for_each(|_| self.shared.tables.charge(seconds));
+        match self.prover.step(proof, self.bounds.as_deref().zip(cutoff)) {
+            Ok(work) => {
+                self.proving += work;
+                self.finder.iter().for_each(|_| self.shared.tables.charge(work));
                 self.report(proof);
             }
             Err(Stop::Limit(Limit::Memory)) if !self.retries && context.peers.is_none() => {
                 // With a work folder the levels are worth keeping, for a run with more memory.
                 proof.searches.retain(|_| context.storage.is_some());
                 proof.searches.iter_mut().for_each(Bfs::rest);
-                self.guide.iter_mut().for_each(Guide::unblock);
-                self.halted = Some(Limit::Memory);
+                self.finder.iter_mut().for_each(Finder::unblock);
+                self.tables_lack_room = false;
+                self.halt(Limit::Memory, proof);
             }
             Err(stop) => return Err(stop),
         }
@@ -343,18 +351,12 @@ impl<'a, K: Bits> Search<'a, K> {
     }
 
     fn report(&self, proof: &ProofState<K>) {
-        let found = self.guide.as_ref().map_or(0, |guide| guide.finder.effort);
         self.query.context.report(Progress {
             depth: Some(prover::depth(&proof.searches)),
-            done: proof.notes.effort + found,
+            done: proof.notes.effort + self.found_layouts(),
             no_solution_within: proof.notes.ruled_out,
             best: proof.notes.best.as_ref().map(Path::len),
             ..Progress::default()
         });
     }
-}
-
-/// How far the proof has come, by the measure that its cost grows with.
-fn extent<K: Bits>(proof: &ProofState<K>) -> u32 {
-    if proof.notes.deepens() { proof.notes.shortest() } else { prover::depth(&proof.searches) }
 }

@@ -1,6 +1,7 @@
 //! Checks somebody's solution.
 
 use serde::Serialize;
+use web_time::Instant;
 
 use super::guided::Path;
 use super::search::{SolveOptions, solve};
@@ -88,21 +89,21 @@ impl Transcript {
         search: bool,
         options: &Options,
     ) -> Result<Verdict, Error> {
-        options.run(|query| {
-            let _lease = query.context.budget.lease(self.bytes()).map_err(Error::Stopped)?;
-            let mut verdict = verify(puzzle, &mut self.moves(), search, &query)?;
-            verdict.puzzle.reading.notes.extend_from_slice(self.notes());
-            Ok(verdict)
-        })?
+        let mut verdict = verify(puzzle, (&mut self.moves(), self.bytes()), search, options)?;
+        verdict.puzzle.reading.notes.extend_from_slice(self.notes());
+        Ok(verdict)
     }
 }
 
+/// The `moves` take so many `bytes`. Only a search needs other threads than the caller's.
 pub fn verify(
     puzzle: &Puzzle,
-    moves: &mut dyn Iterator<Item = Move>,
+    (moves, bytes): (&mut dyn Iterator<Item = Move>, usize),
     searches: bool,
-    query: &Query,
+    options: &Options,
 ) -> Result<Verdict, Error> {
+    let (began, context, metric) = (Instant::now(), options.small_context(), options.metric);
+    let _lease = context.budget.lease(bytes).map_err(Error::Stopped)?;
     if !puzzle.family.has_goal() {
         return Err(Error::NoGoal);
     }
@@ -110,7 +111,7 @@ pub fn verify(
         (Player::start(puzzle), Length { moves: 0, slides: 0, steps: 0 });
     let (mut illegal_move, mut last, mut played) = (None, None, Vec::new());
     for (number, turn) in (1..).zip(moves) {
-        query.context.check_at(number).map_err(Error::Stopped)?;
+        context.check_at(number).map_err(Error::Stopped)?;
         if let Err(error) = player.play(&turn) {
             // Only a reader of directions alone gives the empty cell a move.
             let cause = if turn.piece == '.' {
@@ -127,21 +128,27 @@ pub fn verify(
         played.extend((length.steps <= MAX_KNOWN_STEPS).then_some(turn));
     }
     let reaches_goal = illegal_move.is_none() && player.is_solved();
-    let known =
-        || (length.steps <= MAX_KNOWN_STEPS).then(|| Path::of_moves(puzzle, &played, query.metric));
-    let wishes = || SolveOptions { known: known(), ..SolveOptions::default() };
-    let outcome = (searches && reaches_goal).then(|| solve(puzzle, query, wishes())).transpose()?;
-    let search = outcome.map(|outcome| Solution::new(puzzle, outcome, query));
+    let search = |mut query: Query| {
+        query.context.deadline = context.deadline;
+        let _lease = query.context.budget.lease(bytes).map_err(Error::Stopped)?;
+        let known =
+            (length.steps <= MAX_KNOWN_STEPS).then(|| Path::of_moves(puzzle, &played, metric));
+        let outcome = solve(puzzle, &query, SolveOptions { known, ..SolveOptions::default() })?;
+        Ok::<_, Error>(Solution::new(puzzle, outcome, &query))
+    };
+    let search = (searches && reaches_goal).then(|| options.run(search)?).transpose()?;
+    let seconds = began.elapsed().as_secs_f64();
+    let unsearched = Usage { seconds, threads: 1, memory: bytes, disk: 0, expanded: 0 };
     let optimal = search.as_ref().and_then(Solution::optimal);
     Ok(Verdict {
         illegal_move,
         reaches_goal,
         length,
         end: player.rows(),
-        excess: optimal.map(|optimal| length.get(query.metric) - optimal as usize),
-        usage: search.as_ref().map_or_else(|| query.usage(0, 0), Solution::usage),
+        excess: optimal.map(|optimal| length.get(metric) - optimal as usize),
+        usage: search.as_ref().map_or(unsearched, Solution::usage),
         search,
         puzzle: puzzle.clone(),
-        metric: query.metric,
+        metric,
     })
 }

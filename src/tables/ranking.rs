@@ -8,7 +8,7 @@ use crate::common::error::Limit;
 use crate::common::subsets::binomial;
 use crate::engine::{Engine, KeyPlan, Query, Style, with_ranked_key};
 use crate::puzzle::{Family, Floor};
-use crate::run::memory::{Budget, Lease};
+use crate::run::memory::{Budget, Lease, bytes_of};
 use crate::run::parallel;
 use crate::search::{BLOCK, BitSet, Context, Expansion, SharedVisited};
 
@@ -164,9 +164,10 @@ impl<K: Bits> Ranking<K> {
         context: &Context,
     ) -> Result<Self, Limit> {
         let budget = &context.budget;
+        usize::try_from(count.layouts).map_err(|_| Limit::Memory)?;
         let len = u32::try_from(count.skeletons).map_err(|_| Limit::Memory)? as usize;
         let (lease, _building) =
-            (budget.lease(len * (size_of::<K>() + 7))?, budget.lease(len * 32)?);
+            (budget.lease(bytes_of(len, size_of::<K>() + 7))?, budget.lease(bytes_of(len, 32))?);
         let mut skeletons: Vec<K> = bytemuck::zeroed_vec(len);
         let tasks =
             skeletons.chunks_mut(LISTED_AT_ONCE).zip(parallel::chunks(0..len, LISTED_AT_ONCE));

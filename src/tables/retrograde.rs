@@ -12,7 +12,7 @@ use super::set_search::{Seeds, SetLevel, SetSearch};
 use crate::common::bits::Bits;
 use crate::common::error::{Limit, Stop};
 use crate::common::histogram::Histogram;
-use crate::run::memory::{Budget, Lease};
+use crate::run::memory::{Budget, Lease, bytes_of};
 use crate::run::parallel;
 use crate::search::{BLOCK, Bfs, Context, Distances, Expand, Space, sweep};
 
@@ -54,8 +54,9 @@ fn goals<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<(Vec<K>, Le
         .copied()
         .filter(|&skeleton| engine.may_hold_goal(&[skeleton]))
         .collect();
-    let lease =
-        context.budget.lease(2 * hopeful.len() * ranking.patterns.len() * size_of::<K>())?;
+    let lease = context
+        .budget
+        .lease(bytes_of(hopeful.len() * ranking.patterns.len(), 2 * size_of::<K>()))?;
     let goals_of = |expander: &mut Box<dyn Expand<K> + '_>, skeletons: &[K]| {
         let layouts = skeletons.iter().flat_map(|&skeleton| ranking.layouts_of(skeleton));
         let mut goals = Vec::new();
@@ -130,7 +131,7 @@ impl<K: Bits> Retrograde<K> {
                 Self::record_siblings(ranking, &[ranking.count.squares()], keep, context)?;
             return Ok((counted.remove(0), record));
         }
-        let lease = keep.lease(ranking.layouts() * size_of::<u16>())?;
+        let lease = keep.lease(bytes_of(ranking.layouts(), size_of::<u16>()))?;
         Self::by_levels(ranking, context, |search, count| {
             let distances =
                 Distances::record(search, ranking.layouts(), |key| ranking.rank(key), count)?;

@@ -19,7 +19,7 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::Cpu;
 use crate::puzzle::Metric;
-use crate::run::memory::Lease;
+use crate::run::memory::{Lease, bytes_of};
 use crate::run::parallel;
 use crate::run::parallel::Pool;
 use crate::search::Context;
@@ -261,7 +261,8 @@ impl SetSearch {
     pub fn new<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<Self, Limit> {
         let (engine, graph) = (&ranking.engine, SkeletonGraph::new(ranking, context)?);
         let pieces = engine.family().pieces().filter(|kind| !kind.is_square()).count();
-        let _lease = context.budget.lease(ranking.skeletons.len() * pieces * Tracks::BYTES)?;
+        let _lease =
+            context.budget.lease(bytes_of(ranking.skeletons.len(), pieces * Tracks::BYTES))?;
         let (metric, cpu) = (engine.metric(), engine.cpu());
         let tracks = Tracks::all(&graph, &Steps::new(&graph, ranking, context)?, metric, context)?;
         let is_goal =

@@ -7,7 +7,7 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::{Choose, Corners, Generate, Slide};
 use crate::puzzle::{Metric, Size};
-use crate::run::memory::Lease;
+use crate::run::memory::{Lease, bytes_of};
 use crate::search::{BLOCK, Context};
 
 /// A skeleton's number in the graph. If mirror images are folded, each skeleton with the lesser key
@@ -83,7 +83,7 @@ impl SkeletonGraph {
 
     pub fn new<K: Bits>(ranking: &Ranking<K>, context: &Context) -> Result<Self, Limit> {
         let (engine, size) = (&ranking.engine, ranking.engine.family().size);
-        let _lease = context.budget.lease(ranking.skeletons.len() * Self::BYTES)?;
+        let _lease = context.budget.lease(bytes_of(ranking.skeletons.len(), Self::BYTES))?;
         // Each skeleton's free cells, and the number of the skeleton that it is folded into.
         let describe = |generator: &mut Box<dyn Generate<K> + '_>, block: &[K]| {
             let mut folded = block.to_vec();
@@ -215,7 +215,8 @@ impl<'a> Steps<'a> {
     ) -> Result<Self, Limit> {
         let (engine, kinds) =
             (ranking.engine.unfolded(Metric::Steps), &ranking.engine.family().kinds);
-        let _lease = context.budget.lease(ranking.skeletons.len() * Self::bytes(graph.spots))?;
+        let _lease =
+            context.budget.lease(bytes_of(ranking.skeletons.len(), Self::bytes(graph.spots)))?;
         // A key with no squares in it moves as the bare skeleton would.
         let list = |(generator, slides): &mut (Box<dyn Generate<K> + '_>, SlideLog),
                     block: &[K]| {

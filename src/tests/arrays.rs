@@ -10,7 +10,7 @@ use crate::puzzle::{Cell, Metric, Move, Position, Puzzle};
 use crate::{DistanceTable, Graph, Sampling, Solution};
 
 /// The piece's place among the marks, and the corner at which the move leaves it.
-fn arrival(puzzle: &Puzzle, turn: &Move) -> (usize, Cell) {
+pub fn arrival(puzzle: &Puzzle, turn: &Move) -> (usize, Cell) {
     let piece = puzzle.marks.iter().position(|&mark| mark == turn.piece).unwrap();
     let step = |at, &direction| puzzle.family.size.step(at, direction).unwrap();
     (piece, turn.path.iter().fold(puzzle.start.0[piece], step))

@@ -7,10 +7,11 @@ use crate::engine::Query;
 use crate::puzzle::{Metric, Move, Player, Puzzle};
 use crate::run::memory::Budget;
 use crate::search::Tuning;
-use crate::solve::guided::{Finder, Knowledge};
+use crate::solve::deadline::Deadline;
+use crate::solve::guided::Finder;
 use crate::solve::{Outcome, SolveOptions, Status, solve};
 
-/// Every puzzle counts as large, and the clock only counts.
+/// Every puzzle counts as large, and may build its tables.
 pub fn forced(mut query: Query, tuning: Tuning, table_size: u64) -> Query {
     query.context.tuning = Tuning { patience: 0.0, table_size, ..tuning };
     query.context.max_states.get_or_insert(u64::MAX);
@@ -21,6 +22,10 @@ fn assert_solves(puzzle: &Puzzle, moves: &[Move]) {
     let mut player = Player::start(puzzle);
     moves.iter().for_each(|turn| player.play(turn).unwrap());
     assert!(player.is_solved());
+}
+
+fn take_turn(finder: &mut Finder, shortest: u32) {
+    finder.take_turn(finder.next_turn(Deadline::Ignored).unwrap(), shortest).unwrap();
 }
 
 #[test]
@@ -54,7 +59,7 @@ fn guidance_changes_no_answer() {
         // A small proof seldom gives the finder a turn, so the second search is handed the result of one.
         let first_found = with_query(metric, 1, |query| {
             let mut finder = Finder::new(&puzzle, query, None);
-            finder.take_turn(Knowledge { bounds: None, shortest: 0 }, 2000).unwrap();
+            take_turn(&mut finder, 0);
             finder.best().cloned()
         });
         for known in [None, first_found] {
@@ -84,7 +89,7 @@ fn narrow_beams_find_true_solutions_that_only_get_shorter() {
                 query.context.tuning = tuning;
                 let (mut finder, mut lengths) = (Finder::new(&puzzle, query, None), Vec::new());
                 for _ in 0..12 {
-                    finder.take_turn(Knowledge { bounds: None, shortest: 200 }, 8000).unwrap();
+                    take_turn(&mut finder, 200);
                     lengths.extend(finder.best().map(|path| path.len()));
                 }
                 assert!(lengths.is_sorted_by(|earlier, later| earlier >= later));

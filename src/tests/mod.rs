@@ -1,6 +1,7 @@
 //! The fast searches against a slow, obvious one, on seeded random puzzles. These tests are inside
 //! the crate because they shrink its thresholds and fail its writes.
 
+mod answers;
 mod arrays;
 mod audit;
 mod batch;
@@ -8,6 +9,7 @@ mod bounds;
 mod census;
 mod games;
 mod guided;
+mod hard;
 mod kernels;
 mod packs;
 pub mod random;
@@ -30,6 +32,7 @@ const TINY: Tuning = Tuning {
     key_bits: 0,
     tight: false,
     patience: f64::INFINITY,
+    max_work: None,
     table_size: 1 << 20,
     by_sets: None,
 };

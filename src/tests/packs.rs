@@ -1,4 +1,4 @@
-//! Packs and the finding `near`, against the slow search.
+//! Packs and the findings `near` and `overlap`, against the slow search.
 
 use std::collections::BTreeSet;
 
@@ -148,7 +148,13 @@ fn a_pack_says_what_it_lacks() {
     let pack = sets.pack(&Draw::new(5, 1..=2), &options).unwrap();
     assert_eq!(causes(&pack), [("1..2".into(), 2, Scarcity::NoMoreLayouts)]);
     let pack = sets.pack(&Draw::new(2, 1..=2).apart(9), &options).unwrap();
-    let near = Scarcity::Rejected { near: true, not_minimal: false, tried_all: true };
+    let near = Scarcity::Rejected {
+        near: true,
+        not_minimal: false,
+        overlapping: false,
+        excluded: false,
+        tried_all: true,
+    };
     assert_eq!(causes(&pack), [("1..2".into(), 1, near)]);
 
     let open = Draw::new(2, "1..".parse::<Counts>().unwrap()).ramp(true);
@@ -164,4 +170,89 @@ fn the_hardest_level_keeps_a_gate_that_the_start_hides() {
         |puzzle| PieceSets::of(puzzle).hardest(&options(Metric::Steps, 1)).unwrap().levels;
     assert_eq!(hardest(&open).len(), 1);
     assert_eq!(hardest(&hidden), hardest(&open));
+}
+
+/// The layouts of the solution that klotski gives, each as the lesser of it and its mirror image.
+fn footprint(level: &Puzzle, metric: Metric) -> BTreeSet<State> {
+    let (draft, solution) = (draft(level), crate::solve(level, &options(metric, 1)).unwrap());
+    let (slow, moves) = (Slow::new(&draft, metric), solution.moves().unwrap());
+    let last = draft.board[0].len() as i32 - 1;
+    let folded = |state: State| {
+        let image = state.iter().map(|(name, cells)| {
+            let cells: BTreeSet<_> =
+                cells.iter().map(|&(row, column)| (row, last - column)).collect();
+            (name.map(|_| '*'), Vec::from_iter(cells))
+        });
+        let own = state.iter().map(|(name, cells)| (name.map(|_| '*'), cells.clone()));
+        State::from_iter(image).min(own.collect())
+    };
+    (0..=moves.len()).map(|made| folded(slow.replay(&moves[..made]))).collect()
+}
+
+#[test]
+fn the_audit_finds_the_overlaps_that_a_pack_can_avoid() {
+    let (sets, metric) = (PieceSets::of(&"BAAC/BAAC/.DE./F..G".parse().unwrap()), Metric::Moves);
+    for (draw, is_varied) in
+        [(Draw::new(90, 5..=9), false), (Draw::new(20, 5..=9).overlap(50), true)]
+    {
+        let levels = sets.pack(&draw, &options(metric, 3)).unwrap().levels;
+        assert_eq!(sets.pack(&draw, &options(metric, 1)).unwrap().levels, levels);
+        let text: String = levels.iter().map(|level| to_json(level) + "\n").collect();
+        let (records, mut rows) =
+            (records("pack", std::io::Cursor::new(text), Default::default()), Vec::new());
+        Batch::new().overlap(50).run(records, &options(metric, 2), &mut rows).unwrap();
+        let all = Vec::from_iter(levels.iter().map(|level| footprint(level, metric)));
+        for (at, (row, own)) in rows.iter().zip(&all).enumerate() {
+            let overlaps = |other: &BTreeSet<_>| {
+                2 * own.intersection(other).count() > own.len().min(other.len())
+            };
+            let first = all[..at]
+                .iter()
+                .position(overlaps)
+                .map(|of| Finding::Overlap { of: of as u64 + 1 });
+            assert_eq!(row.findings, Vec::from_iter(first));
+        }
+        assert!(rows.len() > 10 && rows.iter().all(|row| row.findings.is_empty()) == is_varied);
+    }
+}
+
+#[test]
+fn a_pack_keeps_out_of_the_components_of_another() {
+    let options = options(Metric::Moves, 2);
+    let components = |pack: &Pack| {
+        let text: String = pack.levels.iter().map(|level| to_json(level) + "\n").collect();
+        let (records, mut rows) =
+            (records("pack", std::io::Cursor::new(text), Default::default()), Vec::new());
+        Batch::new().explore(true).run(records, &options, &mut rows).unwrap();
+        BTreeSet::from_iter(rows.iter().map(|row| row.component()))
+    };
+    let (sets, game) = (standard(2), Game::cars(4, 4).unwrap());
+    let packs: [&dyn Fn(&Draw) -> Pack; 2] =
+        [&|draw| sets.pack(draw, &options).unwrap(), &|draw| game.pack(draw, &options).unwrap()];
+    for pack in packs {
+        let first = pack(&Draw::new(10, 2..=3));
+        let second = pack(&Draw::new(10, 2..=3).exclude(first.levels.clone()));
+        assert!(second.levels.len() == 10 && components(&first).is_disjoint(&components(&second)));
+    }
+}
+
+#[test]
+fn a_puzzle_that_is_too_large_for_a_census_gets_levels_from_walks() {
+    let roomy =
+        "AABBCD./AAEFGH./IJKKLM./NOPQRS./TUVWXY.\ngoal:\n......./.AA..../.AA..../......./.......";
+    for model in [Puzzle::bundled("fifteen-1").unwrap(), roomy.parse().unwrap()] {
+        let (sets, draw) = (PieceSets::of(&model), Draw::new(6, 1..=3).ramp(true).seed(2));
+        let pack = sets.pack(&draw, &options(Metric::Steps, 1).memory(32 << 20)).unwrap();
+        // Two layouts are one move from the 15-puzzle's goal, and they may be reflections.
+        assert!(pack.is_walked && pars(&pack).ends_with(&[1, 2, 2, 3, 3]), "{:?}", pars(&pack));
+        pack.levels.iter().for_each(|level| check_par(level, Metric::Steps));
+        assert_eq!(
+            sets.pack(&draw, &options(Metric::Steps, 3).memory(32 << 20)).unwrap().levels,
+            pack.levels
+        );
+    }
+    let fifteen = Puzzle::bundled("fifteen-1").unwrap();
+    let draw = Draw::new(1, 5).exclude([fifteen.clone()]);
+    let pack = PieceSets::of(&fifteen).pack(&draw, &options(Metric::Moves, 2)).unwrap();
+    assert!(matches!(causes(&pack)[..], [(_, 1, Scarcity::Rejected { excluded: true, .. })]));
 }

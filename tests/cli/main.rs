@@ -3,6 +3,7 @@
 mod shell;
 mod webdriver;
 
+mod answers;
 mod browser;
 mod cluster;
 mod commands;

@@ -60,7 +60,7 @@ impl SearchArgs {
 }
 
 /// Applies an option if it was given.
-pub fn set<T>(options: Options, value: Option<T>, setter: fn(Options, T) -> Options) -> Options {
+pub fn set<O, T>(options: O, value: Option<T>, setter: fn(O, T) -> O) -> O {
     value.into_iter().fold(options, setter)
 }
 

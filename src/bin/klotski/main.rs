@@ -1,6 +1,7 @@
 //! The `klotski` command: arguments, progress, destinations and text for the terminal. All else is
 //! the library's, and is reached through its public interface alone.
 
+mod all_solutions;
 mod args;
 mod cluster;
 mod commands;

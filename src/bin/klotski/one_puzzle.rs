@@ -1,10 +1,10 @@
 //! What the commands that search one puzzle have in common.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use klotski::{Error, Metric, Puzzle, Solution, Status, Usage, report};
+use klotski::{Error, InputError, Metric, Puzzle, Solution, Status, Usage, report};
 
 use crate::args::{PuzzleSearchArgs, ReadArgs};
 use crate::destination::Destination;
@@ -33,11 +33,23 @@ pub struct PuzzleArgs {
 impl PuzzleArgs {
     /// Text has its notes on standard error. JSON has them in the result, and has a refusal too.
     pub fn read(&self, goal: Goal) -> Result<Puzzle, Failure> {
+        self.read_towards(goal, None)
+    }
+
+    /// The same, with the layout `to` as the goal if there is one.
+    pub fn read_towards(&self, goal: Goal, to: Option<&Path>) -> Result<Puzzle, Failure> {
         let format = self.output.format()?;
-        let read = input::puzzle(&self.puzzle, self.read.options(), goal);
+        let read =
+            input::puzzle(&self.puzzle, self.read.options(), to.map_or(goal, |_| Goal::Optional));
+        let read = read.and_then(|(place, puzzle)| {
+            let Some(to) = to else { return Ok((place, puzzle)) };
+            let (to, layout) = input::puzzle(to, self.read.options(), Goal::Optional)?;
+            let refuse = |error: Error| InputError::new(to, error.to_string());
+            Ok((place, puzzle.to_layout(&layout).map_err(refuse)?))
+        });
         match (&read, format) {
             (Ok((place, puzzle)), Format::Text) => messages::notes(place, puzzle.notes()),
-            (Err(error), Format::Json) => {
+            (Err(error), Format::Json | Format::Jsonl) => {
                 let error = error.to_string();
                 let refusal =
                     serde_json::json!({"status": "invalid", "optimal": null, "error": error});
@@ -72,8 +84,8 @@ impl PuzzleArgs {
 
 /// Writes the result for one puzzle in the chosen format.
 pub struct Printer {
-    format: Format,
-    output: Destination,
+    pub format: Format,
+    pub output: Destination,
     metric: Metric,
 }
 
@@ -102,7 +114,9 @@ impl Printer {
             Format::Text => {
                 self.output.show(|out| text(&PuzzleText::new(puzzle, self.metric), out))
             }
-            Format::Json => self.output.write(|out| report::json(out, record, usage)),
+            Format::Json | Format::Jsonl => {
+                self.output.write(|out| report::json(out, record, usage))
+            }
         }
     }
 }

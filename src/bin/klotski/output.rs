@@ -45,8 +45,10 @@ pub trait OutputFormat: ValueEnum + Copy + Send + Sync + 'static {
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     Text,
-    #[value(aliases = ["jsonl", "ndjson"])]
     Json,
+    /// The same as json, but `solve --all` has one solution on each line
+    #[value(alias = "ndjson", hide = true)]
+    Jsonl,
 }
 
 impl OutputFormat for Format {

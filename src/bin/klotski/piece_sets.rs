@@ -60,7 +60,7 @@ pub struct SetArgs {
     #[arg(long, value_name = "COUNTS")]
     small: Option<Counts>,
     #[command(flatten)]
-    read: ReadArgs,
+    pub read: ReadArgs,
 }
 
 impl SetArgs {

@@ -136,11 +136,15 @@ impl<'a> RowOutput<'a> {
         let summary = ran?;
         closed?;
         rows::summary(&summary).iter().for_each(inform);
-        if let Some(row) = summary.duplicates_unchecked_from.map(grouped) {
+        let forgotten = [
+            ("duplicates", summary.duplicates_unchecked_from),
+            ("overlaps", summary.overlap_unchecked_from),
+        ];
+        for (what, row) in
+            forgotten.into_iter().filter_map(|(what, row)| Some((what, grouped(row?))))
+        {
             let advice = memory::advice();
-            alert(format_args!(
-                "duplicates among the rows from {row} on were not checked; {advice}"
-            ));
+            alert(format_args!("{what} among the rows from {row} on were not checked; {advice}"));
         }
         if let Some(row) = summary.near_unchecked_from.filter(|_| summary.limit.is_none()) {
             alert(format_args!(
@@ -160,7 +164,8 @@ impl<'a> RowOutput<'a> {
             ExitStatus::Negative
         } else if summary.count(RowStatus::Limit) > 0
             || failing.contains(&FindingKind::WrongPar) && summary.unchecked_pars().next().is_some()
-            || summary.duplicates_unchecked_from.or(summary.near_unchecked_from).is_some()
+            || forgotten.iter().any(|(_, row)| row.is_some())
+            || summary.near_unchecked_from.is_some()
         {
             ExitStatus::Limited
         } else {

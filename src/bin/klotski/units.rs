@@ -4,6 +4,12 @@ use std::time::Duration;
 
 use klotski::formats::ReadOptions;
 
+/// `50` or `50%`.
+pub fn percent(text: &str) -> Result<u32, String> {
+    let percent = text.trim_end_matches('%').parse().ok().filter(|&percent| percent <= 100);
+    percent.ok_or_else(|| "expected a whole percentage from 0 to 100".into())
+}
+
 /// `512M`, `1.5GiB`: powers of 1024.
 pub fn bytes(text: &str) -> Result<usize, &'static str> {
     match parse_size::Config::new().with_binary().parse_size(text) {

@@ -20,7 +20,7 @@ use crate::common::union_find::UnionFind;
 use crate::engine::Engine;
 use crate::explore::index::KeyIndex;
 use crate::run::heap;
-use crate::run::memory::Lease;
+use crate::run::memory::{Lease, bytes_of};
 use crate::run::parallel::{self, Pool};
 use crate::search::{BLOCK, Bfs, BitSet, Context, Expand, Expansion, Space};
 use crate::store::{Blob, Retention, WorkFolder};
@@ -58,7 +58,7 @@ impl<K: Bits> Labelled<K> {
         // Most look-ups miss, and a sparse index settles those at once.
         let slots = if 128 * keys.len() < budget.free() { 6 } else { 2 };
         let _lease = budget
-            .lease(size_of_val(&keys[..]) + (slots + sides) * keys.len() * size_of::<u32>())?;
+            .lease(bytes_of(keys.len(), size_of::<K>() + (slots + sides) * size_of::<u32>()))?;
         let (index, components) = (
             KeyIndex::new(&keys, 0..keys.len(), slots),
             UnionFind::new(nodes.ok_or(Limit::Memory)?),

@@ -2,7 +2,8 @@
 
 use crate::puzzle::{Cell, Floor, Puzzle};
 
-const MOST_CELLS: usize = 16;
+/// The ranks of the layouts must fit a `usize`.
+const MOST_CELLS: usize = if usize::BITS < 64 { 12 } else { 16 };
 
 /// A layout: its empty cell, and the tiles in reading order. The start has them ascending.
 pub struct TileLayout {

@@ -10,12 +10,11 @@ mod lehmer;
 mod orders;
 mod reached;
 
-use std::time::Instant;
-
 use board::TileRectangle;
 use orders::Orders;
 use reached::TileBitmaps;
 use serde::{Deserialize, Serialize};
+use web_time::Instant;
 
 use crate::common::error::Stop;
 use crate::engine::Query;

@@ -33,7 +33,7 @@ const LAYOUT_NOUNS: [&str; 6] = ["state", "position", "board", "layout", "grid",
 
 /// The fields that our own results have beside a puzzle.
 const RESULT_FIELDS: &str = "row source metric status optimal findings remarks notes legend error \
-    limit no_solution_within goal_reached_at best proof solution layers next run legal \
+    limit no_solution_within goal_reached_at best proof solution solutions layers next run legal \
     illegal_move reaches_goal length excess states edges depth goal_states exits exit_classes \
     optimal_solutions par_optimal component diameter goal_distances optimal_layers choices hardest_start states_on_optimal_paths bottlenecks \
     bottleneck_width branching mean_branching dead_ends bridges cut_states fixed_pieces";

@@ -1,7 +1,7 @@
 //! Whole boards on one line: rows joined by `/`, or all the cells in reading order.
 
 use super::cars;
-use super::numbers::TileLine;
+use super::numbers::{MIN_LINE, TileLine, tile_set};
 use super::sketch::Sketch;
 use crate::formats::text::marks::{RARE_EMPTIES, is_huarong, may_be_empty};
 use crate::formats::text::words::{bare, continues, is_prose, separated, whole_number};
@@ -82,7 +82,11 @@ impl<'a> SquareLine<'a> {
 /// Whether `line` is a whole board, and can hardly be a row of a grid or a title.
 pub fn is_whole_board(line: &str) -> bool {
     match line.contains('/') {
-        true => named(line).is_some() || is_joined_rows(line),
+        true => {
+            named(line).is_some()
+                || is_joined_rows(line)
+                || tile_set(&[line]).is_some_and(|all| all.len() >= MIN_LINE)
+        }
         false if line.len() < MIN_WHOLE_LINE => false,
         false => {
             named(line).is_some()

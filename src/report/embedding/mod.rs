@@ -47,6 +47,8 @@ pub struct Embedding {
     pub(crate) points: Vec<Point>,
     /// Pairs of vertices, the lesser first.
     pub(crate) links: Vec<(Vertex, Vertex)>,
+    /// The links that are bridges of the graph, ascending. A sample shows none.
+    pub(crate) bridges: Vec<(Vertex, Vertex)>,
     /// The vertices along the optimal solution.
     pub(crate) solution: Vec<Vertex>,
     /// The number of nodes in the whole graph.
@@ -82,6 +84,7 @@ impl Embedding {
         Ok(Self {
             points: level(place(&network, context)?),
             links: network.links().collect(),
+            bridges: if nodes.len() == graph_size { network.bridges() } else { Vec::new() },
             solution: solution.iter().filter_map(vertex).collect(),
             nodes,
             graph_size,
@@ -182,6 +185,24 @@ mod tests {
         let layouts = sample.solution.iter().map(|&at| graph.layout(sample.nodes[at as usize]));
         let moves: Vec<_> = layouts.skip(1).map(|layout| player.advance(&layout)).collect();
         assert_eq!(solved.unwrap().moves(), Some(&moves[..]));
+    }
+
+    #[test]
+    fn the_bridges_that_are_drawn_are_those_that_are_counted() {
+        for puzzle in ["AB.", "A./..", "AA./B../CC."] {
+            let (graph, embedding) = embedded(&puzzle.parse().unwrap(), MOST_NODES, 1);
+            let counted = graph.statistics(&Options::new()).unwrap().bridges;
+            assert_eq!(embedding.bridges.len() as u64, counted, "{puzzle}");
+        }
+        let (graph, pennant) = embedded(&Puzzle::bundled("pennant").unwrap(), MOST_NODES, 1);
+        assert_eq!(
+            pennant.bridges.len() as u64,
+            graph.statistics(&Options::new()).unwrap().bridges
+        );
+        for &bridge in &pennant.bridges {
+            let others = pennant.links.iter().copied().filter(|&link| link != bridge).collect();
+            assert!(Network::new(pennant.nodes.len(), others).distances(0).contains(&u16::MAX));
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The graph that is drawn: all of a state graph, or a sample of it.
 
+use crate::common::union_find::UnionFind;
+
 /// A node's number in a [`Network`].
 pub type Vertex = u32;
 
@@ -33,6 +35,20 @@ impl Network {
     pub fn links(&self) -> impl Iterator<Item = (Vertex, Vertex)> {
         let arcs = (0..).zip(&self.0).flat_map(|(a, list)| list.iter().map(move |&b| (a, b)));
         arcs.filter(|(a, b)| a < b)
+    }
+
+    /// The links that lie on no cycle, ascending, if the vertices are numbered level by level. Each
+    /// hangs from its first neighbour, and any other link closes a cycle with those above its ends.
+    pub fn bridges(&self) -> Vec<(Vertex, Vertex)> {
+        let (parent, cycles) =
+            (|vertex| self.neighbours(vertex)[0], UnionFind::new(self.len() as u32));
+        for (a, b) in self.links().filter(|&(a, b)| parent(b) != a) {
+            while cycles.root(a) != cycles.root(b) {
+                let lower = cycles.root(a).max(cycles.root(b));
+                cycles.join(lower, parent(lower));
+            }
+        }
+        self.links().filter(|&(a, b)| cycles.root(a) != cycles.root(b)).collect()
     }
 
     /// The fewest links from one vertex to each.

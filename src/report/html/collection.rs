@@ -227,6 +227,11 @@ impl BatchPage {
             let row = grouped(row);
             format!("A limit was reached, so near puzzles from row {row} on may have been missed.")
         });
-        limits.chain(statuses).chain(pars).chain(duplicates).chain(near).collect()
+        let overlap = summary.overlap_unchecked_from.map(grouped).map(|row| {
+            format!(
+                "Memory ran short, so overlaps with the rows from {row} on may have been missed."
+            )
+        });
+        limits.chain(statuses).chain(pars).chain(duplicates).chain(near).chain(overlap).collect()
     }
 }

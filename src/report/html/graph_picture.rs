@@ -60,6 +60,8 @@ pub struct GraphPicture<'a> {
     /// Whether the edges are so many and so long that they show no shape.
     is_tangle: bool,
     bands: Vec<Band>,
+    /// The path of every bridge.
+    bridges: String,
     /// The greatest distance that has a colour, and what it is measured from.
     farthest: usize,
     origin: &'static str,
@@ -136,11 +138,16 @@ impl<'a> GraphPicture<'a> {
         };
         let (mut bands, points) = (Vec::from_iter((0..count).map(band)), &layouts.points);
         let band_of = |vertex: usize| distances[vertex] * count / (farthest + 1);
-        let mut ink = 1.0;
-        for (a, b) in embedding.links.iter().map(|&(a, b)| (a as usize, b as usize)) {
+        let (mut ink, mut bridges) = (1.0, String::new());
+        for link in &embedding.links {
+            let (a, b) = (link.0 as usize, link.1 as usize);
             let ((x, y), (to_x, to_y)) = (points[a], points[b]);
             let (across, down) = (to_x - x, to_y - y);
-            write!(bands[band_of(a).min(band_of(b))].edges, "M{x} {y}l{across} {down}").ok();
+            let line = format!("M{x} {y}l{across} {down}");
+            bands[band_of(a).min(band_of(b))].edges += &line;
+            if embedding.bridges.binary_search(link).is_ok() {
+                bridges += &line;
+            }
             ink += f64::from(across * across + down * down).sqrt();
         }
         for (vertex, (x, y)) in points.iter().enumerate().filter(|_| points.len() <= MOST_DOTS) {
@@ -157,6 +164,7 @@ impl<'a> GraphPicture<'a> {
             stroke,
             is_tangle,
             bands,
+            bridges,
             farthest,
             origin,
             layouts,

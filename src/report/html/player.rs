@@ -52,6 +52,8 @@ pub struct Play {
     /// What the author wrote for the pieces that have been given letters.
     #[serde(skip_serializing_if = "String::is_empty")]
     legend: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'static str>,
     route: PlayedRoute,
 }
 
@@ -63,7 +65,8 @@ impl Play {
         let lettered = puzzle.legend().iter().filter(|(mark, text)| puzzle.label(*mark) != *text);
         let legend: Vec<_> =
             lettered.map(|(mark, text)| format!("{mark} is {}", printable(text))).collect();
-        (board, Self { goal, legend: legend.join(", "), route })
+        let rule = puzzle.rules.axis.then_some("A long piece slides only along its length.");
+        (board, Self { goal, legend: legend.join(", "), rule, route })
     }
 
     pub fn of(solution: &Solution, kit: &mut Kit) -> (KitBoard, Self) {

@@ -18,6 +18,34 @@ const GOAL_PIECE: &str = "#dd5a48";
 /// Where the goal names most pieces, they are coloured by the row in which they belong.
 const GOAL_ROWS: [&str; 5] = ["#e59585", "#e5b95c", "#7fb58d", "#77a6cb", "#ac9ad0"];
 
+/// The attributes of all but the pieces.
+struct Look {
+    patterns: &'static str,
+    tray: &'static str,
+    wall: &'static str,
+    gate: &'static str,
+    goal: &'static str,
+    goal_line: &'static str,
+}
+
+const COLOUR: Look = Look {
+    patterns: "",
+    tray: r##"fill="#e9e1cf""##,
+    wall: r##"fill="#6b655a" opacity="1""##,
+    gate: r##"fill="#6b655a" opacity="0.3""##,
+    goal: r##"fill="#dd5a48" opacity=".22""##,
+    goal_line: "#b3261a",
+};
+
+const BLACK_AND_WHITE: Look = Look {
+    patterns: r##"<defs><pattern id="hatch" width="5" height="5" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path d="M0 0h2v5H0z" fill="#000"/></pattern><pattern id="dots" width="8" height="8" patternUnits="userSpaceOnUse"><circle cx="4" cy="4" r="1" fill="#000"/></pattern></defs>"##,
+    tray: r##"fill="#fff" stroke="#000" stroke-width="2""##,
+    wall: r##"fill="url(#hatch)" stroke="#000""##,
+    gate: r#"fill="url(#dots)""#,
+    goal: r#"fill="none""#,
+    goal_line: "#000",
+};
+
 /// The cells of each mark, in reading order.
 fn cells_by_mark(rows: &[String]) -> BTreeMap<char, Vec<Point>> {
     let mut marks = BTreeMap::<_, Vec<_>>::new();
@@ -46,6 +74,7 @@ pub struct BoardStyle {
     labels: BTreeMap<char, String>,
     /// Whether pieces that the goal does not name have their labels too.
     is_lettered: bool,
+    is_black_and_white: bool,
 }
 
 /// One piece, drawn with its corner at the origin.
@@ -60,7 +89,8 @@ pub struct Sprite {
 pub struct Scene {
     pub width: i32,
     pub height: i32,
-    /// What lies under the pieces, and over them.
+    /// What lies under the pieces. The goal's outline shows in the gaps between them, and so never
+    /// crosses a letter.
     tray: String,
     goal_outline: String,
     pub pieces: Vec<Sprite>,
@@ -70,12 +100,23 @@ impl BoardStyle {
     pub fn of(puzzle: &Puzzle) -> Self {
         let goal = figures(&puzzle.goal().unwrap_or_default());
         Self {
-            floor: Some(puzzle.board()),
+            floor: Some(puzzle.family.draw(&[], &[])),
             is_arrangement: goal.len() > 1 && 2 * goal.len() > puzzle.marks.len(),
             goal,
             goal_pieces: puzzle.goal_pieces(),
             labels: puzzle.marks.iter().map(|&mark| (mark, puzzle.label(mark).into())).collect(),
-            is_lettered: false,
+            ..Self::default()
+        }
+    }
+
+    /// For rows that need not make a puzzle. The goal names each piece whose mark it has.
+    pub fn sketch(rows: &[String], goal: &[String]) -> Self {
+        let goal = figures(goal);
+        Self {
+            is_arrangement: goal.len() > 1 && 2 * goal.len() > figures(rows).len(),
+            goal_pieces: goal.keys().copied().collect(),
+            goal,
+            ..Self::default()
         }
     }
 
@@ -89,6 +130,11 @@ impl BoardStyle {
         Self { is_lettered: true, ..self }
     }
 
+    /// Uses no colour and no grey: the goal piece is black, walls are hatched and gates are dotted.
+    pub fn black_and_white(self) -> Self {
+        Self { is_black_and_white: true, ..self }
+    }
+
     /// Whether every board shows where the goal is.
     pub fn marks_goal(&self) -> bool {
         !self.goal.is_empty() && !self.is_arrangement
@@ -97,24 +143,26 @@ impl BoardStyle {
     pub fn scene(&self, rows: &[String]) -> Scene {
         let columns = rows.first().map_or(0, |row| row.chars().count());
         let (width, height) = (columns as i32 * CELL + 2 * RIM, rows.len() as i32 * CELL + 2 * RIM);
+        let look = if self.is_black_and_white { &BLACK_AND_WHITE } else { &COLOUR };
         let mut tray = format!(
-            r##"<rect class="tray" x="-{RIM}" y="-{RIM}" width="{width}" height="{height}" rx="8" fill="#e9e1cf"/>"##
+            r#"{}<rect class="tray" x="-{RIM}" y="-{RIM}" width="{width}" height="{height}" rx="8" {}/>"#,
+            look.patterns, look.tray
         );
         let floor = cells_by_mark(self.floor.as_deref().unwrap_or(rows));
-        for (kind, class, opacity) in [(Floor::Wall, "wall", 1.0), (Floor::Gate, "gate", 0.3)] {
+        for (kind, class, paint) in
+            [(Floor::Wall, "wall", look.wall), (Floor::Gate, "gate", look.gate)]
+        {
             let Some(cells) = floor.get(&kind.mark()) else { continue };
-            let path = outline(cells, CELL, 0, 4);
-            tray += &format!(
-                r##"<path class="{class}" d="{path}" fill="#6b655a" opacity="{opacity}"/>"##
-            );
+            tray +=
+                &format!(r#"<path class="{class}" d="{}" {paint}/>"#, outline(cells, CELL, 0, 4));
         }
         let mut goal_outline = String::new();
         if self.marks_goal() {
             let path: String = self.goal.values().map(|cells| outline(cells, CELL, 0, 7)).collect();
-            tray +=
-                &format!(r#"<path class="goal" d="{path}" fill="{GOAL_PIECE}" opacity=".22"/>"#);
+            tray += &format!(r#"<path class="goal" d="{path}" {}/>"#, look.goal);
             goal_outline = format!(
-                r##"<path class="goal-outline" d="{path}" fill="none" stroke="#b3261a" stroke-width="2" stroke-dasharray="6 4"/>"##
+                r#"<path class="goal-outline" d="{path}" fill="none" stroke="{}" stroke-width="2" stroke-dasharray="6 4"/>"#,
+                look.goal_line
             );
         }
         let pieces = figures(rows).into_iter().map(|(mark, cells)| self.sprite(mark, &cells));
@@ -145,8 +193,14 @@ impl BoardStyle {
             (_, (_, 1)) => ("wide", "#7fb58d"),
             _ => ("block", "#d999a6"),
         };
-        let path = outline(&cells, CELL, 2, 5);
-        let mut markup = format!(r#"<g class="piece {class}"><path d="{path}" fill="{colour}"/>"#);
+        let (colour, edge, ink) = match self.is_black_and_white {
+            true if class == "goal-piece" => ("#000", "", "#fff"),
+            true => ("#fff", r##" stroke="#000" stroke-width="1.5""##, "#000"),
+            false => (colour, "", "#1d1b17"),
+        };
+        let path = outline(&cells, CELL, 2 + i32::from(self.is_black_and_white), 5);
+        let mut markup =
+            format!(r#"<g class="piece {class}"><path d="{path}" fill="{colour}"{edge}/>"#);
         // Several named pieces can be told apart only by their labels.
         let needs_label = is_named && self.goal_pieces.len() > 1;
         if needs_label || self.is_lettered {
@@ -155,7 +209,8 @@ impl BoardStyle {
                 false => (central_cell(&cells), CELL),
             };
             let text = self.labels.get(&mark).cloned().unwrap_or_else(|| mark.into());
-            markup += &label(&text, middle, room, if needs_label { "label" } else { "letter" });
+            markup +=
+                &label(&text, middle, room, if needs_label { "label" } else { "letter" }, ink);
         }
         Sprite { mark, at: (left * CELL, top * CELL), markup: markup + "</g>" }
     }
@@ -171,11 +226,11 @@ fn central_cell(cells: &[Point]) -> Point {
 }
 
 /// Text that is centred on a point, and no wider than `room`.
-fn label(text: &str, (x, y): Point, room: i32, class: &str) -> String {
+fn label(text: &str, (x, y): Point, room: i32, class: &str, ink: &str) -> String {
     // A bold letter is about two thirds as wide as its size.
     let size = ((room - 8) * 3 / (2 * text.width().max(1) as i32)).clamp(1, 18);
     format!(
-        r##"<text class="{class}" x="{x}" y="{}" font-size="{size}" font-weight="600" text-anchor="middle" fill="#1d1b17" stroke="none">{}</text>"##,
+        r##"<text class="{class}" x="{x}" y="{}" font-size="{size}" font-weight="600" text-anchor="middle" fill="{ink}" stroke="none">{}</text>"##,
         y + size * 7 / 20,
         xml(text)
     )
@@ -194,7 +249,7 @@ impl Scene {
     pub fn around(&self, pieces: &str) -> String {
         let Self { tray, goal_outline, .. } = self;
         format!(
-            r#"<g transform="translate({RIM} {RIM})">{tray}<g class="pieces">{pieces}</g>{goal_outline}</g>"#
+            r#"<g transform="translate({RIM} {RIM})">{tray}{goal_outline}<g class="pieces">{pieces}</g></g>"#
         )
     }
 

@@ -9,7 +9,7 @@ mod picture;
 mod sheet;
 
 pub use board::{BoardStyle, CELL, Scene};
-pub use picture::{animation_svg, puzzle_svg, strip_svg};
+pub use picture::{BareLook, animation_svg, board_svg, puzzle_svg, sketch_svg, strip_svg};
 
 use crate::common::text::printable;
 

@@ -36,6 +36,55 @@ pub fn puzzle_svg(out: &mut dyn Write, puzzle: &Puzzle) -> io::Result<()> {
     start_and_goal(out, puzzle, par)
 }
 
+/// How [`board_svg`] draws.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BareLook {
+    /// Whether to use no colour and no grey.
+    pub black_and_white: bool,
+    /// Whether to leave out the letters, but for those that tell goal pieces apart.
+    pub no_letters: bool,
+}
+
+/// Draws only a puzzle's start, as a stand-alone SVG that has no title, par or caption anywhere in it.
+/// Each piece is a group whose `data-mark` is its mark. A cell is 40 units wide.
+///
+/// # Errors
+///
+/// If the writer fails.
+pub fn board_svg(out: &mut dyn Write, puzzle: &Puzzle, look: BareLook) -> io::Result<()> {
+    bare(out, BoardStyle::of(puzzle), &puzzle.board(), look)
+}
+
+/// As [`board_svg`], for an editor whose rows and goal need not make a puzzle yet.
+///
+/// # Errors
+///
+/// If the writer fails.
+pub fn sketch_svg(
+    out: &mut dyn Write,
+    rows: &[String],
+    goal: &[String],
+    look: BareLook,
+) -> io::Result<()> {
+    bare(out, BoardStyle::sketch(rows, goal), rows, look)
+}
+
+fn bare(out: &mut dyn Write, style: BoardStyle, rows: &[String], look: BareLook) -> io::Result<()> {
+    let style = if look.no_letters { style } else { style.lettered() };
+    let scene = if look.black_and_white { style.black_and_white() } else { style }.scene(rows);
+    let marked = |piece: &Sprite| {
+        format!(r#"<g data-mark="&#{};">{}</g>"#, u32::from(piece.mark), piece.placed(""))
+    };
+    // The tray's edge needs a little room.
+    let (width, height) = (scene.width + 2, scene.height + 2);
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="-1 -1 {width} {height}" font-family="system-ui, Helvetica, Arial, sans-serif" role="img">{}</svg>"#,
+        scene.around(&String::from_iter(scene.pieces.iter().map(marked)))
+    )
+}
+
 /// Draws a solution as a stand-alone SVG that plays it over and over. That is the optimal solution,
 /// or else the best that is known. If there is none, the picture has the start, the goal and the
 /// reason.

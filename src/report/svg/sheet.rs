@@ -85,6 +85,7 @@ impl Sheet<'_> {
             out,
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="system-ui, Helvetica, Arial, sans-serif" text-anchor="middle" role="img">
 <title>{}</title>
+<style>@media print{{svg:root{{width:100%;height:100%}}}}</style>
 <rect width="{width}" height="{height}" rx="10" fill="#fff"/>
 <g transform="translate({MARGIN} {MARGIN})">{heading}"##,
             xml(self.title.unwrap_or("A sliding-block puzzle"))

@@ -9,11 +9,13 @@ mod linux;
 mod slurm;
 
 use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 #[cfg(target_os = "linux")]
 use linux as os;
-pub use os::{footprint, free_address_space};
+pub use os::footprint;
 
 /// A reading serves for this long. It costs as much as a small search, and pages cannot be filled
 /// quickly enough for it to be far out.
@@ -24,6 +26,15 @@ pub fn free_memory() -> Option<usize> {
     let granted = slurm::grant(|name| std::env::var(name).ok());
     let in_job = granted.map(|bytes| bytes.saturating_sub(os::allocated().unwrap_or(0)));
     [recently_unused(), in_job].into_iter().flatten().min()
+}
+
+/// The bytes that may still be mapped, if there is a limit. No allocation may pass half of a 32-bit
+/// address space, so that half is the limit there.
+pub fn free_address_space() -> Option<usize> {
+    let half = (usize::BITS < 64).then_some(usize::MAX / 2);
+    #[cfg(target_os = "linux")]
+    let half = half.into_iter().chain(os::free_address_space()).min();
+    half
 }
 
 fn recently_unused() -> Option<usize> {
@@ -37,16 +48,18 @@ fn recently_unused() -> Option<usize> {
 /// Other systems tell only what the machine has free.
 #[cfg(not(target_os = "linux"))]
 mod os {
+    #[cfg(target_family = "wasm")]
+    pub fn unused_memory() -> Option<usize> {
+        None
+    }
+
+    #[cfg(not(target_family = "wasm"))]
     pub fn unused_memory() -> Option<usize> {
         let mut system = sysinfo::System::new().ok()?;
         system.refresh_memory();
         // macOS counts the pages that programs are using as available.
         let unused = system.total_memory().saturating_sub(system.used_memory());
         usize::try_from(system.available_memory().min(unused)).ok().filter(|&free| free > 0)
-    }
-
-    pub fn free_address_space() -> Option<usize> {
-        None
     }
 
     pub fn allocated() -> Option<usize> {

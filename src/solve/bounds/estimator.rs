@@ -1,5 +1,7 @@
 //! A puzzle's tables together, and the bound that they give for a key.
 
+use std::cell::Cell as Counter;
+
 use super::flaws::Flaws;
 use super::groups::{GoalCut, Group, Grouping};
 use super::table::PatternDatabase;
@@ -9,10 +11,17 @@ use crate::common::error::{Limit, Stop};
 use crate::engine::{CellSet, Corners, Engine, Generate};
 use crate::puzzle::{Cell, Family, MAX_CELLS, MAX_PIECES, Metric, Puzzle, Transform};
 use crate::run::memory::Budget;
-use crate::search::{BLOCK, Context};
+use crate::search::{BLOCK, Context, Work};
 
 /// A bound of this or more says that there is no solution.
 pub const NEVER: u32 = 1 << 20;
+
+/// Each set of tables may have this many times the entries of the last, up to the most.
+const TABLE_GROWTH: u64 = 16;
+const MOST_ENTRIES: u64 = 1 << 28;
+/// What an entry is taken to cost, if the last tables had too few to go by.
+const ENTRY_WORK: Work = 32.0;
+const FEW_ENTRIES: f64 = 1024.0;
 
 /// A kind whose pieces lie in several ranges, and so not in the order of the tables' columns.
 struct Scattered {
@@ -30,6 +39,10 @@ pub struct Bounds {
     pub table_size: u64,
     /// No bound is greater, unless it is [`NEVER`].
     pub greatest: u32,
+    /// What they took to build.
+    pub work: Work,
+    /// The size of the next tables and a forecast of their work, if they would have more pieces.
+    pub larger: Option<(u64, Work)>,
 }
 
 impl Bounds {
@@ -49,8 +62,10 @@ impl Bounds {
             .iter()
             .flat_map(|kind| kind.wanted.iter().flat_map(|&at| kind.shape.cells(at)));
         let (goal, flaws) = (CellSet::all(goal), Flaws::new(puzzle, units, metric));
+        let work = Counter::new(0.0);
         let table = |group: &Group| {
-            unless_too_deep(PatternDatabase::of_group(group, goal, budget, context))
+            let table = PatternDatabase::of_group(group, goal, budget, context);
+            unless_too_deep(table.inspect(|table| work.update(|work| work + table.work)))
         };
         let flaws = &|group: &Group| {
             Ok(table(group)?.map_or(vec![0; units.len()], |table| flaws.of(group, &table)))
@@ -89,7 +104,19 @@ impl Bounds {
         }
         let greatest =
             sums.iter().map(|tables| tables.iter().map(|table| table.greatest).sum()).max();
+        let entries = |groups: &[Group]| groups.iter().map(Group::size).sum::<u64>() as f64;
+        let entry_work = (work.get() + ENTRY_WORK * FEW_ENTRIES) / (entries(&groups) + FEW_ENTRIES);
+        let (mut most, mut larger) = (table_size * TABLE_GROWTH, None);
+        while most <= MOST_ENTRIES && larger.is_none() {
+            let flaws = &|_: &Group| Ok(vec![0; units.len()]);
+            let next = Grouping { most, flaws, ..grouping }.groups(GoalCut::ByRows)?;
+            larger =
+                (entries(&next) > entries(&groups)).then(|| (most, entry_work * entries(&next)));
+            most *= TABLE_GROWTH;
+        }
         Ok(Self {
+            work: work.get(),
+            larger,
             scattered: scattered(units),
             ranges,
             sums,

@@ -17,4 +17,4 @@ mod unit;
 
 pub use estimator::{Bounds, Estimator, NEVER};
 pub use proof::{Proof, refute};
-pub use shared::SharedBounds;
+pub use shared::{SharedBounds, Sharing};

@@ -13,8 +13,8 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::{binomial, subsets};
 use crate::engine::CellSet;
-use crate::run::memory::{Budget, Lease};
-use crate::search::{Context, Expand, Expansion, SharedVisited, Space};
+use crate::run::memory::{Budget, Lease, bytes_of};
+use crate::search::{Context, Expand, Expansion, SharedVisited, Space, Work};
 
 /// So many high bits of a key share the keys among the workers, and no more than so many are left.
 const SHARED_BITS: u32 = 10;
@@ -150,7 +150,7 @@ impl<'a> Relaxation<'a> {
         let size: u64 = group.counted.iter().map(|unit| unit.arrangements()).product();
         let words = (size << place_bits).div_ceil(64) as usize;
         let digits: u64 = group.counted.iter().map(|unit| unit.arrangements()).sum();
-        let lease = budget.lease((words + digits as usize) * size_of::<u64>())?;
+        let lease = budget.lease(bytes_of(words as u64 + digits, size_of::<u64>()))?;
         let (mut members, mut arrangements) = (Vec::new(), 1);
         for unit in &group.counted {
             members.push(CountedUnit::new(unit, arrangements, group, tracker));
@@ -386,6 +386,11 @@ impl Space<u64> for Relaxation<'_> {
         (self.arrangements.ilog2() + self.place_bits)
             .saturating_sub(SHARED_BITS)
             .min(MOST_LOCAL_BITS)
+    }
+
+    /// The moves that it counts are only those to new states.
+    fn work(&self, states: u64, _: u64) -> Work {
+        (states * 8 * if self.is_hole { 1 } else { self.members.len() as u64 }) as Work
     }
 
     fn expander(&self) -> Box<dyn Expand<u64> + '_> {

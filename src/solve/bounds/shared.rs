@@ -1,16 +1,18 @@
-//! The tables of one family, which grow with the time that its searches take.
+//! The tables of one family, which grow with the work that its proofs take.
 
 use std::cell::LazyCell;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, ThreadId};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use super::estimator::Bounds;
 use super::unit::{PieceRange, ranges};
-use crate::common::error::Limit;
-use crate::puzzle::Puzzle;
+use crate::common::error::{Limit, Stop};
+use crate::puzzle::{Metric, Puzzle};
 use crate::run::memory::Budget;
-use crate::search::Context;
+use crate::search::{Context, Work};
 
 /// Tables get help only for so long. While a thread waits for a part of them, rayon may hand it a
 /// whole puzzle, and then they cannot be finished before that puzzle is.
@@ -25,9 +27,8 @@ struct Builder {
 #[derive(Default)]
 struct Latest {
     bounds: Option<Arc<Bounds>>,
-    /// The seconds that those took to build, and that have gone into proofs.
-    cost: f64,
-    spent: f64,
+    /// The work that has gone into proofs.
+    spent: Work,
     /// The larger ones that are being built.
     builder: Option<Builder>,
     /// Whether larger ones did not fit.
@@ -38,7 +39,7 @@ struct Latest {
 pub struct SharedBounds {
     latest: Mutex<Latest>,
     /// For the tables.
-    pub budget: Budget,
+    budget: Budget,
 }
 
 impl SharedBounds {
@@ -58,8 +59,8 @@ impl SharedBounds {
             .filter(|bounds| bounds.table_size > size && bounds.suit(puzzle))
     }
 
-    pub fn charge(&self, seconds: f64) {
-        self.latest().spent += seconds;
+    pub fn charge(&self, work: Work) {
+        self.latest().spent += work;
     }
 
     /// Lends this thread to any tables that another is building for puzzles like this one.
@@ -77,37 +78,48 @@ impl SharedBounds {
         Ok(())
     }
 
-    /// What `judge` thinks of building larger tables, if that is possible. It is given the seconds
-    /// that the last took, and those that the family's proofs have taken.
-    pub fn judge_growth<T>(&self, judge: impl FnOnce(f64, f64) -> Option<T>) -> Option<T> {
+    /// The work that the family's proofs have taken.
+    pub fn spent(&self) -> Work {
+        self.latest().spent
+    }
+
+    /// Whether larger tables may fit, and no other search is building them.
+    pub fn can_grow(&self) -> bool {
         let latest = self.latest();
-        judge(latest.cost, latest.spent).filter(|_| latest.builder.is_none() && !latest.is_full)
+        latest.builder.is_none() && !latest.is_full
     }
 
-    /// Notes that larger tables were not finished in so many seconds.
-    pub fn give_up_after(&self, seconds: f64) {
-        self.latest().cost = seconds;
-    }
-
-    /// Runs `build`, which returns any tables that it made and the seconds that they took.
-    pub fn build<E>(
+    /// Builds tables with up to `size` entries each. Nothing if they do not fit.
+    pub fn build(
         &self,
         puzzle: &Puzzle,
-        build: impl FnOnce() -> Result<Option<(Bounds, f64)>, E>,
-    ) -> Result<Option<Arc<Bounds>>, E> {
+        metric: Metric,
+        size: u64,
+        context: &Context,
+    ) -> Result<Option<Arc<Bounds>>, Stop> {
         let (thread, began) = (thread::current().id(), Instant::now());
         self.latest().builder = Some(Builder { thread, began, ranges: ranges(puzzle) });
-        let built = build();
+        // Other searches of the family will lend their threads.
+        let context = &Context { spare_threads: None, ..context.clone() };
+        let built = Bounds::new(puzzle, metric, size, &self.budget, context).map(Arc::new);
         let latest = &mut *self.latest();
         latest.builder = None;
-        let Some((bounds, cost)) = built? else {
+        if let Err(Stop::Limit(Limit::Memory)) = built {
             latest.is_full = true;
             return Ok(None);
-        };
-        let bounds = Arc::new(bounds);
-        if latest.bounds.as_ref().is_none_or(|old| old.table_size < bounds.table_size) {
-            (latest.bounds, latest.cost) = (Some(bounds.clone()), cost);
+        }
+        let bounds = built?;
+        if latest.bounds.as_ref().is_none_or(|old| old.table_size < size) {
+            latest.bounds = Some(bounds.clone());
         }
         Ok(Some(bounds))
     }
+}
+
+/// The tables that the puzzles of one family have in common.
+#[derive(Clone, Copy)]
+pub struct Sharing<'a> {
+    pub tables: &'a SharedBounds,
+    /// How many of the puzzles have yet to be searched, for each that has been.
+    pub waiting: f64,
 }

@@ -9,8 +9,8 @@ use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::engine::{CellSet, Corners};
 use crate::puzzle::{Cell, Family, MAX_CELLS, Transform};
-use crate::run::memory::{Budget, Lease};
-use crate::search::{Bfs, Context, Distances, Listed};
+use crate::run::memory::{Budget, Lease, bytes_of};
+use crate::search::{Bfs, Context, Distances, Listed, Work};
 
 /// What one piece adds to a table's index.
 struct Term {
@@ -34,6 +34,8 @@ pub struct PatternDatabase {
     distances: Arc<(Distances<u8>, Lease)>,
     /// The greatest of them.
     pub greatest: u32,
+    /// What it took to build.
+    pub work: Work,
 }
 
 impl PatternDatabase {
@@ -44,7 +46,7 @@ impl PatternDatabase {
         budget: &Budget,
         context: &Context,
     ) -> Result<Self, Stop> {
-        let lease = budget.lease(group.size() as usize)?;
+        let lease = budget.lease(bytes_of(group.size(), 1))?;
         let nowhere = PlaceGraph::nowhere();
         let space = Relaxation::new(group, &nowhere, goal, &context.budget)?;
         let term =
@@ -66,7 +68,7 @@ impl PatternDatabase {
         };
         let distances = Distances::record_nearest(&mut search, group.size() as usize, indices)?;
         let greatest = search.depth().saturating_sub(1) as u32;
-        Ok(Self { terms, distances: Arc::new((distances, lease)), greatest })
+        Ok(Self { terms, distances: Arc::new((distances, lease)), greatest, work: search.work() })
     }
 
     /// The moves that one of a unit's pieces needs to reach a wanted corner, with the board to itself.
@@ -83,6 +85,7 @@ impl PatternDatabase {
         let distances = Distances::of_nodes(&Listed(moves), places, goals, context)?;
         Ok(Self {
             terms: vec![Term::new(unit, piece, |place| place as u32)],
+            work: places as Work,
             greatest: distances.reached().max().unwrap_or(0),
             distances: Arc::new((distances, budget.lease(places)?)),
         })

@@ -9,17 +9,17 @@ use std::sync::{Arc, Mutex, RwLock};
 
 use super::bloom::BloomFilter;
 use super::judge::{Judge, JudgeBuffers, Log, Policy, Purpose};
-use super::path::Path;
 use super::quotas::Quotas;
 use super::scores::{ROW_BYTES, Scores, Scoring};
 use super::stages::Stages;
-use super::trial::Trial;
+use super::trial::{Arrival, Trial};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::engine::{Engine, Generate};
+use crate::run::memory::bytes_of;
 use crate::run::parallel;
 use crate::run::parallel::Pool;
-use crate::search::{BLOCK, Expand, Expansion, History, Space};
+use crate::search::{BLOCK, Expand, Expansion, History, Space, Work};
 
 /// One layout in so many is expanded twice, as a sample...
 const SAMPLED: u64 = 8;
@@ -68,6 +68,10 @@ impl<K: Bits> Space<K> for Narrowed<'_, K> {
         self.engine.key_width()
     }
 
+    fn work(&self, states: u64, arcs: u64) -> Work {
+        self.engine.work(2 * states, arcs)
+    }
+
     /// Longer than the engine's, since most of a block's moves stay as four bytes.
     fn block_len(&self) -> usize {
         (self.engine.block_len() * size_of::<K>() / 4).min(BLOCK)
@@ -88,7 +92,7 @@ impl<K: Bits> Expand<K> for BeamWorker<'_, '_, K> {
 
 impl Beam {
     /// A solution, unless the beam dies out or comes to its depth first.
-    pub fn search<K: Bits>(self, trial: &Trial<K>, stages: &Stages) -> Result<Option<Path>, Stop> {
+    pub fn search<K: Bits>(self, trial: &Trial<K>, stages: &Stages) -> Result<Arrival, Stop> {
         let (engine, budget) = (trial.engine, &trial.context.budget);
         let areas = engine.family().kinds.iter().map(|kind| kind.shape.offsets.len());
         let policy = Policy {
@@ -98,7 +102,9 @@ impl Beam {
         };
         // Each worker has a third of a row for its sightings, and a hash for each layout that passes.
         let row = stages.terms.len() * ROW_BYTES * (3 + rayon::current_num_threads()) / 3;
-        let _lease = budget.lease(stages.left.len() * row + self.width as usize * PASSED_BYTES)?;
+        let _lease = budget.lease(
+            bytes_of(self.width, PASSED_BYTES).saturating_add(bytes_of(stages.left.len(), row)),
+        )?;
         let space = Narrowed { engine, stages, policy: policy.into(), logs: Mutex::default() };
         let samplers = Pool::new(|| space.worker(Purpose::Sample));
         let mut search = trial.search(&space, &[trial.start()], History::Keep)?;
@@ -116,19 +122,21 @@ impl Beam {
             }
             let cuts = quotas.cuts(self.width as f64 * repeats * rate);
             space.policy.write().expect("no panic").cuts = cuts;
-            trial.step(&mut search)?;
-            let passed = learn(&space.policy, &space.logs);
+            trial.meter.step(&mut search)?;
+            let (ranked, passed) = learn(&space.policy, &space.logs);
+            trial.meter.add(0, ranked as Work);
             repeats = passed as f64 / search.width().max(1) as f64;
             if let Some(path) = trial.arrival(&search)? {
-                return Ok(Some(path));
+                return Ok(Ok(path));
             }
         }
-        Ok(None)
+        Ok(Err(quotas.nearest()))
     }
 }
 
-/// Takes in what the workers noted during a level, and returns how many successors passed.
-fn learn(policy: &RwLock<Policy>, logs: &Mutex<Vec<Arc<Mutex<Log>>>>) -> usize {
+/// Takes in what the workers noted during a level, and returns how many successors were ranked, and
+/// how many passed.
+fn learn(policy: &RwLock<Policy>, logs: &Mutex<Vec<Arc<Mutex<Log>>>>) -> (u64, usize) {
     let (policy, all) = (&mut *policy.write().expect("no panic"), logs.lock().expect("no panic"));
     let mut all: Vec<_> = all.iter().map(|log| log.lock().expect("no panic")).collect();
     all.iter_mut().for_each(|log| policy.scores.learn(&mut log.sightings));
@@ -138,5 +146,5 @@ fn learn(policy: &RwLock<Policy>, logs: &Mutex<Vec<Arc<Mutex<Log>>>>) -> usize {
         hashes.iter().for_each(|&hash| policy.kept.insert(hash));
     });
     all.iter_mut().for_each(|log| log.passed.clear());
-    count
+    (all.iter_mut().map(|log| std::mem::take(&mut log.ranked)).sum(), count)
 }

@@ -46,6 +46,20 @@ impl BloomFilter {
         }
     }
 
+    /// Inserts a hash into a filter that no other thread has, and returns whether it was new.
+    #[inline]
+    pub fn admit(&self, hash: u64) -> bool {
+        let (word, bits) = self.locate(hash);
+        let old = word.load(Relaxed);
+        word.store(old | bits, Relaxed);
+        old & bits != bits
+    }
+
+    #[inline]
+    pub fn prefetch(&self, hash: u64) {
+        heap::prefetch(std::slice::from_ref(self.locate(hash).0));
+    }
+
     /// Inserts the hash of each key in the frontier.
     pub fn insert_frontier<K: Bits>(&self, search: &Bfs<K>) -> Result<(), Stop> {
         search

@@ -26,6 +26,8 @@ pub struct Log {
     pub sightings: Sightings,
     /// The hash of each successor that passed.
     pub passed: Vec<u64>,
+    /// The moves that were ranked.
+    pub ranked: u64,
     /// The new successors of a sample.
     pub sample: Vec<(Stage, Rank)>,
 }
@@ -118,6 +120,7 @@ impl Choose for Judge<'_, '_> {
         let Policy { scores, cuts, kept } = &*self.policy.read().expect("no panic");
         let JudgeBuffers { parents, features, successors, are_new } = &mut *self.scratch;
         successors.resize(successors.len().max(slides.len()), Sums::default());
+        self.log.ranked += slides.len() as u64;
         let (numbers, mut count) = (stages.features(kind), 0);
         for at in 0..slides.len() {
             let (slide, parent) = (slides[at], parents[slides[at].parent()]);

@@ -21,6 +21,12 @@ impl<'a> Quotas<'a> {
         Self { scoring, left, had: vec![0.0; left.len()], ranks: vec![Vec::new(); left.len()] }
     }
 
+    /// The fewest steps that any stage has left which has had some of the width.
+    pub fn nearest(&self) -> u32 {
+        let reached = self.left.iter().zip(&self.had).filter(|(_, had)| **had > 0.0);
+        reached.map(|(&left, _)| left).min().unwrap_or(u32::MAX)
+    }
+
     pub fn add(&mut self, sample: impl Iterator<Item = (Stage, Rank)>) {
         sample.for_each(|(stage, rank)| self.ranks[stage].push(rank));
     }

@@ -4,12 +4,16 @@
 //! through time: it may wait or move in each gap between the others' moves, and must keep out of
 //! their way. That removes the idle moves that a beam leaves behind, however far apart they lie.
 
+use super::meter::Meter;
 use super::path::{Hop, Path};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::{CellSet, LonePiece};
 use crate::puzzle::{Cell, Metric, Puzzle};
-use crate::search::Context;
+use crate::search::{Context, Work};
+
+/// What it takes to follow one piece through one gap.
+const GAP_WORK: Work = 32.0;
 
 /// A move with the cells that it covers on its way, those at both ends included.
 #[derive(Clone, Copy)]
@@ -83,10 +87,15 @@ impl<'a> Rerouter<'a> {
     }
 
     /// Reroutes every piece, again and again until that gains nothing or the time is up.
-    pub fn shorten(&self, mut path: Path, context: &Context) -> Path {
+    pub fn shorten(&self, mut path: Path, meter: &Meter, context: &Context) -> Path {
+        // With one empty cell, the moves of the others leave a piece no choice.
+        if self.puzzle.family.empty_cells() == 1 {
+            return path;
+        }
         let mut idle_rounds = 0;
         for timing in [Timing::Late, Timing::Early].into_iter().cycle() {
             let before = path.len();
+            meter.add(0, GAP_WORK * (path.0.len() * self.kind_of.len()) as Work);
             if self.reroute_each(&mut path, timing, context).is_err() {
                 break;
             }

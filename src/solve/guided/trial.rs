@@ -1,8 +1,6 @@
 //! What every search for a good solution needs.
 
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-
+use super::meter::Meter;
 use super::path::Path;
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
@@ -11,14 +9,16 @@ use crate::puzzle::Puzzle;
 use crate::search;
 use crate::search::{Bfs, Context, History, Space};
 
+/// A solution, or else the fewest steps that the goal's pieces had left, as far as that is known.
+pub type Arrival = Result<Path, u32>;
+
 /// One attempt at a puzzle, in memory and in this process alone.
 pub struct Trial<'a, K> {
     pub puzzle: &'a Puzzle,
     /// It folds nothing.
     pub engine: &'a Engine<K>,
     pub context: &'a Context,
-    /// The layouts expanded so far.
-    pub effort: &'a AtomicU64,
+    pub meter: &'a Meter,
 }
 
 impl<K: Bits> Trial<'_, K> {
@@ -33,12 +33,6 @@ impl<K: Bits> Trial<'_, K> {
         history: History,
     ) -> Result<Bfs<'s, K>, Stop> {
         Bfs::in_memory(space, seeds, history, self.context)
-    }
-
-    pub fn step(&self, search: &mut Bfs<K>) -> Result<(), Stop> {
-        self.context.check_states(self.effort.load(Relaxed))?;
-        self.effort.fetch_add(search.step(&|_, _| {})?.states, Relaxed);
-        Ok(())
     }
 
     /// About `wanted` keys of the frontier, drawn by their hash, and what share of it they are.

@@ -14,9 +14,9 @@ use crate::run::parallel;
 use crate::search;
 use crate::search::History;
 
-/// The shortest solution in a tube of about `size` layouts round `paths`.
+/// The shortest solution in a tube round `paths`. The two searches expand about `size` layouts.
 pub fn search<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<Path, Stop> {
-    let tube = mark(trial, paths, size)?;
+    let tube = mark(trial, paths, size / 2)?;
     let inside = |keys: &[K], kept: &mut Vec<K>| {
         kept.extend(keys.iter().filter(|&&key| tube.may_hold(search::hash(key))));
     };
@@ -25,7 +25,7 @@ pub fn search<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<Pa
         if let Some(path) = trial.arrival(&search)? {
             return Ok(path);
         }
-        trial.step(&mut search)?;
+        trial.meter.step(&mut search)?;
         search.retain(&inside)?;
     }
 }
@@ -52,11 +52,11 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
         if share < 1 << 64 {
             let is_drawn = |key: &&K| u128::from(search::hash(**key).rotate_left(24)) < share;
             search.retain(&|keys, kept| kept.extend(keys.iter().filter(is_drawn)))?;
-            trial.step(&mut search)?;
+            trial.meter.step(&mut search)?;
             tube.insert_frontier(&search)?;
             break;
         }
-        trial.step(&mut search)?;
+        trial.meter.step(&mut search)?;
     }
     Ok(tube)
 }

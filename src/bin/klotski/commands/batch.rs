@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use clap::Args;
 use klotski::Shard;
 
-use crate::args::{PuzzleSearchArgs, ReadArgs};
+use crate::args::{PuzzleSearchArgs, ReadArgs, set};
 use crate::ending::Outcome;
 use crate::files::Files;
 use crate::input::Collection;
 use crate::progress::BatchBar;
 use crate::results::ResultArgs;
 use crate::rows::{RowOutput, StrictArgs};
+use crate::units;
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -39,6 +40,10 @@ pub struct Batch {
     /// Find the puzzles that are fewer than N moves from an earlier one or its mirror image
     #[arg(long, value_name = "N")]
     apart: Option<u32>,
+    /// Find the puzzles whose solution shares more than this much with an earlier one's; it adds
+    /// the solutions
+    #[arg(long, value_name = "PERCENT", value_parser = units::percent)]
+    overlap: Option<u32>,
     #[command(flatten)]
     strict: StrictArgs,
     /// Do only part I, from 0, of N; `klotski merge` joins the parts
@@ -64,6 +69,7 @@ impl Batch {
             .statistics(self.stats)
             .apart(self.apart.unwrap_or(0))
             .boards(results.report.is_some());
+        let batch = set(batch, self.overlap, klotski::batch::Batch::overlap);
         let options = self.search.start()?.any_solution(self.any);
 
         let mut rows = match self.shard {

@@ -21,13 +21,14 @@ use crate::{memory, output, progress, terminal};
 #[command(after_help = "\
 Examples:
   klotski explore classic
+  klotski explore classic --solutions --json
   klotski explore classic --stats --report classic.html
   klotski explore classic --graph classic.graphml
   klotski explore tiles-3x4 --stats --memory 2G \\
     --work-dir /scratch/tiles")]
 pub struct Explore {
     /// Only count, keeping no old levels: no solution and no exits
-    #[arg(long, conflicts_with_all = ["stats", "diameter", "report", "graph", "all_exits"])]
+    #[arg(long, conflicts_with_all = ["stats", "diameter", "report", "graph", "all_exits", "solutions"])]
     count_only: bool,
     /// Add the distances to the goal, and what follows from them
     #[arg(long)]
@@ -38,6 +39,9 @@ pub struct Explore {
     /// Draw every exit layout, however many there are
     #[arg(long)]
     all_exits: bool,
+    /// Give a shortest solution to each exit layout
+    #[arg(long, conflicts_with = "hosts")]
+    solutions: bool,
     /// Also write a report, as one self-contained page
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -151,7 +155,9 @@ impl Explore {
 
         let (began, in_memory) = (Instant::now(), self.args.search.search.start()?);
         let deadline = self.args.search.search.timeout.and_then(|all| began.checked_add(all));
-        let options = self.cluster.join(self.args.search.limit(in_memory.clone()))?;
+        let options = self
+            .cluster
+            .join(self.args.search.limit(in_memory.clone()).exit_solutions(self.solutions))?;
         let is_measured = self.stats || report.is_some();
         let measure =
             |options| progress::levels(options, |options| klotski::measure(puzzle, options));
@@ -190,7 +196,10 @@ impl Explore {
         let usage = fitted.map_or(usage, |graph| usage.then(graph.usage()));
         let printed = printer.print(puzzle, (&found, usage), |text, out| {
             text.summary(out, &found)?;
-            found.exit_list().map_or(Ok(()), |exits| text.exits(out, exits, self.all_exits))?;
+            found.exit_list().map_or(Ok(()), |exits| match self.solutions {
+                true => text.exit_solutions(out, exits),
+                false => text.exits(out, exits, self.all_exits),
+            })?;
             ends.map_or(Ok(()), |ends| terminal::statistics::diameter(out, text, ends))?;
             statistics
                 .map_or(Ok(()), |all| terminal::statistics::write(out, text, found.layers(), all))

@@ -1,20 +1,21 @@
 //! `generate`.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use klotski::census::{Counts, Draw, Game, Pack, Scarcity, Shortfall};
 use klotski::text::{counted, grouped};
 use klotski::{Metric, Puzzle, formats};
 
-use crate::args::SearchArgs;
+use crate::args::{SearchArgs, set};
 use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
-use crate::input::Goal;
+use crate::input::{Collection, Goal};
 use crate::messages::inform;
 use crate::output::{self, OutputArgs, OutputFormat};
 use crate::piece_sets::{SetArgs, Subject};
-use crate::progress;
+use crate::{progress, units};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum PackFormat {
@@ -49,6 +50,8 @@ impl OutputFormat for PackFormat {
 #[command(after_help = "\
 Examples:
   klotski generate classic --distance 10,30,50 --each -n 3
+  klotski generate fifteen-1 --distance 30..39 --ramp
+  klotski generate --board 4x5 --overlap 50 --exclude old.txt
   klotski generate --board 4x5 --hardest -o hardest.txt
   klotski generate --board 4x5 --empty 2 \\
     --distance 60..80 --count 20 --seed 7
@@ -70,6 +73,15 @@ pub struct Generate {
     /// Keep each level at least N moves from the others and their mirror images
     #[arg(long, value_name = "N")]
     apart: Option<u32>,
+    /// Let no two levels' solutions share more than this much of the shorter one
+    #[arg(long, value_name = "PERCENT", value_parser = units::percent)]
+    overlap: Option<u32>,
+    /// Take no level that can be reached from one in this pack; it may be repeated
+    #[arg(long, value_name = "PACK")]
+    exclude: Vec<PathBuf>,
+    /// Exit with status 1 if the pack cannot be filled
+    #[arg(long)]
+    strict: bool,
     /// Only puzzles that get shorter if any piece but the goal piece is taken away
     #[arg(long)]
     minimal: bool,
@@ -81,7 +93,7 @@ pub struct Generate {
     seed: Option<u64>,
     /// Give the hardest layout of each piece set instead; with polyominoes or cars, the hardest
     /// that is found for each piece count before --timeout
-    #[arg(long, conflicts_with_all = ["distance", "count", "each", "ramp", "apart", "minimal"])]
+    #[arg(long, conflicts_with_all = ["distance", "count", "each", "ramp", "apart", "overlap", "exclude", "strict", "minimal"])]
     hardest: bool,
     #[command(flatten)]
     output: OutputArgs<PackFormat>,
@@ -93,14 +105,18 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let (format, output) = self.output.check(&mut Files::reading(&self.sets.puzzle))?;
+        let (format, output) =
+            self.output.check(&mut Files::reading(self.sets.puzzle.iter().chain(&self.exclude)))?;
         let metric = self.search.metric;
-        let Pack { levels, shortfalls, limit, .. } = self.pack()?;
+        let Pack { levels, shortfalls, limit, is_walked, .. } = self.pack()?;
         let has_no_layouts = |lack: &Shortfall| lack.cause == Scarcity::NoMoreLayouts;
         if levels.is_empty() && !self.hardest && shortfalls.iter().all(has_no_layouts) {
             let cause = "no layout to draw lies at that distance from the goal; \
                          `klotski census` shows those that do";
             return Err(Failure::Message(cause.into()));
+        }
+        if is_walked {
+            inform("the puzzle is too large for a census, so the levels come from random walks");
         }
         explain(levels.len(), &shortfalls, metric);
         if !levels.is_empty() {
@@ -108,9 +124,19 @@ impl Generate {
         }
         match limit {
             Some(limit) => Err(Failure::Stopped(limit)),
+            None if self.strict && !shortfalls.is_empty() => Ok(ExitStatus::Negative),
             None if levels.is_empty() => Err(Failure::Message("the pack has no level".into())),
             None => Ok(ExitStatus::Finished),
         }
+    }
+
+    fn excluded(&self) -> Result<Vec<Puzzle>, Failure> {
+        if self.exclude.is_empty() {
+            return Ok(Vec::new());
+        }
+        let packs =
+            Collection::new(&self.exclude, self.sets.read.options(), &Files::default(), None)?;
+        Ok(packs.records().map(|record| record.parse()).collect::<Result<_, _>>()?)
     }
 
     fn pack(&self) -> Result<Pack, Failure> {
@@ -118,6 +144,7 @@ impl Generate {
         let draw =
             Draw::new(self.count as usize, self.distance.clone()).each(self.each).ramp(self.ramp);
         let draw = draw.apart(self.apart.unwrap_or(0)).minimal(self.minimal).seed(seed);
+        let draw = set(draw, self.overlap, Draw::overlap).exclude(self.excluded()?);
         let refuse = |cause: &str| Err(Failure::Message(cause.into()));
         let pack = match self.sets.subject(Goal::Needed)? {
             Subject::Sets(_) if self.walls.is_some() => {

@@ -24,7 +24,7 @@ impl List {
         let (format, output) = self.output.check(&mut Files::default())?;
         output.write(|out| match format {
             Format::Text => table(out, output.width()),
-            Format::Json => {
+            Format::Json | Format::Jsonl => {
                 let puzzles: Vec<_> =
                     Puzzle::all_bundled().map(|puzzle| formats::to_json(&puzzle)).collect();
                 writeln!(out, "[\n{}\n]", puzzles.join(",\n"))

@@ -91,7 +91,7 @@ impl MazeCommand {
                 (from, to),
                 trail.as_ref(),
             ),
-            Format::Json => {
+            Format::Json | Format::Jsonl => {
                 report::json(out, &report::maze_record(&flood, trail.as_ref()), flood.usage())
             }
         })?;

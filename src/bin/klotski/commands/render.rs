@@ -27,6 +27,7 @@ Examples:
   klotski render classic -o classic.svg
   klotski render classic --solution -o solution.svg
   klotski render pennant --strip --columns 10 -o strip.svg
+  klotski render classic --black-and-white -o figure.svg
   klotski render levels.txt -o pictures/")]
 #[command(group(ArgGroup::new("solved").multiple(true)))]
 pub struct Render {
@@ -45,6 +46,15 @@ pub struct Render {
     /// Stop at the first solution, without proving it optimal
     #[arg(long, requires = "solved")]
     any: bool,
+    /// Draw only the start, with no title, par or caption
+    #[arg(long, conflicts_with = "solved")]
+    bare: bool,
+    /// The same with no colour and no grey
+    #[arg(long, conflicts_with = "solved")]
+    black_and_white: bool,
+    /// The same with no letters, unless they tell goal pieces apart
+    #[arg(long, conflicts_with = "solved")]
+    no_letters: bool,
     /// Write the picture to this file, or a picture of each puzzle into this folder
     #[arg(long, short, value_name = "FILE.svg|DIR", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -161,7 +171,10 @@ impl Render {
         if limit == Some(Limit::Interrupted) {
             return Err(Failure::Stopped(Limit::Interrupted));
         }
+        let mut look = report::BareLook::default();
+        (look.black_and_white, look.no_letters) = (self.black_and_white, self.no_letters);
         file.write(|out| match solution {
+            None if self.bare || look != Default::default() => report::board_svg(out, puzzle, look),
             None => report::puzzle_svg(out, puzzle),
             Some(solution) if self.strip => report::strip_svg(out, solution, self.columns),
             Some(solution) => report::animation_svg(out, solution),

@@ -16,13 +16,15 @@ use crate::ending::{ExitStatus, Failure, Outcome};
 use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::one_puzzle::PuzzleArgs;
-use crate::{messages, output, progress};
+use crate::{all_solutions, messages, output, progress};
 
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   klotski solve classic --show
   klotski solve 1A9BF0C --metric steps --json
+  klotski solve classic --all --format jsonl
+  klotski solve classic --to ABBC/ABBC/D..F/DEEF/GHIJ
   klotski solve levels/12.txt -o solution.txt
   klotski solve pennant --report pennant.html
   klotski solve hard.txt --timeout 1m
@@ -34,6 +36,15 @@ pub struct Solve {
     /// Stop at the first solution, without proving it optimal
     #[arg(long)]
     any: bool,
+    /// Give every optimal solution; --format jsonl has one on each line
+    #[arg(long, conflicts_with_all = ["show", "any", "report", "hosts"])]
+    all: bool,
+    /// Stop after this many of them
+    #[arg(long, short = 'n', value_name = "N", requires = "all")]
+    count: Option<usize>,
+    /// Make this layout the goal, with pieces of one shape interchangeable
+    #[arg(long, value_name = "BOARD")]
+    to: Option<PathBuf>,
     /// Also write a page that plays the solution, as one self-contained file
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
@@ -45,13 +56,25 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Outcome {
-        let puzzle = &self.args.read(Goal::Needed)?;
-        let files =
-            &mut Files::reading([&self.args.puzzle].into_iter().chain(self.cluster.inputs()));
+        let puzzle = &self.args.read_towards(Goal::Needed, self.to.as_deref())?;
+        let inputs = [&self.args.puzzle].into_iter().chain(&self.to);
+        let files = &mut Files::reading(inputs.chain(self.cluster.inputs()));
         let printer = self.cluster.speaks().then(|| self.args.printer(files)).transpose()?;
         let report = output::report(self.report.as_deref().filter(|_| printer.is_some()), files)?;
         let options = self.cluster.join(self.args.search.start()?.any_solution(self.any))?;
         let is_endless = !self.any && !self.args.search.has_limit();
+        if let Some(printer) = printer.as_ref().filter(|_| self.all) {
+            let deadline =
+                self.args.search.search.timeout.and_then(|all| Instant::now().checked_add(all));
+            let all = klotski::solve_all(puzzle, &progress::with_spinner(options, is_endless))?;
+            let searched = all.solution().clone();
+            let cut =
+                all_solutions::write(printer, all, self.count.unwrap_or(usize::MAX), deadline)?;
+            return cut.map_or_else(
+                || Ok(self.args.ending(&searched)),
+                |limit| Err(Failure::Stopped(limit)),
+            );
+        }
         let solution = klotski::solve(puzzle, &progress::with_spinner(options, is_endless))?;
         let solution = &solution;
         if let Some(printer) = printer {

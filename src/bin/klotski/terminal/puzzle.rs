@@ -11,7 +11,7 @@ use klotski::{
 
 use super::gallery::Painter;
 use super::marks;
-use super::screen::{BOLD, DIM, Screen};
+use super::screen::{BOLD, DIM, Screen, with_commas};
 
 /// The classes of exits that a gallery shows, unless all are asked for.
 const GALLERY: usize = 60;
@@ -81,6 +81,30 @@ impl<'a> PuzzleText<'a> {
         (1..)
             .zip(moves)
             .try_for_each(|(number, turn)| writeln!(out, "{number:>5}. {}", self.spelt(turn)))
+    }
+
+    /// Each of `all` comes after its number. There are `total` of them, unless some are left out.
+    pub fn all_solutions(
+        &self,
+        out: &mut Screen,
+        solution: &Solution,
+        total: &str,
+        all: &mut dyn Iterator<Item = Vec<Move>>,
+    ) -> io::Result<()> {
+        if solution.moves().is_none() {
+            return self.solution(out, solution, false);
+        }
+        self.opening(out)?;
+        self.optimum(out, solution)?;
+        out.fact("optimal solutions", grouped(total))?;
+        (1u64..).zip(all).try_for_each(|(number, moves)| {
+            out.heading(&format!("Solution {number}"))?;
+            self.in_a_row(out, &moves)
+        })
+    }
+
+    fn in_a_row(&self, out: &mut Screen, moves: &[Move]) -> io::Result<()> {
+        out.flow("  ", 2, with_commas(moves.iter().map(|turn| self.spelt(turn))))
     }
 
     /// The board after each move. The captions still read as a numbered list of moves.
@@ -193,6 +217,22 @@ impl<'a> PuzzleText<'a> {
         let from =
             if nearest == farthest { String::new() } else { format!("{} to ", grouped(nearest)) };
         format!("{}{classes}, at {from}{}", grouped(exits.len()), self.length(farthest))
+    }
+
+    /// Each exit's board, and the way there.
+    pub fn exit_solutions(&self, out: &mut Screen, exits: &Exits) -> io::Result<()> {
+        for (number, Exit { distance, board, solution, first_arrival, .. }) in
+            (1u64..).zip(exits.iter())
+        {
+            let way =
+                if first_arrival == Some(false) { ", by way of another goal layout" } else { "" };
+            out.heading(&format!("Exit {number}: {}{way}", self.length(distance)))?;
+            writeln!(out)?;
+            self.painter.gallery(out, std::iter::once(vec![(board, Vec::new())]))?;
+            writeln!(out)?;
+            self.in_a_row(out, &solution.unwrap_or_default())?;
+        }
+        Ok(())
     }
 
     pub fn exits(&self, out: &mut Screen, exits: &Exits, all: bool) -> io::Result<()> {

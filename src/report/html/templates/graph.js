@@ -6,8 +6,18 @@ const MOST_ZOOM = 8;
 /** In pixels: a layout that is farther from the pointer is not meant. */
 const REACH = 24;
 
-/** @param {Layouts} layouts @param {KitBoard} board @param {Player} player */
-function startGraph({ points, from_start, to_goal, corners, columns, solution }, board, player) {
+/** The cell of the top left corner of one of `count` pieces, in the layout at a vertex. @param {Layouts} layouts */
+function cornerAt({ corners }, count, vertex, piece) {
+  const at = 2 * (vertex * count + piece);
+  return parseInt(corners.slice(at, at + 2), 36);
+}
+
+/**
+ * @param {Layouts} layouts @param {KitBoard} board @param {string} metric
+ * @returns {(vertex: number | undefined) => void} Marks the present layout, or none.
+ */
+function startGraph(layouts, board, metric) {
+  const { points, from_start, to_goal, columns } = layouts;
   const [view, canvas, inspector] = [part("window"), part("canvas"), part("inspector")];
   const { width, height } = canvas.firstElementChild.viewBox.baseVal;
   const { picture, pieces } = assemble(board);
@@ -40,12 +50,11 @@ function startGraph({ points, from_start, to_goal, corners, columns, solution },
     inspector.hidden = vertex === undefined;
     if (inspector.hidden) return;
     pieces.forEach((piece, number) => {
-      const at = 2 * (vertex * pieces.length + number);
-      const cell = parseInt(corners.slice(at, at + 2), 36);
+      const cell = cornerAt(layouts, pieces.length, vertex, number);
       Object.assign(piece.style, shift([(cell % columns) * cellSide(), Math.floor(cell / columns) * cellSide()]));
     });
     const ahead = to_goal ? `, ${grouped(to_goal[vertex])} from the goal` : "";
-    inspector.lastElementChild.textContent = `${counted(from_start[vertex], player.metric)} from the start${ahead}`;
+    inspector.lastElementChild.textContent = `${counted(from_start[vertex], metric)} from the start${ahead}`;
     // Beside the pointer, on the side that has more room.
     const frame = part("graph").getBoundingClientRect();
     const [x, y] = [event.clientX - frame.left, event.clientY - frame.top];
@@ -76,6 +85,6 @@ function startGraph({ points, from_start, to_goal, corners, columns, solution },
   canvas.onpointercancel = () => inspect(undefined);
   part("zoom-in").onclick = () => magnify(2);
   part("zoom-out").onclick = () => magnify(0.5);
-  player.onshow = (made) => mark(part("here"), made ? solution[made] : undefined);
   magnify(1);
+  return (vertex) => mark(part("here"), vertex);
 }

@@ -3,6 +3,8 @@
 /** @typedef {number[]} KitBoard The number of the bare board in the kit, and then each piece's number, x and y. */
 
 const part = (id) => document.getElementById(id);
+/** What a page holds as JSON. */
+const data = (name) => JSON.parse(part(`${name}-data`).content.textContent);
 const grouped = (number) => number.toLocaleString("en");
 const counted = (number, plural) => `${grouped(number)} ${number === 1 ? plural.slice(0, -1) : plural}`;
 const shift = ([x, y]) => ({ transform: `translate(${x}px, ${y}px)` });
@@ -20,11 +22,11 @@ const cellSide = () => Number(part("kit").dataset.cell);
 
 /** @param {KitBoard} board @returns {{picture: SVGElement, pieces: SVGElement[], places: number[][]}} */
 function assemble([bare, ...rest]) {
-  const copy = (number) => document.importNode(part("kit").content.firstChild.children[number], true);
-  const [picture, pieces, places] = [copy(bare), [], []];
+  const clone = (number) => document.importNode(part("kit").content.firstChild.children[number], true);
+  const [picture, pieces, places] = [clone(bare), [], []];
   for (let at = 0; at < rest.length; at += 3) {
     places.push(rest.slice(at + 1, at + 3));
-    pieces.push(copy(rest[at]));
+    pieces.push(clone(rest[at]));
     Object.assign(pieces.at(-1).style, shift(places.at(-1)));
   }
   picture.querySelector(".pieces").append(...pieces);
@@ -74,26 +76,33 @@ function standAlone(figure) {
   return new XMLSerializer().serializeToString(sheet);
 }
 
-for (const button of document.querySelectorAll(".save")) {
-  button.onclick = () => {
-    const [figure, link] = [button.closest("figure"), document.createElement("a")];
-    link.href = URL.createObjectURL(new Blob([standAlone(figure)], { type: "image/svg+xml" }));
-    link.download = `${figure.querySelector("h3").textContent.toLowerCase().replaceAll(" ", "-")}.svg`;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  };
+/** Offers some text as a file. */
+function download(name, text, type) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-for (const button of document.querySelectorAll(".copy")) {
-  // Where the clipboard is refused, the text is left selected for the reader to copy.
-  button.onclick = async () => {
-    const text = button.closest("section").querySelector("pre");
-    getSelection().selectAllChildren(text);
-    const isCopied = await navigator.clipboard?.writeText(text.textContent).then(() => true, () => false);
-    button.textContent = isCopied ? "Copied" : "Selected";
-    setTimeout(() => (button.textContent = "Copy"), 1500);
-  };
+function save(figure) {
+  const name = figure.querySelector("h3").textContent.toLowerCase().replaceAll(" ", "-");
+  download(`${name}.svg`, standAlone(figure), "image/svg+xml");
 }
 
-// A button that was clicked gives up the focus, or Space would press it again.
-document.addEventListener("click", (event) => event.detail && event.target.closest?.("button")?.blur());
+/** Where the clipboard is refused, the text is left selected for the reader to copy. */
+async function copy(button) {
+  const text = button.closest("section").querySelector("pre");
+  getSelection().selectAllChildren(text);
+  const isCopied = await navigator.clipboard?.writeText(text.textContent).then(() => true, () => false);
+  button.textContent = isCopied ? "Copied" : "Selected";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+document.addEventListener("click", ({ target, detail }) => {
+  const button = target.closest?.("button");
+  if (button?.matches(".save")) save(button.closest("figure"));
+  if (button?.matches(".copy")) copy(button);
+  // A button that was clicked gives up the focus, or Space would press it again.
+  if (detail) button?.blur();
+});

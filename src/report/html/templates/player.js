@@ -1,7 +1,7 @@
 // Replays a list of moves.
 
 /** @typedef {{title: string, moves: string, early_goal?: number}} Route A move is a piece's number and its path, as in "3DL". */
-/** @typedef {{goal: KitBoard | null, legend?: string, route: Route}} Play */
+/** @typedef {{goal: KitBoard | null, legend?: string, rule?: string, route: Route}} Play */
 
 const STEPS = { U: [0, -1], D: [0, 1], L: [-1, 0], R: [1, 0] };
 const ARROWS = { U: "↑", D: "↓", L: "←", R: "→" };
@@ -43,22 +43,23 @@ class Player {
     });
   }
 
-  /** Out of sight, the keys scroll. Space also presses a button elsewhere that was reached with Tab. */
+  /** Out of sight, the keys scroll. Space presses whatever has the focus, if it can be pressed. */
   takes({ key, target, altKey, ctrlKey, metaKey }) {
     const { top, bottom } = part("player").getBoundingClientRect();
-    const isPress = key === " " && target.matches("button") && !part("player").contains(target);
+    const isPress = key === " " && target.matches("button, summary");
     return bottom > 0 && top < innerHeight && this.moves?.length && !(isPress || altKey || ctrlKey || metaKey);
   }
 
   /** @param {KitBoard} board @param {Play} play */
-  open(board, { goal, legend, route }) {
+  open(board, { goal, legend, rule, route }) {
     const { picture, pieces, places } = assemble(board);
     Object.assign(this, { pieces, places, solution: route });
     part("stage").replaceChildren(picture);
     part("goal").hidden = !goal;
     part("goal").lastElementChild.replaceChildren(goal ? assemble(goal).picture : "");
     part("legend").textContent = legend ? `In the author's words, ${legend}.` : "";
-    part("score").hidden = !goal && !legend;
+    part("rule").textContent = rule ?? "";
+    part("score").hidden = !goal && !legend && !rule;
     this.load(route);
   }
 

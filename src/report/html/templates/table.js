@@ -62,7 +62,9 @@ function startTable(columns, lines, open) {
   add(headings, "th", "board", { class: "thumbnail" });
   columns.forEach((name, column) => {
     const heading = add(headings, "th", "", { class: isNumber[column] ? "number" : "" });
-    add(heading, "button", name).onclick = () => sort(heading, column);
+    add(heading, "button", name, { class: "controls" }).onclick = () => sort(heading, column);
+    // A browser repeats no heading on later sheets if it holds a button.
+    add(heading, "span", name, { class: "printed" });
   });
   for (const button of filters) {
     button.onclick = () => {
