@@ -91,7 +91,9 @@ def array_moves(threads: int) -> None:
     puzzle = ks.Puzzle("classic")
     boards = ks.DistanceTable(puzzle).sample(MILLION, distance=range(1, 127), seed=1)
     masks = puzzle.legal_move_masks(boards)
-    piece, row, column = np.unravel_index(masks.reshape(MILLION, -1).argmax(axis=1), masks.shape[1:])
+    piece, row, column = np.unravel_index(
+        masks.reshape(MILLION, -1).argmax(axis=1), masks.shape[1:]
+    )
     moves = np.stack([piece + 1, row, column], axis=1).astype(np.uint16)
     assert (puzzle.step(boards, moves) != boards).any(axis=(1, 2)).all()
     assert not puzzle.is_solved(boards).any()
@@ -101,7 +103,10 @@ def array_moves(threads: int) -> None:
         "is_solved": lambda: puzzle.is_solved(boards, threads=threads),
     }
     for name, work in works.items():
-        show(f"{name} of a million boards, threads={threads}", [timed(work)[0] for _ in range(ROUNDS)])
+        show(
+            f"{name} of a million boards, threads={threads}",
+            [timed(work)[0] for _ in range(ROUNDS)],
+        )
 
 
 def grading() -> None:
@@ -109,7 +114,9 @@ def grading() -> None:
     table = ks.DistanceTable(puzzle)
     puzzles = [puzzle.with_array(board) for board in table.sample(1000, distance=20, seed=1)]
     answers = [(each, ", ".join(map(str, table.solution(each) or []))) for each in puzzles] * 100
-    seconds, right = timed(lambda: sum(ks.verify(each, text, search=False).reaches_goal for each, text in answers))
+    seconds, right = timed(
+        lambda: sum(ks.verify(each, text, search=False).reaches_goal for each, text in answers)
+    )
     assert right == len(answers)
     show(f"{len(answers):,} answers of 20 moves, verified with no search", [seconds])
 

@@ -58,7 +58,9 @@ def census(
     if count_only:
         # A count is the same for any goal, and a board of odd width has no default one.
         is_board = isinstance(subject, str) and _BOARD.fullmatch(subject.strip())
-        anywhere: SetOptions = {**options, "goal": (0, 0)} if is_board and not _is_game(options) else options
+        anywhere: SetOptions = (
+            {**options, "goal": (0, 0)} if is_board and not _is_game(options) else options
+        )
         return Census._of(_subject(subject, anywhere).count(_settings(options)))
     if components and _is_game(options):
         raise InputError("a whole game has too many components to list; give a puzzle")
@@ -123,10 +125,14 @@ def hardest(
 
 
 def _pack(
-    subject: PuzzleLike, request: "_native.PackRequest | None", seed: int, options: SetOptions, strict: bool = False
+    subject: PuzzleLike,
+    request: "_native.PackRequest | None",
+    seed: int,
+    options: SetOptions,
+    strict: bool = False,
 ) -> list[Puzzle]:
     levels, lacks = _subject(subject, options).pack(
-        request, whole("seed", seed), _settings(options)
+        request, whole("seed", seed), strict, _settings(options)
     )
     if not levels:
         raise InputError("; ".join(["the pack has no level", *lacks]))

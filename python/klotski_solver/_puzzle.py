@@ -127,7 +127,9 @@ class Puzzle:
         """Writes one JSON object for a game engine, which lists the cells of each piece."""
         return self._inner.to_pieces()
 
-    def to_svg(self, *, bare: bool = False, black_and_white: bool = False, letters: bool = True) -> str:
+    def to_svg(
+        self, *, bare: bool = False, black_and_white: bool = False, letters: bool = True
+    ) -> str:
         """Draws the start and the goal. Each keyword gives only the start, with no title or par."""
         if bare or black_and_white or not letters:
             return self._inner.to_bare_svg(bool(black_and_white), not letters)
@@ -151,7 +153,9 @@ class Puzzle:
         masks = _native.legal_move_masks(self._inner, cells, settings(options))
         return masks.reshape(-1, len(self.marks), *self.shape)
 
-    def step(self, boards: ArrayLike, moves: ArrayLike, **options: Unpack[Options]) -> NDArray[np.uint8]:
+    def step(
+        self, boards: ArrayLike, moves: ArrayLike, **options: Unpack[Options]
+    ) -> NDArray[np.uint8]:
         """Gives the boards after one move each. An illegal move raises `InputError`.
 
         `moves` is `[n, 3]`: a piece's number, and the row and column at which its corner arrives.

@@ -34,8 +34,10 @@ def solve(
     return solution
 
 
-def solve_all(puzzle: PuzzleLike, *, to: PuzzleLike | None = None, **options: Unpack[Options]) -> Iterator[list[Move]]:
-    """Yields every optimal solution, in a fixed order. A limit on the search raises `LimitError`."""
+def solve_all(
+    puzzle: PuzzleLike, *, to: PuzzleLike | None = None, **options: Unpack[Options]
+) -> Iterator[list[Move]]:
+    """Yields every optimal solution, in a fixed order. At a limit it raises `LimitError`."""
     solutions = _native.AllSolutions(_aimed(puzzle, to)._inner, settings(options))
     return map(from_pairs, iter(solutions.next_solution, None))
 

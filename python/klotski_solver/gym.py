@@ -35,13 +35,21 @@ _DRAWN = 1024
 class _Rules:
     """What both environments do, to any number of boards."""
 
-    def __init__(self, puzzle: PuzzleLike, distance: Counts | None, starts: Iterable[PuzzleLike] | None, metric: Metric) -> None:
+    def __init__(
+        self,
+        puzzle: PuzzleLike,
+        distance: Counts | None,
+        starts: Iterable[PuzzleLike] | None,
+        metric: Metric,
+    ) -> None:
         self.puzzle, self.metric = as_puzzle(puzzle), metric
         if distance is not None and starts is not None:
             raise InputError("distance cannot be used with starts")
         given = [self.puzzle] if starts is None else [as_puzzle(start) for start in starts]
         if not given or not all(self.puzzle._inner.is_same_family(it._inner) for it in given):
-            raise refusal("starts", starts, "some puzzles with the board, pieces and goal of the puzzle")
+            raise refusal(
+                "starts", starts, "some puzzles with the board, pieces and goal of the puzzle"
+            )
         self.starts = np.stack([start.to_array() for start in given])
         # This raises if there is no goal.
         self.puzzle.is_solved(self.starts)
@@ -115,7 +123,10 @@ class PuzzleEnv(gymnasium.Env[Boards, np.int64]):
         metric: Metric = "moves",
         render_mode: str | None = None,
     ) -> None:
-        self._rules, self.render_mode = _Rules(puzzle, distance, starts, metric), _render_mode(render_mode)
+        self._rules, self.render_mode = (
+            _Rules(puzzle, distance, starts, metric),
+            _render_mode(render_mode),
+        )
         self.observation_space = self._rules.observation_space
         self.action_space = self._rules.action_space
 
@@ -137,7 +148,7 @@ class PuzzleEnv(gymnasium.Env[Boards, np.int64]):
 
 
 class PuzzleVectorEnv(VectorEnv[Boards, NDArray[np.int64], NDArray[Any]]):
-    """Many boards, which are played as one array. One that has ended starts again on its next step."""
+    """Many boards, played as one array. One that has ended starts again on its next step."""
 
     metadata: dict[str, Any] = {**PuzzleEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
@@ -152,9 +163,16 @@ class PuzzleVectorEnv(VectorEnv[Boards, NDArray[np.int64], NDArray[Any]]):
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._rules, self.render_mode = _Rules(puzzle, distance, starts, metric), _render_mode(render_mode)
+        self._rules, self.render_mode = (
+            _Rules(puzzle, distance, starts, metric),
+            _render_mode(render_mode),
+        )
         self.num_envs = whole("num_envs", num_envs, least=1, bits=32)
-        self._most_steps = np.inf if max_episode_steps is None else whole("max_episode_steps", max_episode_steps, least=1)
+        self._most_steps = (
+            np.inf
+            if max_episode_steps is None
+            else whole("max_episode_steps", max_episode_steps, least=1)
+        )
         self.single_observation_space = self._rules.observation_space
         self.single_action_space = self._rules.action_space
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
@@ -164,7 +182,9 @@ class PuzzleVectorEnv(VectorEnv[Boards, NDArray[np.int64], NDArray[Any]]):
         super().reset(seed=seed)
         self._steps = np.zeros(self.num_envs, dtype=np.int64)
         self._have_ended = np.zeros(self.num_envs, dtype=np.bool_)
-        return self._arrive(self._rules.draw(self.num_envs, self.np_random, afresh=seed is not None))
+        return self._arrive(
+            self._rules.draw(self.num_envs, self.np_random, afresh=seed is not None)
+        )
 
     def step(self, actions: ArrayLike) -> tuple[Boards, NDArray[np.float64], Flags, Flags, Info]:
         boards, are_new = self._rules.play(self._boards, self._masks, actions), self._have_ended

@@ -129,6 +129,7 @@ impl Subject {
         py: Python<'_>,
         request: Option<PackRequest>,
         seed: u64,
+        strict: bool,
         settings: Settings,
     ) -> PyResult<(Vec<Puzzle>, Vec<String>)> {
         let draw = |PackRequest {
@@ -142,6 +143,11 @@ impl Subject {
                         minimal,
                     }|
          -> Fallible<_> {
+            if exclude.iter().any(|puzzle| puzzle.get().0.goal().is_none()) {
+                return Err(Failure::Input(
+                    "a board in exclude has no goal, so it would exclude no level".into(),
+                ));
+            }
             let draw = Draw::new(count, counts(&distance)?).each(each).ramp(ramp);
             let draw = overlap.into_iter().fold(draw, Draw::overlap);
             let draw = draw.exclude(exclude.iter().map(|puzzle| (*puzzle.get().0).clone()));
@@ -156,7 +162,7 @@ impl Subject {
                 (Coverage::Game(game), Some(draw)) => game.pack(draw, options)?,
                 (Coverage::Game(game), None) => game.hardest(seed, options)?,
             };
-            if let Some(limit) = limit.filter(|_| levels.is_empty()) {
+            if let Some(limit) = limit.filter(|_| strict || levels.is_empty()) {
                 return Err(Error::Stopped(limit).into());
             }
             let lacks = shortfalls.iter().map(|lack| {

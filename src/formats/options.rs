@@ -150,6 +150,8 @@ impl ReadOptions {
 
     /// Decodes the input by a label such as `gbk`. Returns nothing if the label is unknown.
     /// Without this, the input is UTF-8. A byte-order mark overrules either.
+    /// In WebAssembly the input is always UTF-8.
+    #[cfg(not(target_family = "wasm"))]
     pub fn encoding(self, label: &str) -> Option<Self> {
         let encoding = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes())?;
         Some(Self { encoding: Some(encoding).filter(|&it| it != encoding_rs::UTF_8), ..self })

@@ -1,5 +1,9 @@
 //! Admits levels to a pack one by one, if they are all that its [`Draw`] asks for.
 
+use std::time::Duration;
+
+use web_time::Instant;
+
 use super::draw::Draw;
 use super::excluded::Excluded;
 use super::pack::Scarcity;
@@ -11,6 +15,8 @@ use crate::engine::Query;
 use crate::puzzle::Puzzle;
 use crate::run::parallel;
 use crate::solve::{Footprint, Overlaps};
+
+const GRACE: Duration = Duration::from_millis(400);
 
 /// The causes for which some candidates were turned down.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,7 +41,7 @@ impl Rejections {
 
 pub struct Selection<'a> {
     draw: &'a Draw,
-    query: &'a Query,
+    query: Query,
     excluded: Excluded<'a>,
     solver: PackSolver,
     /// Whether a candidate may repeat an earlier one.
@@ -46,10 +52,10 @@ pub struct Selection<'a> {
 }
 
 impl<'a> Selection<'a> {
-    pub fn new(draw: &'a Draw, has_repeats: bool, query: &'a Query) -> Self {
+    pub fn new(draw: &'a Draw, has_repeats: bool, query: &Query) -> Self {
         Self {
             draw,
-            query,
+            query: query.clone(),
             excluded: Excluded::new(&draw.excluded, query),
             solver: PackSolver::new(&query.context.budget),
             has_repeats,
@@ -61,9 +67,15 @@ impl<'a> Selection<'a> {
 
     /// Takes the levels out, and begins again with what was learnt of the piece sets.
     pub fn restart(&mut self) -> Vec<Puzzle> {
-        let Self { spacing, overlaps, .. } = Self::new(self.draw, self.has_repeats, self.query);
+        let Self { spacing, overlaps, .. } = Self::new(self.draw, self.has_repeats, &self.query);
         (self.spacing, self.overlaps) = (spacing, overlaps);
         std::mem::take(&mut self.levels)
+    }
+
+    /// After a stop, allows a moment in which to judge the candidates that have been found.
+    pub fn grant_grace(&mut self) {
+        let context = &mut self.query.context;
+        (context.deadline, context.interrupt) = (Some(Instant::now() + GRACE), None);
     }
 
     /// Admits the first `count` candidates that can be. Each has its par.
@@ -80,7 +92,7 @@ impl<'a> Selection<'a> {
                 break;
             }
             let verdicts = match self.draw.minimal {
-                true => parallel::map(some.iter(), |puzzle| is_minimal(puzzle, self.query)),
+                true => parallel::map(some.iter(), |puzzle| is_minimal(puzzle, &self.query)),
                 false => some.iter().map(|_| Ok(true)).collect(),
             };
             for (puzzle, is_minimal) in some.into_iter().zip(verdicts) {
@@ -104,7 +116,7 @@ impl<'a> Selection<'a> {
         puzzle: &Puzzle,
         causes: &'r mut Rejections,
     ) -> Result<Option<&'r mut bool>, Stop> {
-        let (query, mut around) = (self.query, None);
+        let (query, mut around) = (&self.query, None);
         if self.draw.is_choosy() {
             query.context.check()?;
         }

@@ -27,6 +27,8 @@ const MOST_WALKS: usize = 32;
 const MOST_FAILURES: usize = 2;
 /// A walk falls short once so many stretches in a row have taken it no farther.
 const PATIENCE: usize = 8;
+/// Levels are admitted after so many walks for each thread, so that a stop loses few. The order is the same.
+const WAVE: usize = 32;
 /// A level, with its family.
 const LEVEL_BYTES: usize = 4096;
 
@@ -34,6 +36,7 @@ const LEVEL_BYTES: usize = 4096;
 struct WalkSlot<'a> {
     number: usize,
     quota: &'a Quota,
+    is_filled: bool,
     failures: usize,
     rejections: Rejections,
 }
@@ -57,15 +60,17 @@ pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, Cen
     let slot = |(number, quota)| WalkSlot {
         number,
         quota,
+        is_filled: false,
         failures: 0,
         rejections: Rejections::default(),
     };
     let mut slots = Vec::from_iter(quotas.enumerate().map(slot));
     let (walker, mut selection) = (Walker::new(model, quiet)?, Selection::new(draw, true, quiet));
 
-    let mut fill = |slots: &mut Vec<WalkSlot>, walk: usize| -> Result<(), Stop> {
+    let mut fill = |slots: &mut [WalkSlot], walk: usize| -> Result<(), Stop> {
         let (found, done) = (Mutex::new(BTreeMap::new()), selection.levels.len());
-        let open = Vec::from_iter(slots.iter().filter(|slot| slot.failures < MOST_FAILURES));
+        let is_open = |slot: &&WalkSlot| !slot.is_filled && slot.failures < MOST_FAILURES;
+        let open = Vec::from_iter(slots.iter().filter(is_open));
         let walked = run_all(&open, &quiet.context, |slot, context, concurrency| {
             let random = &mut random::stream(draw.seed, [slot.number, walk]);
             let aim = slot.quota.aim(model.family.size.area(), random);
@@ -78,18 +83,23 @@ pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, Cen
                 }),
             )
         });
-        let (mut found, mut admitted) = (found.into_inner().expect("no panic"), Ok(()));
-        slots.retain_mut(|slot| {
+        if walked.is_err() {
+            selection.grant_grace();
+        }
+        let mut found = found.into_inner().expect("no panic");
+        let admitted = slots.iter_mut().try_for_each(|slot| {
             let (level, before) = (found.remove(&slot.number), selection.levels.len());
             slot.failures += usize::from(level == Some(None));
-            if admitted.is_ok() {
-                admitted = selection.admit(level.flatten().into_iter(), 1, &mut slot.rejections);
-            }
-            selection.levels.len() == before
+            selection.admit(level.flatten().into_iter(), 1, &mut slot.rejections)?;
+            slot.is_filled |= selection.levels.len() > before;
+            Ok(())
         });
         walked.and(admitted)
     };
-    let filled = (0..MOST_WALKS).try_for_each(|walk| fill(&mut slots, walk));
+    let wave = WAVE * rayon::current_num_threads();
+    let filled = (0..MOST_WALKS)
+        .try_for_each(|walk| slots.chunks_mut(wave).try_for_each(|some| fill(some, walk)));
+    slots.retain(|slot| !slot.is_filled);
     let limit = filled.err().map(Stop::into_limit).transpose()?;
     let lack = |slot: WalkSlot| Shortfall {
         distances: slot.quota.distances.clone(),

@@ -100,6 +100,7 @@ impl LayoutCounts {
     }
 
     /// A title, such as `Layouts of the 4x5 board`.
+    #[doc(hidden)]
     pub fn heading(&self) -> String {
         let board = || format!("the {}x{} board", self.size.width, self.size.height);
         format!("Layouts of {}", self.name.clone().unwrap_or_else(board))

@@ -5,7 +5,7 @@ use crate::common::error::Error;
 
 impl Puzzle {
     /// The puzzle of getting from this start to that of `layout`, with no par. Pieces of one shape are
-    /// interchangeable. But if the goal names every piece, as with numbered tiles, each must go where
+    /// interchangeable. But if the goal names every piece and some are alike, as with numbered tiles, each must go where
     /// `layout` has its label.
     ///
     /// ```
@@ -33,8 +33,10 @@ impl Puzzle {
             return Err(refuse("its pieces have other shapes, or there are not as many"));
         }
         let named = self.goal_pieces().len();
-        let aim = if named == self.marks.len() { Aim::Goal } else { Aim::Target };
-        if aim == Aim::Target && named > 0 && self.family.floor.contains(&Floor::Gate) {
+        let has_gates = self.family.floor.contains(&Floor::Gate);
+        let needs_marks = has_gates || shapes(self).windows(2).any(|pair| pair[0] == pair[1]);
+        let aim = if named == self.marks.len() && needs_marks { Aim::Goal } else { Aim::Target };
+        if aim == Aim::Target && named > 0 && has_gates {
             return Err(refuse("a gate tells pieces of one shape apart, so draw it under `goal:`"));
         }
         let own = |mark: char| {

@@ -92,11 +92,18 @@ fn another_layout_can_be_the_goal() {
         let solution = crate::solve(&from.to_layout(&to.parse().unwrap())?, &Options::new())?;
         Ok::<_, Error>((solution.status(), solution.optimal()))
     };
-    assert_eq!(distance("classic", "ZXXY/ZXXY/WVVU/W..U/TSRQ"), Ok((Status::Solved, Some(2))));
-    assert_eq!(distance("A.B#", ".BA#"), Ok((Status::Solved, Some(1))));
+    assert_eq!(distance("classic", "ZXXY/ZXXY/WVVU/W..U/TSRQ").unwrap(), (Status::Solved, Some(2)));
+    assert_eq!(distance("A.B#", ".BA#").unwrap(), (Status::Solved, Some(1)));
+    assert_eq!(distance("A..\ngoal:\n..A", ".X.").unwrap(), (Status::Solved, Some(1)));
     // Tiles keep their numbers.
-    assert_eq!(distance("1 2 3/4 5 6/7 8 0", "1 2 3/4 5 6/0 7 8"), Ok((Status::Solved, Some(2))));
-    assert_eq!(distance("1 2 3/4 5 6/7 8 0", "2 1 3/4 5 6/7 8 0"), Ok((Status::Unsolvable, None)));
+    assert_eq!(
+        distance("1 2 3/4 5 6/7 8 0", "1 2 3/4 5 6/0 7 8").unwrap(),
+        (Status::Solved, Some(2))
+    );
+    assert_eq!(
+        distance("1 2 3/4 5 6/7 8 0", "2 1 3/4 5 6/7 8 0").unwrap(),
+        (Status::Unsolvable, None)
+    );
     for other in ["AA.#", "A..#", "A.B.", "A.B#."] {
         assert!(matches!(distance("A.B#", other), Err(Error::Target(_))), "{other}");
     }
@@ -117,8 +124,8 @@ fn arrays_have_the_moves_that_positions_have() {
             position.play(turn).unwrap();
             let after = puzzle.step(&board, &[[piece as u16 + 1, row, column]], &options).unwrap();
             assert_eq!(after, position.to_puzzle().to_array());
-            let solved = puzzle.goal().map(|_| vec![position.is_solved()]).ok_or(Error::NoGoal);
-            assert_eq!(puzzle.are_solved(&after, &options), solved);
+            let solved = puzzle.goal().map(|_| vec![position.is_solved()]);
+            assert_eq!(puzzle.are_solved(&after, &options).ok(), solved);
         }
         assert_eq!(puzzle.legal_move_masks(&board, &options).unwrap(), expected);
         let at = expected.iter().position(|&is_legal| !is_legal).unwrap() as u16;

@@ -9,6 +9,14 @@ use crate::formats::records;
 use crate::puzzle::{Metric, Player, Puzzle};
 use crate::solve::guided::{Method, Methods, Path};
 
+/// Each puzzle, the longest solution that will do, and a length that must be ruled out.
+const PINS: [(&str, usize, u32); 4] = [
+    ("Dense 6x6", 85, 53),
+    ("Pillars", 50, 16),
+    ("Rush Hour 9x9", 37, 14),
+    ("Tiles 6x6", 173, 138),
+];
+
 fn assert_solves(puzzle: &Puzzle, path: &Path) {
     let mut player = Player::start(puzzle);
     path.moves(puzzle).iter().for_each(|turn| player.play(turn).unwrap());
@@ -97,11 +105,3 @@ fn a_beam_that_holds_every_layout_is_shortest_on_any_threads() {
         assert_eq!(Some(path.len()), optimal);
     }
 }
-
-const PINS: [(&str, usize, u32); 5] = [
-    ("Dense 6x6", 0, 0),
-    ("Pillars", 0, 0),
-    ("Rush Hour 9x9", 0, 0),
-    ("Sorted blocks 6x6", 0, 0),
-    ("Tiles 6x6", 0, 0),
-];

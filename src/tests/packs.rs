@@ -256,3 +256,16 @@ fn a_puzzle_that_is_too_large_for_a_census_gets_levels_from_walks() {
     let pack = PieceSets::of(&fifteen).pack(&draw, &options(Metric::Moves, 2)).unwrap();
     assert!(matches!(causes(&pack)[..], [(_, 1, Scarcity::Rejected { excluded: true, .. })]));
 }
+
+#[test]
+fn walks_that_are_stopped_keep_their_levels() {
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    let flag = std::sync::Arc::new(AtomicBool::new(false));
+    let options = options(Metric::Steps, 1).cancel(flag.clone());
+    let options =
+        options.progress(move |progress| flag.store(progress.done >= 5, Ordering::Relaxed));
+    let sets = PieceSets::of(&Puzzle::bundled("fifteen-1").unwrap());
+    let pack = sets.pack(&Draw::new(500, 14), &options).unwrap();
+    assert_eq!((pack.limit, pars(&pack)), (Some(crate::Limit::Interrupted), vec![14; 5]));
+}

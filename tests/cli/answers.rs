@@ -22,6 +22,14 @@ fn every_solution_is_written_in_each_format() {
 }
 
 #[test]
+fn a_list_of_solutions_that_is_cut_short_says_so() {
+    let room = |first: &str, last: &str| format!("{first}\n{}{last}\n", "......\n".repeat(20));
+    let puzzle = format!("{}goal:\n{}", room("AB....", "......"), room("......", "....AB"));
+    let ran = Shell::new().pipe(&puzzle, "solve - --all --metric steps --timeout 1s --json");
+    assert!(ran.status == Some(3) && ran.out.contains(r#""limit":"time""#), "{}", ran.err);
+}
+
+#[test]
 fn a_search_that_spills_gives_the_same_ways_to_the_exits() {
     let shell = Shell::new();
     let exits = shell.json("explore classic --solutions")["exits"].take();
@@ -50,6 +58,11 @@ fn a_pack_that_cannot_be_filled_fails_only_if_strict() {
     shell
         .run("generate classic --distance 81 --exclude pack.txt -o pack.txt")
         .refuses(2, "pack.txt");
+    assert_eq!(shell.run("generate classic --distance 500 --strict").status, Some(1));
+    shell.write("aimless.txt", "AB.\n");
+    shell
+        .run("generate classic --exclude aimless.txt")
+        .refuses(2, "aimless.txt:1:1: this board has no goal");
 }
 
 #[test]

@@ -26,6 +26,13 @@ struct Whole<'a, L> {
     solution: &'a Solution,
     optimal_solutions: &'a str,
     solutions: L,
+    /// It comes last, since it is known only when the list has ended.
+    #[serde(skip_serializing_if = "is_unset")]
+    limit: &'a Cell<Option<Limit>>,
+}
+
+fn is_unset(limit: &Cell<Option<Limit>>) -> bool {
+    limit.get().is_none()
 }
 
 #[derive(Serialize)]
@@ -58,7 +65,12 @@ pub fn write(
             })
         })?;
     } else {
-        let whole = Whole { solution, optimal_solutions: total, solutions: Once(solutions.into()) };
+        let whole = Whole {
+            solution,
+            optimal_solutions: total,
+            solutions: Once(solutions.into()),
+            limit: &limit,
+        };
         printer.print(solution.puzzle(), (&whole, solution.usage()), |text, out| {
             text.all_solutions(out, solution, total, &mut *whole.solutions.0.borrow_mut())
         })?;

@@ -203,6 +203,8 @@ fn mazes() {
         };
         let (text, meant) =
             (typed(&mut rng, &maze([start, end, wall, floor])), maze(["S", "E", "#", "."]));
-        assert_eq!(mazes::read(&text, ReadOptions::new()) + "/", joined(&meant, "", "/"), "{text}");
+        // Only files of boards have an index above the size.
+        let text = text.trim_start_matches("41\n");
+        assert_eq!(mazes::read(text, ReadOptions::new()) + "/", joined(&meant, "", "/"), "{text}");
     }
 }

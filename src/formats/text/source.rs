@@ -4,8 +4,6 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
 use crate::common::text::grouped;
 use crate::formats::error::{Fault, InputError, Place};
 use crate::formats::options::{ReadOptions, Remedy};
@@ -83,8 +81,14 @@ impl Passage {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
+type Decoded<R> = encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>;
+/// A host of WebAssembly has decoders of its own, and their tables would be a sixth of the module.
+#[cfg(target_family = "wasm")]
+type Decoded<R> = R;
+
 pub struct Source<R> {
-    input: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
+    input: BufReader<Decoded<R>>,
     /// The text that has been read and not yet taken.
     pub ahead: Passage,
     /// The start of a character that the next read completes.
@@ -96,12 +100,13 @@ pub struct Source<R> {
 
 impl<R: Read> Source<R> {
     pub fn new(file: &str, input: R, options: ReadOptions) -> Self {
-        let decoded = DecodeReaderBytesBuilder::new()
+        #[cfg(not(target_family = "wasm"))]
+        let input = encoding_rs_io::DecodeReaderBytesBuilder::new()
             .encoding(options.encoding)
             .utf8_passthru(options.encoding.is_none())
             .bom_override(true)
             .build(input);
-        let input = BufReader::with_capacity(MAX_BYTES / 2, decoded);
+        let input = BufReader::with_capacity(MAX_BYTES / 2, input);
         let ahead = Passage::new(file, String::new(), options);
         Self { input, ahead, unfinished: Vec::new(), returns: 0, has_ended: false }
     }

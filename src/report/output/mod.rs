@@ -63,11 +63,13 @@ impl OutputFile {
     }
 
     /// Whether this is standard output, under any of its names.
+    #[doc(hidden)]
     pub fn is_stdout(&self) -> bool {
         matches!(self.0, PathKind::Stdout)
     }
 
     /// The plain file that will be made or replaced, at the end of any links.
+    #[doc(hidden)]
     pub fn plain_file(&self) -> Option<&Path> {
         if let PathKind::File(path) = &self.0 { Some(path) } else { None }
     }

@@ -15,8 +15,8 @@ const EXPONENT: f64 = 1.6;
 pub const CONFLICT: u32 = 5 * STEP as u32;
 
 /// What a piece of `kind` costs at each corner, if it belongs at any of `homes`.
-pub fn costs(kind: &LonePiece, homes: &[Cell]) -> Box<[u32; MAX_CELLS]> {
-    let mut costs = Box::new([0; MAX_CELLS]);
+pub fn costs(kind: &LonePiece, homes: &[Cell]) -> [u32; MAX_CELLS] {
+    let mut costs = [0; MAX_CELLS];
     for (steps, ring) in (0..).zip(kind.rings(CellSet::all(homes.iter().copied()), CellSet::ONES)) {
         let cost = (STEP * f64::from(steps).powf(EXPONENT)).round() as u32;
         ring.iter().for_each(|corner| costs[corner.index()] = cost);
@@ -32,7 +32,7 @@ struct Rivals {
 
 pub struct ConvexScore {
     /// Each piece of a kind that the goal places, with its costs.
-    costs: Vec<(usize, Box<[u32; MAX_CELLS]>)>,
+    costs: Vec<(usize, [u32; MAX_CELLS])>,
     rivals: Vec<Rivals>,
 }
 

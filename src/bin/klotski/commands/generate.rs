@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use klotski::census::{Counts, Draw, Game, Pack, Scarcity, Shortfall};
+use klotski::formats::Record;
 use klotski::text::{counted, grouped};
-use klotski::{Metric, Puzzle, formats};
+use klotski::{InputError, Metric, Puzzle, formats};
 
 use crate::args::{SearchArgs, set};
 use crate::ending::{ExitStatus, Failure, Outcome};
@@ -76,7 +77,7 @@ pub struct Generate {
     /// Let no two levels' solutions share more than this much of the shorter one
     #[arg(long, value_name = "PERCENT", value_parser = units::percent)]
     overlap: Option<u32>,
-    /// Take no level that can be reached from one in this pack; it may be repeated
+    /// Take no level that can be reached from one with the same goal in this pack; it may be repeated
     #[arg(long, value_name = "PACK")]
     exclude: Vec<PathBuf>,
     /// Exit with status 1 if the pack cannot be filled
@@ -113,7 +114,10 @@ impl Generate {
         if levels.is_empty() && !self.hardest && shortfalls.iter().all(has_no_layouts) {
             let cause = "no layout to draw lies at that distance from the goal; \
                          `klotski census` shows those that do";
-            return Err(Failure::Message(cause.into()));
+            if !self.strict {
+                return Err(Failure::Message(cause.into()));
+            }
+            inform(cause);
         }
         if is_walked {
             inform("the puzzle is too large for a census, so the levels come from random walks");
@@ -136,7 +140,14 @@ impl Generate {
         }
         let packs =
             Collection::new(&self.exclude, self.sets.read.options(), &Files::default(), None)?;
-        Ok(packs.records().map(|record| record.parse()).collect::<Result<_, _>>()?)
+        let with_goal = |record: Record| match record.parse()? {
+            puzzle if puzzle.goal().is_some() => Ok(puzzle),
+            _ => Err(InputError::new(
+                record.place(),
+                "this board has no goal, so it would exclude no level",
+            )),
+        };
+        Ok(packs.records().map(with_goal).collect::<Result<_, _>>()?)
     }
 
     fn pack(&self) -> Result<Pack, Failure> {

@@ -62,7 +62,7 @@ struct Past {
 struct Beam<'a> {
     board: &'a TileBoard<'a>,
     /// For each tile and cell.
-    costs: Vec<Box<[u32; MAX_CELLS]>>,
+    costs: Vec<[u32; MAX_CELLS]>,
     hashes: Vec<[u64; PLACES]>,
     /// For rows and then columns: the line of each cell, and the same for each tile that is needed.
     lines: [[u16; PLACES]; 2],
