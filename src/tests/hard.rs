@@ -40,6 +40,29 @@ fn a_little_work_reaches_these_lengths_and_bounds() {
     }
 }
 
+#[test]
+fn a_tube_keeps_to_its_size_where_a_layout_has_hundreds_of_successors() {
+    let room = "........\n".repeat(6);
+    let text = format!("ABCDEFGH\n{room}........\ngoal:\n........\n{room}HGFEDCBA");
+    let puzzle: Puzzle = text.parse().unwrap();
+    let solved = crate::solve(&puzzle, &options(Metric::Moves, 1).any_solution(true)).unwrap();
+    let mut player = Player::start(&puzzle);
+    let layouts = solved.moves().or(solved.best()).unwrap().iter().map(|turn| {
+        player.play(turn).unwrap();
+        player.layout()
+    });
+    let known = [Path::through(&puzzle, layouts)];
+    for size in [40, 100, 140, 1000] {
+        let expanded = with_query(Metric::Moves, 1, |mut query| {
+            query.context.max_states = Some(20 * size);
+            let methods = Methods::new(&puzzle, query);
+            assert_solves(&puzzle, &methods.run(Method::Tube, size, &known, 0).unwrap().unwrap());
+            methods.meter.reading().layouts
+        });
+        assert!(expanded <= 3 * size, "{expanded} for {size}");
+    }
+}
+
 /// Tiles after a random walk, and their goal. Of the first `unnamed` it says nothing.
 fn scrambled(
     [height, width]: [usize; 2],

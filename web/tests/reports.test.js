@@ -60,7 +60,7 @@ for (const [name, launch] of Object.entries(BROWSERS)) {
       await page.click("#show-bridges");
       assert.equal(await page.$eval(".bridges", (path) => getComputedStyle(path).display), "none");
       await page.focus("#forward");
-      await page.keyboard.press("Space");
+      await page.keyboard.press(" ");
       assert.deepEqual(await page.evaluate(() => ["slider", "play"].map((id) => document.getElementById(id)).map((it) => it.value || it.textContent)), ["1", "Play"]);
     });
   });

@@ -111,6 +111,11 @@ impl<'a> Finder<'a> {
         let room = self.methods.room(own(leader).method);
         let last = turn(leader, room.min((fitting(leader) / own(leader).layout_work) as u64));
         let is_late = fitting(leader) < LAST_GROWTH * own(leader).work();
+        // A solution that came late has its cheap tubes first.
+        let lags = |it: &Contender| {
+            matches!(it.method, Method::Tube) && LAST_GROWTH.powi(2) * it.work() < last.work
+        };
+        let is_late = is_late && !ranking.iter().any(|&index| lags(own(index)));
         if is_late && own(leader).found.is_ok() && last.size >= own(leader).size {
             return Some(last);
         }

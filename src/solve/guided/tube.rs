@@ -12,7 +12,11 @@ use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::run::parallel;
 use crate::search;
-use crate::search::History;
+use crate::search::{Bfs, History, Space};
+
+/// The filter has room for one more tube for each so many successors of a layout, and at least for two.
+/// Every stranger that it lets in is expanded, and must bring in less than one more.
+const SUCCESSORS_A_SPARE: u64 = 32;
 
 /// The shortest solution in a tube round `paths`. The two searches expand about `size` layouts.
 pub fn search<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<Path, Stop> {
@@ -38,8 +42,10 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
     seeds.dedup();
 
     let mut room = size.max(seeds.len() as u64);
-    // Twice as large, for every stranger that it lets in is expanded and tests its neighbours.
-    let tube = BloomFilter::new(2 * room, &trial.context.budget)?;
+    let few = &seeds[..seeds.len().min(trial.engine.block_len())];
+    let branching = trial.engine.expander().expand(few).successors.len() / few.len();
+    let spares = (branching as u64 / SUCCESSORS_A_SPARE).max(2);
+    let tube = BloomFilter::new(spares * room, &trial.context.budget)?;
     let mut search = trial.search(trial.engine, &seeds, History::Drop)?;
     while !search.is_exhausted() && search.width() <= room {
         room -= search.width();
@@ -48,15 +54,26 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
             break;
         }
         // A level may be many times wider than the last, so only a share of the last is expanded.
-        let share = u128::from(2 * room) * (1 << 64) / u128::from(search.forecast().max(1));
-        if share < 1 << 64 {
-            let is_drawn = |key: &&K| u128::from(search::hash(**key).rotate_left(24)) < share;
-            search.retain(&|keys, kept| kept.extend(keys.iter().filter(is_drawn)))?;
-            trial.meter.step(&mut search)?;
+        let forecast = search.forecast();
+        let is_last = thin(&mut search, 2 * room, forecast, 24)?;
+        trial.meter.step(&mut search)?;
+        if is_last {
+            // A forecast can be far too low, and a filter that is overfull would let in every layout.
+            let width = search.width();
+            thin(&mut search, 2 * room, width, 44)?;
             tube.insert_frontier(&search)?;
             break;
         }
-        trial.meter.step(&mut search)?;
     }
     Ok(tube)
+}
+
+/// Keeps `kept` in `all` of the frontier, drawn by the hash turned so far, and returns whether that is fewer.
+fn thin<K: Bits>(search: &mut Bfs<K>, kept: u64, all: u64, turn: u32) -> Result<bool, Stop> {
+    if kept < all {
+        let share = (u128::from(kept) << 64) / u128::from(all);
+        let is_drawn = |key: &&K| u128::from(search::hash(**key).rotate_left(turn)) < share;
+        search.retain(&|keys, drawn| drawn.extend(keys.iter().filter(is_drawn)))?;
+    }
+    Ok(kept < all)
 }
