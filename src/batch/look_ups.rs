@@ -11,32 +11,64 @@ use super::intake::{Intake, Slice, Task};
 use super::row::{Row, RowStatus};
 use super::solver::Solver;
 use crate::common::error::Stop;
-use crate::formats::ListedCode;
-use crate::puzzle::{Family, Fingerprint, Layout};
-use crate::solve::bounds::Proof;
+use crate::formats::{Caption, ListedLine, Outline, PlainBoard};
+use crate::puzzle::{Cell, Family, Fingerprint, Floor, Layout, Puzzle};
+use crate::solve::bounds::{Proof, refute};
+
+/// A worker remembers no more outlines than this, because they take no lease.
+const MOST_OUTLINES: usize = 1024;
 
 /// A task that must be searched, or wait for its table.
 pub type Queued = (Task, Arc<FamilyCache>);
 
 /// One record of a slice.
 enum Entry<'a> {
-    /// A 4x5 layout that is answered with no puzzle, and so with no allocation.
-    Code {
-        listed: ListedCode<'a>,
+    /// A plain line that is answered with no puzzle, and so with no allocation.
+    Plain {
+        line: ListedLine<'a>,
+        caption: Caption<'a>,
         identity: Fingerprint,
-        /// Its family in [`LookUps::coded`], and its place in the table.
-        look_up: ([u8; 3], usize),
+        /// Its place in [`LookUps::known`], and then in the table.
+        look_up: (usize, usize),
         duplicate_of: Option<u64>,
     },
     Task(Box<Task>, Option<Fingerprint>),
+}
+
+/// What the notations made of one plain line, and so would make of any with its key.
+struct Known {
+    cache: Arc<FamilyCache>,
+    /// Where a layout has each piece of the outline.
+    places: Vec<usize>,
+    /// Whether it has a 2x2, an open board and no axis rule. Only a search can then refute a layout.
+    is_usual: bool,
+}
+
+impl Known {
+    fn new(puzzle: &Puzzle, outline: Option<&Outline>, cache: Arc<FamilyCache>) -> Option<Self> {
+        let place = |(mark, corner)| {
+            let place = puzzle.marks.iter().position(|&it| it == mark)?;
+            (puzzle.start.0[place] == corner).then_some(place)
+        };
+        let places = outline.into_iter().flat_map(Outline::pieces).map(place);
+        let places: Vec<_> = places.collect::<Option<_>>()?;
+        let family = &puzzle.family;
+        let is_usual = !family.axis
+            && family.floor.iter().all(|&floor| floor == Floor::Open)
+            && family.kinds.iter().any(|kind| kind.shape.is_rectangle(2, 2));
+        let is_whole = outline.is_none() || places.len() == puzzle.marks.len();
+        (is_whole && puzzle.notes().is_empty()).then_some(Self { cache, places, is_usual })
+    }
 }
 
 /// The families that one worker knows to have tables.
 #[derive(Default)]
 pub struct LookUps {
     families: FxHashMap<Family, Arc<FamilyCache>>,
-    /// The same by their numbers of pieces, for layout codes.
-    coded: FxHashMap<[u8; 3], Arc<FamilyCache>>,
+    known: Vec<Known>,
+    /// Those by the key of an outline, or by a code's numbers of pieces.
+    keys: FxHashMap<Vec<u8>, usize>,
+    outline: Outline,
     layout: Layout,
 }
 
@@ -52,25 +84,28 @@ impl LookUps {
         let mut entries = self.parse(slice, intake, solver);
         intake.deal(slice, &mut |dealer| {
             for entry in &entries {
-                if let &Entry::Code { identity, .. } | &Entry::Task(_, Some(identity)) = entry {
+                if let &Entry::Plain { identity, .. } | &Entry::Task(_, Some(identity)) = entry {
                     dealer.expect(identity);
                 }
             }
             entries.retain_mut(|entry| match entry {
                 Entry::Task(task, identity) => dealer.deal(task, *identity),
-                Entry::Code { identity, duplicate_of, .. } => {
+                Entry::Plain { identity, duplicate_of, .. } => {
                     *duplicate_of = dealer.pass(*identity);
                     true
                 }
             });
         });
-        let (mut queued, mut rows) = (Vec::new(), CodeRows::new(solver));
+        let (mut queued, mut rows) = (Vec::new(), PlainRows::new(solver));
         for (turn, entry) in (slice.before..).zip(entries) {
             match entry {
-                Entry::Code { listed, look_up: (pieces, index), duplicate_of, .. } => {
-                    let optimal =
-                        self.coded[&pieces].built().expect("it was begun").end_look_up(index);
-                    tray.print(turn, rows.row(turn, &listed, optimal), duplicate_of, true)?;
+                Entry::Plain { line, caption, look_up: (known, index), duplicate_of, .. } => {
+                    let Known { cache, is_usual, .. } = &self.known[known];
+                    let optimal = cache.built().expect("it was begun").end_look_up(index);
+                    let refuted = || refute(&line.record().parse().ok()?);
+                    let proof = || (!is_usual).then(refuted).flatten().unwrap_or(Proof::Exhaustion);
+                    let row = rows.row(turn, &line, caption, optimal.ok_or_else(proof));
+                    tray.print(turn, row, duplicate_of, true)?;
                 }
                 Entry::Task(task, _) => {
                     let family = task.puzzle.as_ref().map(|puzzle| &puzzle.family);
@@ -90,7 +125,7 @@ impl LookUps {
         for chunk in &slice.chunks {
             chunk.visit(&mut |item| {
                 entries.push(match item {
-                    Ok(listed) => self.code(listed, intake, solver),
+                    Ok(line) => self.line(line, intake, solver),
                     Err(record) => self.task(intake.parse(record), solver),
                 });
             });
@@ -98,25 +133,42 @@ impl LookUps {
         entries
     }
 
-    fn code<'a>(&mut self, listed: ListedCode<'a>, intake: &Intake, solver: &Solver) -> Entry<'a> {
-        let pieces = listed.code.write_layout(&mut self.layout);
-        if let Some((cache, table)) = self.coded.get(&pieces).and_then(|it| Some((it, it.built()?)))
-        {
-            let look_up = (pieces, table.begin_look_up(&self.layout));
-            let identity = cache.hasher.identity(&self.layout.0);
-            return Entry::Code { listed, identity, look_up, duplicate_of: None };
+    fn line<'a>(&mut self, line: ListedLine<'a>, intake: &Intake, solver: &Solver) -> Entry<'a> {
+        // A solution is written out in the marks of a puzzle, and another metric needs another table.
+        let plain = (solver.is_printed && !solver.request.batch.solutions)
+            .then(|| line.plain())
+            .flatten()
+            .filter(|(_, it)| it.par_metric.is_none_or(|metric| metric == solver.query.metric));
+        let Some((board, caption)) = plain else {
+            return self.task(intake.parse(&line.record()), solver);
+        };
+        let (key, outline) = match board {
+            PlainBoard::Code(code) => (&code.write_layout(&mut self.layout)[..], None),
+            PlainBoard::Grid(grid) => {
+                self.outline.trace(&grid);
+                (&self.outline.key[..], Some(&self.outline))
+            }
+        };
+        if let Some(&at) = self.keys.get(key) {
+            let (Known { cache, places, .. }, layout) = (&self.known[at], &mut self.layout);
+            if let Some(outline) = outline {
+                layout.0.resize(places.len(), Cell(0));
+                outline.pieces().zip(places).for_each(|((_, corner), &at)| layout.0[at] = corner);
+            }
+            let look_up = (at, cache.built().expect("it is known").begin_look_up(layout));
+            let identity = cache.hasher.identity(&layout.0);
+            return Entry::Plain { line, caption, identity, look_up, duplicate_of: None };
         }
-        let entry = self.task(intake.parse(&listed.record()), solver);
-        // A solution is written out in the marks of a puzzle.
-        if solver.is_printed
-            && !solver.request.batch.solutions
-            && let Entry::Task(task, _) = &entry
-            && let Some(cache) =
-                task.puzzle.as_ref().ok().and_then(|it| self.families.get(&it.family))
+        let task = intake.parse(&line.record());
+        if self.known.len() < MOST_OUTLINES
+            && let Ok(puzzle) = &task.puzzle
+            && let Some(cache) = self.families.get(&puzzle.family)
+            && let Some(known) = Known::new(puzzle, outline, cache.clone())
         {
-            self.coded.insert(pieces, cache.clone());
+            self.keys.insert(key.into(), self.known.len());
+            self.known.push(known);
         }
-        entry
+        self.task(task, solver)
     }
 
     fn task<'a>(&mut self, task: Task, solver: &Solver) -> Entry<'a> {
@@ -134,40 +186,48 @@ impl LookUps {
     }
 }
 
-/// One row, which is written over for each code.
-struct CodeRows {
+/// One row, which is written over for each plain line.
+struct PlainRows {
     row: Row,
     /// The length of the file's name in the row's source.
     file: Option<usize>,
+    /// The row's name, while it has none.
+    spare: String,
 }
 
-impl CodeRows {
+impl PlainRows {
     fn new(solver: &Solver) -> Self {
-        Self { row: Row::blank(solver.query.metric), file: None }
+        Self { row: Row::blank(solver.query.metric), file: None, spare: String::new() }
     }
 
-    fn row(&mut self, turn: u64, listed: &ListedCode, optimal: Option<u32>) -> &mut Row {
-        let Row { row, name, source, status, proof, .. } = &mut self.row;
-        // A file's first record is in no chunk of lines, so codes in a row are from one file.
+    fn row(
+        &mut self,
+        turn: u64,
+        line: &ListedLine,
+        caption: Caption,
+        optimal: Result<u32, Proof>,
+    ) -> &mut Row {
+        let row = &mut self.row;
+        // A file's first record is in no chunk of lines, so lines in a row are from one file.
         let file = match self.file {
-            Some(file) if turn == *row => file,
+            Some(file) if turn == row.row => file,
             _ => {
-                *source = listed.file().to_string();
-                source.len()
+                row.source = line.file().to_string();
+                row.source.len()
             }
         };
-        source.truncate(file);
-        _ = write!(source, ":{}", listed.line);
-        match listed.name() {
-            Some(code) => code.clone_into(name.get_or_insert_default()),
-            None => *name = None,
-        }
-        // On a bare board, nothing but a search shows that the 2x2 cannot get out.
-        (*status, *proof) = match optimal {
-            Some(_) => (RowStatus::Solved, None),
-            None => (RowStatus::Unsolvable, Some(Proof::Exhaustion)),
-        };
-        (*row, self.row.optimal, self.file) = (turn + 1, optimal, Some(file));
-        &mut self.row
+        row.source.truncate(file);
+        _ = write!(row.source, ":{}", line.number);
+        row.name.take().into_iter().for_each(|name| self.spare = name);
+        row.name = caption.name.map(|name| {
+            name.clone_into(&mut self.spare);
+            std::mem::take(&mut self.spare)
+        });
+        row.status = if optimal.is_ok() { RowStatus::Solved } else { RowStatus::Unsolvable };
+        (row.optimal, row.proof) = (optimal.ok(), optimal.err());
+        (row.par, row.par_metric) = (caption.par, caption.par_metric);
+        row.findings.clear();
+        (row.row, self.file) = (turn + 1, Some(file));
+        row
     }
 }

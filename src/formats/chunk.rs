@@ -7,9 +7,9 @@ use super::error::Place;
 use super::fields::csv::CsvHeader;
 use super::fields::native::LineKind;
 use super::options::Format;
+use super::plain::{self, Plain};
 use super::record::{Container, Record, RecordText};
 use super::text::source::Passage;
-use crate::puzzle::Code;
 
 /// One record, or some lines of a list that are a record each.
 #[derive(Clone, Debug)]
@@ -85,46 +85,35 @@ impl From<Record> for Chunk {
     }
 }
 
-/// A line that can only be a layout that has a code, and so needs no reader.
+/// One line of a chunk, which is a whole record.
 #[derive(Clone, Copy)]
-pub struct ListedCode<'a> {
-    pub code: Code,
+pub struct ListedLine<'a> {
     text: &'a str,
-    pub line: usize,
-    passage: &'a Passage,
+    pub number: usize,
     start: usize,
+    passage: &'a Passage,
+    listing: &'a Listing,
 }
 
-impl ListedCode<'_> {
-    /// A code is its puzzle's name, and a drawn board has none.
-    pub fn name(&self) -> Option<&str> {
-        Some(self.text).filter(|text| text.len() < 20)
+impl<'a> ListedLine<'a> {
+    /// What it holds, if that needs no notation.
+    pub fn plain(&self) -> Option<Plain<'a>> {
+        match (self.listing, self.passage.options().format) {
+            (Listing::Boards { .. }, format) => plain::line(self.text, format),
+            (Listing::Objects, None | Some(Format::Json)) => {
+                plain::object(self.text.trim_end_matches(','))
+            }
+            (Listing::Rows(header), None | Some(Format::Csv)) => plain::row(self.text, header),
+            _ => None,
+        }
     }
 
     pub fn record(&self) -> Record {
-        let bytes = self.start..self.start + self.text.len();
-        Listing::Boards { is_numbered: false }.record(self.passage, bytes, self.line)
+        self.listing.record(self.passage, self.start..self.start + self.text.len(), self.number)
     }
 
     pub fn file(&self) -> Place {
         Place { line: None, column: None, ..self.passage.place(0) }
-    }
-}
-
-fn sure_code(text: &str, format: Option<Format>) -> Option<Code> {
-    // Nine digits may be numbered tiles, but those have at most one slip.
-    let digits = || text.bytes().fold(0u64, |all, digit| all | 1 << (digit % 64)).count_ones();
-    let may_be_tiles = || digits() >= 8 && text.bytes().all(|digit| digit.is_ascii_digit());
-    match (format, text.len()) {
-        (Some(Format::Code), _) => Code::from_common(text),
-        (Some(Format::ShortCode), _) => Code::from_short(text),
-        (None, 5) if !text.bytes().all(|c| c.is_ascii_hexdigit()) => Code::from_short(text),
-        (None, 6..=9) if !may_be_tiles() => Code::from_common(text),
-        (None, 20) => Code::from_cells(text.bytes()),
-        (None, 24) if text.bytes().skip(4).step_by(5).all(|c| c == b'/') => {
-            Code::from_cells(text.bytes().filter(|&c| c != b'/'))
-        }
-        _ => None,
     }
 }
 
@@ -169,18 +158,15 @@ impl Chunk {
         Some(Self::lines(rest, left, listing.clone()))
     }
 
-    /// Shows each record in order, or its code if it is surely one.
-    pub(crate) fn visit<'a>(&'a self, visit: &mut dyn FnMut(Result<ListedCode<'a>, &Record>)) {
+    /// Shows each line in order, or else the one record.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut dyn FnMut(Result<ListedLine<'a>, &Record>)) {
         let (passage, listing) = match &self.0 {
             Content::One(record) => return visit(Err(record)),
             Content::Lines(passage, _, listing) => (passage, listing),
         };
-        let (mut start, are_boards) = (0, matches!(listing, Listing::Boards { .. }));
-        for (line, text) in (passage.first_line()..).zip(passage.text().split_terminator('\n')) {
-            match sure_code(text, passage.options().format).filter(|_| are_boards) {
-                Some(code) => visit(Ok(ListedCode { code, text, line, passage, start })),
-                None => visit(Err(&listing.record(passage, start..start + text.len(), line))),
-            }
+        let mut start = 0;
+        for (number, text) in (passage.first_line()..).zip(passage.text().split_terminator('\n')) {
+            visit(Ok(ListedLine { text, number, start, passage, listing }));
             start += text.len() + 1;
         }
     }

@@ -25,6 +25,8 @@ mod notations;
 
 mod record;
 
+mod plain;
+
 mod chunk;
 
 mod split;
@@ -44,10 +46,11 @@ mod tests;
 
 pub use argument::looks_inline;
 pub use chunk::Chunk;
-pub(crate) use chunk::ListedCode;
+pub(crate) use chunk::ListedLine;
 pub use error::{InputError, Place};
 pub use maze::maze;
 pub use options::{Format, ReadOptions, Remedy, TileGoal};
+pub(crate) use plain::{Caption, Outline, PlainBoard};
 pub use read::{chunks, inline, only, records};
 pub use record::Record;
 pub use solution::{solution, transcript};

@@ -165,29 +165,6 @@ impl Code {
         Self::build(block?.into(), |prefix| Some(tiles[prefix.next_cell() as usize]))
     }
 
-    /// The same for twenty cells in reading order, each a `.` or the capital of its piece.
-    pub fn from_cells(cells: impl Iterator<Item = u8>) -> Option<Self> {
-        let (mut pieces, mut count) = ([0u32; 26], 0);
-        for (cell, mark) in (0..).zip(cells.take(21)) {
-            count += 1;
-            if mark != b'.' {
-                *pieces.get_mut(usize::from(mark.wrapping_sub(b'A')))? |= 1 << cell;
-            }
-        }
-        let (mut block, mut tiles) = (None, [CodeSymbol::Empty; 20]);
-        for cells in (count == 20).then_some(pieces)?.into_iter().filter(|&cells| cells != 0) {
-            let corner = cells.trailing_zeros();
-            match cells >> corner {
-                0b1 => tiles[corner as usize] = CodeSymbol::Square,
-                0b11 => tiles[corner as usize] = CodeSymbol::Wide,
-                0b1_0001 => tiles[corner as usize] = CodeSymbol::Tall,
-                BLOCK if block.is_none() => block = Some(corner),
-                _ => return None,
-            }
-        }
-        Self::build(block?.into(), |prefix| Some(tiles[prefix.next_cell() as usize]))
-    }
-
     /// Reads up to nine hex digits.
     pub fn from_common(text: &str) -> Option<Self> {
         let missing = COMMON_DIGITS.checked_sub(text.len()).filter(|_| !text.is_empty())?;

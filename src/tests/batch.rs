@@ -3,13 +3,17 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IteratorRandom;
+
 use super::{options, random, with_query};
 use crate::batch::{Batch, Row, RowStatus, Summary};
 use crate::census::{Draw, PieceSets};
 use crate::common::error::Error;
 use crate::engine::Query;
 use crate::formats::{chunks, records, to_json};
-use crate::puzzle::{Metric, Position, Puzzle};
+use crate::puzzle::{Cell, Metric, Position, Puzzle};
 use crate::report::{RowFormat, RowWriter};
 use crate::run::memory::Budget;
 use crate::run::options::Options;
@@ -110,24 +114,82 @@ fn rows_that_the_workers_print_are_those_of_the_writer() {
     lines.extend(others.map(String::from));
     let text = (lines.join("\n") + "\n").repeat(100);
     for (format, threads) in [(RowFormat::Csv, 1), (RowFormat::Json, 8), (RowFormat::Jsonl, 2)] {
-        let options = Options::new().threads(threads);
-        let input = || Cursor::new(text.clone());
-        let [mut printed, mut written] = [Vec::new(), Vec::new()];
-        let mut writer = RowWriter::new(&mut printed, format, Batch::new());
-        let pack = chunks("pack", input(), Default::default());
-        let summary = Batch::new().run(pack, &options, &mut writer).unwrap();
-        writer.finish().unwrap();
-
-        let (pack, mut rows) = (records("pack", input(), Default::default()), Vec::new());
-        let expected = Batch::new().run(pack, &options, &mut rows).unwrap();
-        let mut writer = RowWriter::new(&mut written, format, Batch::new());
-        rows.iter().for_each(|row| writer.write(row).unwrap());
-        writer.finish().unwrap();
-        assert!(printed == written, "{format:?}");
+        let summary = printed_as_written(&text, format, threads);
         assert!(summary.looked_up > 8000 && summary.count(RowStatus::Invalid) == 200);
-        assert!(
-            summary.statuses().eq(expected.statuses())
-                && summary.findings().eq(expected.findings())
-        );
+    }
+}
+
+/// Checks the rows that workers print from chunks against those of records that are read one by one.
+fn printed_as_written(text: &str, format: RowFormat, threads: usize) -> Summary {
+    let options = Options::new().threads(threads);
+    let input = || Cursor::new(text.to_owned());
+    let [mut printed, mut written] = [Vec::new(), Vec::new()];
+    let mut writer = RowWriter::new(&mut printed, format, Batch::new());
+    let pack = chunks("pack", input(), Default::default());
+    let summary = Batch::new().run(pack, &options, &mut writer).unwrap();
+    writer.finish().unwrap();
+
+    let (pack, mut rows) = (records("pack", input(), Default::default()), Vec::new());
+    let expected = Batch::new().run(pack, &options, &mut rows).unwrap();
+    let mut writer = RowWriter::new(&mut written, format, Batch::new());
+    rows.iter().for_each(|row| writer.write(row).unwrap());
+    writer.finish().unwrap();
+    let [printed, written] = [printed, written].map(|bytes| String::from_utf8(bytes).unwrap());
+    printed.lines().zip(written.lines()).for_each(|(a, b)| assert_eq!(a, b));
+    assert_eq!(printed.len(), written.len());
+    assert!(
+        summary.statuses().eq(expected.statuses()) && summary.findings().eq(expected.findings())
+    );
+    summary
+}
+
+/// Layouts of the puzzle's family, whether or not it can reach them.
+fn scattered(puzzle: &Puzzle, random: &mut ChaCha8Rng) -> Vec<Puzzle> {
+    let family = &puzzle.family;
+    let mut scatter = || {
+        let (mut taken, mut corners) = (Vec::new(), Vec::new());
+        for kind in family.pieces() {
+            let is_free = |&at: &Cell| kind.shape.cells(at).all(|cell| !taken.contains(&cell));
+            corners.push(family.places(kind).filter(is_free).choose(random)?);
+            taken.extend(kind.shape.cells(*corners.last()?));
+        }
+        Some(Puzzle { start: family.layout(corners), ..puzzle.clone() })
+    };
+    (0..400).filter_map(|_| scatter()).take(30).collect()
+}
+
+#[test]
+fn plain_lines_give_the_rows_that_the_notations_give() {
+    let random = &mut ChaCha8Rng::seed_from_u64(5);
+    let is_small = |puzzle: &Puzzle| puzzle.family.size.area() <= 12 && puzzle.family.has_goal();
+    let others = random::puzzles(31).map(|(_, puzzle)| puzzle).filter(is_small).take(20);
+    let usual = ["AABC/AA../DE.F", "AABC/AABC/DD.E/.FFE", "ABBC/ABBC/DEEF/DGHF/I..J"];
+    let usual = usual.map(|text| text.parse::<Puzzle>().unwrap()).into_iter();
+    let (mut exact, mut objects, mut table, mut list) =
+        <(String, String, String, String)>::default();
+    for puzzle in others.chain(usual.clone()) {
+        let lines = scattered(&puzzle, random).into_iter().map(|it| to_json(&it) + "\n");
+        exact += &String::from_iter(lines).repeat(30);
+    }
+    for (at, puzzle) in usual.flat_map(|it| scattered(&it, random)).enumerate() {
+        let (rows, code) = (puzzle.board(), puzzle.code());
+        let board = code.filter(|_| at % 2 == 0).unwrap_or_else(|| rows.join("/"));
+        let name = ["", "level 1", " ", " a ", "'=1", "横", "null"][at % 7];
+        let (par, metric) = (at % 9, ["moves", "moves", "moves", "steps"][at % 4]);
+        objects += &match at % 3 {
+            0 => format!(r#"{{"board": "{board}"}}"#),
+            1 => format!(r#"{{"name": "{name}", "board": {rows:?}, "par": {par}}}"#),
+            _ => format!(
+                r#"{{"board":"{board}","name":"{name}","par":{par},"par_metric":"{metric}"}}"#
+            ),
+        };
+        objects += "\n";
+        table += &format!("{name},{board},x,{}\n", ["", "3", "4.0", " 5", "many"][at % 5]);
+        list += &format!("{board}\n");
+    }
+    let table = format!("name,board,author,par\n{}", table.repeat(200));
+    for text in [exact, objects.repeat(200), table, list.repeat(200)] {
+        let summary = printed_as_written(&text, RowFormat::Jsonl, 2);
+        assert!(summary.looked_up > summary.rows / 3, "{} of {}", summary.looked_up, summary.rows);
     }
 }

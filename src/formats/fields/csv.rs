@@ -77,6 +77,20 @@ impl CsvHeader {
         is_comment || cells.zip(&self.columns).all(is_blank) || line.trim() == self.line
     }
 
+    /// Shows each cell that counts, of a row with no quotes. Gives up where a cell has to be unpacked.
+    pub fn visit_bare<'a>(
+        &self,
+        line: &'a str,
+        visit: &mut dyn FnMut(FieldKey, &'a str) -> Option<()>,
+    ) -> Option<()> {
+        let cells = line.split(self.separator).enumerate();
+        cells.filter(|(_, cell)| !cell.is_empty()).try_for_each(|(at, cell)| {
+            let Some(key) = *self.columns.get(at)? else { return Some(()) };
+            (!self.is_result && cell.trim() == cell && !cell.starts_with('\'')).then_some(())?;
+            visit(key, cell)
+        })
+    }
+
     pub fn fill<'a>(
         &self,
         fields: &mut Fields<'a>,

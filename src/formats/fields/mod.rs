@@ -18,7 +18,7 @@ use crate::puzzle::{Aim, Draft, Metric, Note, NoteKind, Puzzle, Reading, Rules, 
 
 /// The version of native text and JSON that is written, and the latest that is read.
 pub const VERSION: u32 = 1;
-const MAX_NAME_CHARS: usize = 1000;
+pub const MAX_NAME_CHARS: usize = 1000;
 
 /// A drawing as it was written: a string for each row, or one for them all.
 pub type Rows<'a> = Vec<Unquoted<'a>>;

@@ -66,7 +66,9 @@ impl Outline {
     ) -> Result<Maze, InputError> {
         let Self { lengths, uneven, indent, is_used, has_spaces, floor_mark, .. } = self;
         let width = lengths.iter().copied().max().unwrap_or(0);
-        let is_given = heading.size.contains(&width) || self.is_exact;
+        // A number that is also the count of rows gives the width only if it comes twice.
+        let times = heading.size.iter().filter(|&&side| side == width).count();
+        let is_given = times > usize::from(lengths.len() == width) || self.is_exact;
         // One row that sticks out from several is more likely a slip than the true width.
         let widest = lengths.iter().filter(|&&length| length == width).count();
         let sticks_out = lengths.len() > 2 && widest == 1 && !is_given;
