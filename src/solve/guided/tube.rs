@@ -55,12 +55,12 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
         }
         // A level may be many times wider than the last, so only a share of the last is expanded.
         let forecast = search.forecast();
-        let is_last = thin(&mut search, 2 * room, forecast, 24)?;
+        let is_last = thin(&mut search, 2 * room, forecast)?;
         trial.meter.step(&mut search)?;
         if is_last {
             // A forecast can be far too low, and a filter that is overfull would let in every layout.
             let width = search.width();
-            thin(&mut search, 2 * room, width, 44)?;
+            thin(&mut search, 2 * room, width)?;
             tube.insert_frontier(&search)?;
             break;
         }
@@ -68,11 +68,13 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
     Ok(tube)
 }
 
-/// Keeps `kept` in `all` of the frontier, drawn by the hash turned so far, and returns whether that is fewer.
-fn thin<K: Bits>(search: &mut Bfs<K>, kept: u64, all: u64, turn: u32) -> Result<bool, Stop> {
+/// Keeps `kept` in `all` of the frontier, drawn by their hashes, and returns whether that is fewer.
+fn thin<K: Bits>(search: &mut Bfs<K>, kept: u64, all: u64) -> Result<bool, Stop> {
     if kept < all {
         let share = (u128::from(kept) << 64) / u128::from(all);
-        let is_drawn = |key: &&K| u128::from(search::hash(**key).rotate_left(turn)) < share;
+        // The hash is mixed once more, or the keys that are drawn would crowd one end of a table.
+        let draw = |hash: u64| search::hash(hash ^ hash >> 32);
+        let is_drawn = |key: &&K| u128::from(draw(search::hash(**key))) < share;
         search.retain(&|keys, drawn| drawn.extend(keys.iter().filter(is_drawn)))?;
     }
     Ok(kept < all)
