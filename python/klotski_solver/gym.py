@@ -135,7 +135,7 @@ class PuzzleEnv(gymnasium.Env[Boards, np.int64]):
         return self._arrive(self._rules.draw(1, self.np_random, afresh=seed is not None))
 
     def step(self, action: np.int64 | int) -> tuple[Boards, float, bool, bool, Info]:
-        board, info = self._arrive(self._rules.play(self._boards, self._masks, [action]))
+        board, info = self._arrive(self._rules.play(self._boards, self._masks, np.array([action])))
         return board, -1.0, bool(self._rules.puzzle.is_solved(self._boards)[0]), False, info
 
     def render(self) -> Any:
