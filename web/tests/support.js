@@ -24,7 +24,10 @@ export function scratch() {
   return folder;
 }
 
+// Chromium does not start as root with its sandbox on.
+const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+
 export const BROWSERS = {
-  Chromium: () => puppeteer.launch({ executablePath: run("which", ["chromium"]).trim(), args: ["--no-sandbox"] }),
+  Chromium: () => puppeteer.launch({ executablePath: run("which", ["chromium"]).trim(), args: sandbox }),
   Firefox: () => puppeteer.launch({ browser: "firefox", executablePath: run("which", ["firefox-esr"]).trim() }),
 };
