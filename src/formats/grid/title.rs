@@ -9,7 +9,8 @@ use crate::formats::text::marks;
 use crate::formats::text::marks::may_be_empty;
 use crate::formats::text::source::UNDECODABLE;
 use crate::formats::text::words::{
-    bare, continues, is_capitalised, is_listed_car, is_prose, is_spoken, joints, numbers, words,
+    bare, continues, heads_cars, is_capitalised, is_listed_car, is_prose, is_spoken, joints,
+    numbers, words,
 };
 
 /// Whether the line holds a board or some of one, whatever words it has.
@@ -22,7 +23,7 @@ fn is_data(line: &str) -> bool {
         || is_walled && !text.starts_with("## ")
         || is_remarked_row.is_some_and(|row| !row.is_empty())
         || is_listed_car(line)
-        || words(text).any(|word| word.eq_ignore_ascii_case("orientation"))
+        || heads_cars(text)
         || text.starts_with("xsize:")
         || text.contains(UNDECODABLE)
 }

@@ -79,6 +79,9 @@ pub fn transcript(
 fn read(text: &str, names: &Names) -> Result<Transcript, Fault> {
     let opening =
         |text: &str| String::from_iter(text.chars().filter(|c| !c.is_whitespace()).take(2));
+    let fenced = text.trim().strip_prefix("```").and_then(|it| it.strip_suffix("```"));
+    let text =
+        fenced.and_then(|it| it.strip_prefix("json").or(it.strip_prefix('\n'))).unwrap_or(text);
     let text = match &*opening(text) {
         "{\"" => {
             let object = JsonObject::parse(text.trim_start())?;

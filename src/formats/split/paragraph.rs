@@ -18,7 +18,9 @@ use crate::formats::options::{Format, ReadOptions};
 use crate::formats::record::Container;
 use crate::formats::text::marks::{BLANK, may_be_empty};
 use crate::formats::text::source::MAX_BYTES;
-use crate::formats::text::words::{bare, continues, is_among, is_prose, separated};
+use crate::formats::text::words::{
+    bare, continues, heads_cars, is_among, is_orientation, is_prose, separated, words,
+};
 use crate::puzzle::MAX_CELLS;
 
 /// More lines than the highest board, its goal and its fields have.
@@ -262,9 +264,12 @@ impl<'a> Paragraph<'a> {
         is_title
     }
 
-    /// Whether `next` is a row that a size line has promised, or carries on rows in which nothing
-    /// could move yet.
+    /// Whether `next` is one more car of a table, is a row that a size line has promised, or carries
+    /// on rows in which nothing could move yet.
     fn is_resumed_by(&self, next: &'a str) -> bool {
+        if self.rows().any(heads_cars) && words(next).any(is_orientation) {
+            return true;
+        }
         let mut rows: Vec<_> = self.rows().collect();
         let size = rows.first().and_then(|row| SizeLine::of(row));
         if let Some(SizeLine { first, second: Some(second), .. }) =

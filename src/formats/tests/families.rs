@@ -85,7 +85,10 @@ fn rush_hour_as_a_table() {
     let table = |cars: &str| grid(&format!("car,orientation,col,row,length/{cars}"));
     let cars = table("A,V,3,1,2/X,H,1,2,2/AB,H,3,4,2");
     let expected = "..A./XXA./..../..BB goal ..../..XX/..../.... axis";
-    for text in [cars.clone(), cars.replace(',', ";"), cars.replace('\n', "\n\n")] {
+    let broken = ["\n\nAB", "\n,,,,\nAB"].map(|gap| cars.replace("\nAB", gap));
+    for text in
+        broken.into_iter().chain([cars.clone(), cars.replace(',', ";"), cars.replace('\n', "\n\n")])
+    {
         check_noted(&text, expected, &[RulesAssumed, GoalAssumed]);
     }
     assert_eq!(cars.parse::<Puzzle>().unwrap().label('B'), "AB");

@@ -34,6 +34,8 @@ fn every_spelling_gives_the_same_moves() {
         "Moves: D DL, 7 U\nTime: 0.5 s",
         json,
         &answer,
+        &format!("```json\n{json}\n```\n"),
+        &format!("```\r\n{answer}\r\n```"),
     ] {
         assert_eq!(read(CARS, text), "D DL 7 U", "{text}");
     }

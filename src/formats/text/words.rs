@@ -82,7 +82,16 @@ pub fn is_listed_car(row: &str) -> bool {
     let count = cells().filter(|cell| whole_number(cell).is_some()).count();
     (2..=5).contains(&count)
         && cells().count() <= count + 2
-        && cells().any(|cell| is_among(cell, "h v horizontal vertical true false"))
+        && cells().any(|cell| is_orientation(cell) || is_among(cell, "true false"))
+}
+
+pub fn is_orientation(cell: &str) -> bool {
+    is_among(cell, "h v horizontal vertical")
+}
+
+/// Whether a line is the header of a table of cars.
+pub fn heads_cars(line: &str) -> bool {
+    words(line).any(|word| word.eq_ignore_ascii_case("orientation"))
 }
 
 /// The length of what a program puts before a list, as in `board = [[` or `array([[`.
