@@ -32,7 +32,9 @@ fn check(outcome: Result<Puzzle, InputError>) {
     }
     assert_eq!(formats::to_pieces(&puzzle).parse::<Puzzle>().unwrap().board(), puzzle.board());
     assert!(puzzle.notes().iter().all(|note| !note.text.contains(char::is_control)));
-    for &(mark, _) in puzzle.legend() {
+    // Among tiles, `D U` may as well be two directions.
+    let is_direction = |mark| ["U", "D", "L", "R"].contains(&&*puzzle.label(mark).to_uppercase());
+    for &(mark, _) in puzzle.legend().iter().filter(|(mark, _)| !is_direction(*mark)) {
         let text = format!("{} U", puzzle.label(mark));
         let moves = solution(text.as_bytes(), &puzzle).unwrap();
         assert_eq!(moves.iter().map(|turn| turn.piece).collect::<Vec<_>>(), [mark], "{text}");
