@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::lines::{Cut, Lines};
 use super::pairs::goal_or_puzzle;
+use crate::formats::chunk::Listing;
 use crate::formats::error::Fault;
 use crate::formats::fields::key::announces_goal;
 use crate::formats::fields::list;
@@ -140,8 +141,12 @@ impl Nesting {
             Some(Err(error)) => error.is_eof(),
             None => true,
         };
-        let line_end =
-            || text.find('\n').filter(|_| !self.in_array && !text.starts_with(['{', '[']));
+        // A line that a chunk would take as one record is one here too, wherever a read ends.
+        let is_bare = !self.in_array && !text.starts_with(['{', '[']);
+        let line_end = || {
+            let line = text.split_once('\n')?.0;
+            (is_bare || Listing::Objects.is_plain(line)).then(|| line.trim_end_matches(',').len())
+        };
         let is_open = is_cut_short || text.starts_with('[') && list::length(text).is_none();
         let is_awaited = is_open && text.len() <= MAX_BYTES && lines.starve();
         match list::length(text)

@@ -202,6 +202,7 @@ fn one_bad_puzzle_costs_only_its_own_record() {
             ["A.", "!2:1: this JSON value is never", "A."],
         ),
         (format!("{good}\n{{\"board\": [\"A\n{good}"), ["A.", "!2:", "A."]),
+        (format!("{{\"board]}},\n {good}\n{good}"), ["!1:1:", "A.", "A."]),
         (format!("[{good}, 7, {good},]"), ["A.", "!1:21: this should be a JSON object", "A."]),
         (format!("[{good}, {good}"), ["A.", "A.", "!1:38: the file ends inside an array"]),
         (
