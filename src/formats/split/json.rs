@@ -138,7 +138,8 @@ impl Nesting {
                 true
             }
             Some(Ok(_)) => return (values.byte_offset(), self),
-            Some(Err(error)) => error.is_eof(),
+            // serde_json calls a number that stops at such a sign invalid.
+            Some(Err(error)) => error.is_eof() || text.ends_with(['-', '+', '.', 'e', 'E']),
             None => true,
         };
         // A line that a chunk would take as one record is one here too, wherever a read ends.

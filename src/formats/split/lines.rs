@@ -110,13 +110,13 @@ impl<'a> Iterator for Lines<'a> {
         let (start, rest) = (self.at, &self.text[self.at..]);
         let end = rest.bytes().position(|byte| byte == b'\n');
         let text = &rest[..end.unwrap_or(rest.len())];
-        // JSON need not wait for the end of its line.
-        let role = if (end.is_some()
-            || text.contains('"')
+        // JSON need not wait for the end of its line, unless it could yet be a row such as `["A"]`.
+        let is_flat = |cells: &str| !cells.contains(['[', '{', ']']);
+        let is_settled = end.is_some()
+            || text.contains('"') && !text.trim_start().strip_prefix('[').is_some_and(is_flat)
             || text.len() > MAX_BYTES
-            || self.wants_more.is_none())
-            && starts_json(text)
-        {
+            || self.wants_more.is_none();
+        let role = if is_settled && starts_json(text) {
             Role::Json
         } else if text.len() > MAX_BYTES {
             Role::TooLong

@@ -320,6 +320,8 @@ fn records_come_before_the_input_ends() {
     }
     let endless_line = only(records("f", io::repeat(b'A'), ReadOptions::default()));
     assert!(endless_line.unwrap_err().cause().contains("65,536 bytes"));
+    // A row in brackets starts like JSON.
+    check("[\"A\", \".\"]\n[\"A\", \"B\"]", &["A./AB"]);
     // A grid that is cut short by an error is not a smaller puzzle.
     assert_eq!(read(b"A.\nAB\n".chain(Broken)), ["! cannot read it: no more"]);
     assert_eq!(read(br#"[{"board": ["A."]}"#.chain(Broken)), ["A.", "! cannot read it: no more"]);
