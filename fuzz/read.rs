@@ -6,7 +6,7 @@ use std::io::Read;
 use std::sync::LazyLock;
 
 use klotski::formats::{self, Format, ReadOptions, TileGoal};
-use klotski::{InputError, Move, Puzzle};
+use klotski::{InputError, Move, NoteKind, Puzzle};
 
 /// Puzzles whose pieces have long labels, and shared ones.
 static LABELLED: LazyLock<[Puzzle; 3]> = LazyLock::new(|| {
@@ -32,12 +32,13 @@ fn check(outcome: Result<Puzzle, InputError>) {
     }
     assert_eq!(formats::to_pieces(&puzzle).parse::<Puzzle>().unwrap().board(), puzzle.board());
     assert!(puzzle.notes().iter().all(|note| !note.text.contains(char::is_control)));
-    // Among tiles, `D U` may as well be two directions.
-    let is_direction = |mark| ["U", "D", "L", "R"].contains(&&*puzzle.label(mark).to_uppercase());
-    for &(mark, _) in puzzle.legend().iter().filter(|(mark, _)| !is_direction(*mark)) {
+    for &(mark, _) in puzzle.legend() {
         let text = format!("{} U", puzzle.label(mark));
-        let moves = solution(text.as_bytes(), &puzzle).unwrap();
-        assert_eq!(moves.iter().map(|turn| turn.piece).collect::<Vec<_>>(), [mark], "{text}");
+        let read =
+            formats::transcript("fuzz", text.as_bytes(), ReadOptions::new(), &puzzle).unwrap();
+        // Among tiles, `D U` may as well be two directions, and a note then says so.
+        let is_assumed = read.notes().iter().any(|note| note.kind == NoteKind::MovesAssumed);
+        assert!(is_assumed || read.moves().map(|turn| turn.piece).eq([mark]), "{text}");
     }
 }
 

@@ -180,7 +180,10 @@ impl Nesting {
 /// Whether the array that starts here holds puzzles. Its first element shows that.
 fn opens_collection(text: &str, lines: &Lines) -> bool {
     let start = &text[..text.floor_char_boundary(GLANCE)];
-    if text.len() < GLANCE && !start.contains([']', '{']) {
+    let first = start.trim_start_matches(|c: char| c == '[' || c.is_whitespace());
+    let is_shown =
+        first.starts_with('{') || first.split_once(']').is_some_and(|(_, it)| it.contains('\n'));
+    if text.len() < GLANCE && !is_shown {
         lines.starve();
     }
     list::is_collection(start)

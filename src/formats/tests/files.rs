@@ -322,6 +322,7 @@ fn records_come_before_the_input_ends() {
     assert!(endless_line.unwrap_err().cause().contains("65,536 bytes"));
     // A row in brackets starts like JSON.
     check("[\"A\", \".\"]\n[\"A\", \"B\"]", &["A./AB"]);
+    check(r#"[["{A..", "{B.."]]"#, &["{A../{B.."]);
     // A grid that is cut short by an error is not a smaller puzzle.
     assert_eq!(read(b"A.\nAB\n".chain(Broken)), ["! cannot read it: no more"]);
     assert_eq!(read(br#"[{"board": ["A."]}"#.chain(Broken)), ["A.", "! cannot read it: no more"]);
