@@ -13,7 +13,9 @@ use crate::formats::grid::cars;
 use crate::formats::grid::cars::Car;
 use crate::formats::grid::sketch::{RowColumn, Sketch};
 use crate::formats::text::marks::spare_marks;
-use crate::formats::text::words::{is_among, separated, unquote, whole_number};
+use crate::formats::text::words::{
+    heads_cars, is_among, is_orientation, separated, unquote, whole_number,
+};
 use crate::puzzle::{Direction, MAX_CELLS, Note, NoteKind};
 
 const COLUMNS: [&str; 5] = ["car", "orientation", "col", "row", "length"];
@@ -37,7 +39,7 @@ fn cells<'a>(row: &'a str, header: &str) -> Vec<&'a str> {
 
 /// Where each of [`COLUMNS`] is, if the line is such a table's header.
 fn columns(header: &str) -> Option<[usize; 5]> {
-    separated(header).find(|name| name.eq_ignore_ascii_case("orientation"))?;
+    heads_cars(header).then_some(())?;
     let names = cells(header, header);
     let is = |name, wanted| is_among(name, if wanted == "col" { "col column" } else { wanted });
     let found = COLUMNS.iter().map(|wanted| names.iter().position(|name| is(name, *wanted)));
@@ -71,10 +73,10 @@ impl<'a> ListedCar<'a> {
         };
         let place = |cell| number(cell, 1, "this gives a car's top left cell, counted");
         let (column, row) = (place(column)? - 1, place(row)? - 1);
-        let is_upright = is_among(orientation, "v vertical");
-        if !is_upright && !is_among(orientation, "h horizontal") {
+        if !is_orientation(orientation) {
             return Err(Fault::at(orientation, "an orientation is H or V"));
         }
+        let is_upright = orientation.starts_with(['v', 'V']);
         let cell = |step| if is_upright { (row + step, column) } else { (row, column + step) };
         Ok(Self { name, cells: (0..number(length, 2, "a car's length is")?).map(cell).collect() })
     }

@@ -91,7 +91,7 @@ pub fn is_orientation(cell: &str) -> bool {
 
 /// Whether a line is the header of a table of cars.
 pub fn heads_cars(line: &str) -> bool {
-    words(line).any(|word| word.eq_ignore_ascii_case("orientation"))
+    ["orientation", "row"].iter().all(|name| words(line).any(|word| is_among(word, name)))
 }
 
 /// The length of what a program puts before a list, as in `board = [[` or `array([[`.
