@@ -21,8 +21,7 @@ pub struct KeyIndex(Vec<AtomicU32>);
 impl KeyIndex {
     /// Of the distinct keys at some `places`, with a number of slots, above one, for each.
     pub fn new<K: Bits>(keys: &[K], places: Range<usize>, slots_each: usize) -> Self {
-        let index = Self(bytemuck::zeroed_vec(places.len() * slots_each + 1));
-        heap::prefer_huge_pages(&index.0);
+        let index = Self(heap::zeroed_table(places.len() * slots_each + 1));
         parallel::map(parallel::chunks(places, TASK), |places| {
             index.prefetch_slots(&keys[places.clone()]);
             for place in places {

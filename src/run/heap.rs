@@ -4,6 +4,8 @@
 //! allocators are left as they are.
 #![allow(unsafe_code)]
 
+use bytemuck::Zeroable;
+
 /// Sizes the allocator's hoards to suit a ceiling and so many threads. It affects the whole process.
 pub fn fit(ceiling: usize, threads: usize) {
     let large = (ceiling / 512).clamp(32 << 10, 16 << 20) as i32;
@@ -52,6 +54,13 @@ pub fn prefer_huge_pages<T>(table: &[T]) {
         unsafe { libc::madvise(start.add(skipped).cast(), len, libc::MADV_HUGEPAGE) };
     }
     _ = len;
+}
+
+/// A large table of zeros, for which [huge pages are preferred](prefer_huge_pages).
+pub fn zeroed_table<T: Zeroable>(len: usize) -> Vec<T> {
+    let table = bytemuck::zeroed_vec(len);
+    prefer_huge_pages(&table);
+    table
 }
 
 /// Asks for some memory to be brought into the cache, and does not wait for it. That took a

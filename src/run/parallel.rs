@@ -119,8 +119,7 @@ pub fn concat<T: Pod + Send>(parts: Vec<Vec<T>>) -> Vec<T> {
     if len < 1 << 18 {
         return parts.concat();
     }
-    let mut whole = bytemuck::zeroed_vec(len);
-    heap::prefer_huge_pages(&whole);
+    let mut whole = heap::zeroed_table(len);
     let mut rest = &mut whole[..];
     let place = |part: Vec<T>| (rest.split_off_mut(..part.len()).expect("it was counted"), part);
     map(parts.into_iter().map(place), |(place, part)| place.copy_from_slice(&part));

@@ -193,8 +193,7 @@ impl WeakPoints {
         is_start: bool,
     ) -> Result<(), Limit> {
         let _lease = context.budget.lease(later.components.len() * size_of::<Hold>())?;
-        let holds = bytemuck::zeroed_vec(later.components.len());
-        heap::prefer_huge_pages(&holds);
+        let holds = heap::zeroed_table(later.components.len());
         let linker = Linker { own, later, holds: &holds, sides: 1 + u32::from(engine.is_folded()) };
         let link = |(): &mut (), keys: Range<usize>| {
             let mut branching = Histogram::default();

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::orders::{BLOCK_WORDS, Block, Orders, Rotation};
-use crate::run::heap::prefer_huge_pages;
+use crate::run::heap::zeroed_table;
 
 /// The words that share a stamp.
 const PAGE: usize = 1 << 12;
@@ -35,10 +35,8 @@ impl Stamps {
 
 impl Bitmap {
     pub fn new(len: usize, chunk_len: usize) -> Self {
-        let words = vec![0; len];
-        prefer_huge_pages(&words);
         let stamps = Stamps(bytemuck::zeroed_vec(len.div_ceil(PAGE)));
-        Self { words, counts: vec![0; len.div_ceil(chunk_len)], stamps }
+        Self { words: zeroed_table(len), counts: vec![0; len.div_ceil(chunk_len)], stamps }
     }
 
     pub fn count(&self) -> u64 {

@@ -5,7 +5,7 @@ use super::board::TileLayout;
 use super::orders::{BLOCK_WORDS, Block, Orders};
 use crate::common::error::Limit;
 use crate::engine::Cpu;
-use crate::run::heap::prefer_huge_pages;
+use crate::run::heap::zeroed_table;
 use crate::run::memory::Lease;
 use crate::search::Context;
 
@@ -47,8 +47,7 @@ impl<'a> TileBitmaps<'a> {
         let first = &mut bitmaps[orders.board.start.empty];
         (first.words[0], first.counts[0]) = (1, 1);
         first.stamps.stamp(0..1, 0);
-        let staging = bytemuck::zeroed_vec(orders.words(0) / BLOCK_WORDS);
-        prefer_huge_pages(&staging);
+        let staging = zeroed_table(orders.words(0) / BLOCK_WORDS);
         Ok(Self { orders, bitmaps, staging, cpu, _lease })
     }
 
