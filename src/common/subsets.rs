@@ -10,11 +10,13 @@ pub static CHOOSE: [[u32; 33]; 33] = {
     table
 };
 
-/// The ways to choose `k` of `n`. Saturating.
+/// The ways to choose `k` of `n`. Above 2^120, it may be too low.
 pub const fn binomial(n: usize, k: usize) -> u128 {
+    let Some(others) = n.checked_sub(k) else { return 0 };
     let (mut ways, mut chosen) = (1u128, 0);
-    while chosen < k {
-        ways = ways.saturating_mul(n.saturating_sub(chosen) as u128) / (chosen as u128 + 1);
+    // Past half of `n` the ways fall again, and an overflow at their peak would spoil a small result.
+    while chosen < k && chosen < others {
+        ways = ways.saturating_mul((n - chosen) as u128) / (chosen as u128 + 1);
         chosen += 1;
     }
     ways
@@ -43,5 +45,10 @@ mod tests {
             assert_eq!(all.len() as u128, binomial(n as usize, k as usize), "{k} of {n}");
         }
         assert_eq!(CHOOSE[32][16], 601_080_390);
+    }
+
+    #[test]
+    fn nearly_all_of_many_are_counted_exactly() {
+        assert_eq!([binomial(130, 128), binomial(128, 128)], [130 * 129 / 2, 1]);
     }
 }
