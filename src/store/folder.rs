@@ -12,7 +12,7 @@ use web_time::Instant;
 use super::disk::{Disk, Lock};
 use super::job::{Job, difference};
 use super::manifest::{Checkpoint, Manifest, VERSION};
-use super::segments::{Blob, SegmentStore, segment_number};
+use super::segments::{Blob, SegmentStore, damaged, segment_number};
 use crate::common::error::Stop;
 
 const LOCK: &str = "klotski.lock";
@@ -45,9 +45,7 @@ impl WorkFolder {
 
         let names = names(path).map_err(failed)?;
         let manifest = if names.iter().any(|name| name == MANIFEST) {
-            let file = path.join(MANIFEST);
-            let bytes = fs::read(&file).map_err(|error| Stop::from_io(&file, error))?;
-            Manifest::from_bytes(&bytes).map_err(|cause| Stop::work_folder(file, cause))?
+            Manifest::read(&path.join(MANIFEST))?
         } else {
             let manifest = Manifest { version: VERSION, job: job.clone(), checkpoints: Vec::new() };
             write_manifest(path, &disk, &manifest)?;
@@ -122,9 +120,9 @@ impl WorkFolder {
         checkpoints.drain(..checkpoints.len().saturating_sub(keep_last.into()));
         checkpoints.push(Checkpoint { generation, state, blobs });
         write_manifest(&self.path, &self.disk, &self.manifest)?;
-        self.due = Instant::now() + self.interval.max(began.elapsed() * PATIENCE);
-        if self.interval.is_zero() {
-            self.due = began;
+        // With no interval, as in tests, a checkpoint is always due.
+        if !self.interval.is_zero() {
+            self.due = Instant::now() + self.interval.max(began.elapsed() * PATIENCE);
         }
         self.segments.keep_only(&self.manifest.blobs())
     }
@@ -161,18 +159,14 @@ fn is_clutter(name: &str) -> bool {
 
 fn refuse_foreign(folder: &Path, names: &[String]) -> Result<(), Stop> {
     let is_harmless = |name: &str| [LOCK, NEXT_MANIFEST].contains(&name) || is_clutter(name);
-    let Some(name) = names.iter().find(|name| !is_harmless(name)) else {
-        return Ok(());
-    };
+    let Some(name) = names.iter().find(|name| !is_harmless(name)) else { return Ok(()) };
     if names.iter().any(|name| name == MANIFEST) {
         return Ok(());
     }
-    let cause = match segment_number(name) {
-        Some(_) => {
-            format!("the work folder is damaged: {MANIFEST} is missing; use an empty folder")
-        }
-        None => format!("this is not a work folder, and it holds {name:?}; use an empty folder"),
-    };
+    if segment_number(name).is_some() {
+        return Err(damaged(folder, &format!("{MANIFEST} is missing")));
+    }
+    let cause = format!("this is not a work folder, and it holds {name:?}; use an empty folder");
     Err(Stop::work_folder(folder, cause))
 }
 

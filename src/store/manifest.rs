@@ -1,11 +1,14 @@
 //! The one file that says what a work folder holds.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::job::Job;
-use super::segments::Blob;
+use super::segments::{Blob, damaged};
+use crate::common::error::Stop;
 
 const MAGIC: &str = "klotski-work";
 
@@ -43,20 +46,22 @@ impl Manifest {
         [first_line(VERSION, &body).into_bytes(), body].concat()
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+    pub fn read(path: &Path) -> Result<Self, Stop> {
+        let bytes = std::fs::read(path).map_err(|error| Stop::from_io(path, error))?;
         let split = bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let (head, body) = (String::from_utf8_lossy(&bytes[..split]), &bytes[split..]);
         let version = head.strip_prefix(MAGIC).and_then(|rest| rest.split_whitespace().next());
         if let Some(version) = version.and_then(|text| text.parse::<u32>().ok())
             && version > VERSION
         {
-            return Err(format!("the work folder has format {version}, from a later klotski"));
+            let cause = format!("the work folder has format {version}, from a later klotski");
+            return Err(Stop::work_folder(path, cause));
         }
-        let damaged = |cause| format!("the work folder is damaged: {cause}; use an empty folder");
         let Some(version) = (1..=VERSION).find(|&version| head == first_line(version, body)) else {
-            return Err(damaged("the manifest's checksum fails".into()));
+            return Err(damaged(path, "the manifest's checksum fails"));
         };
-        let manifest = serde_json::from_slice(body).map_err(|error| damaged(error.to_string()))?;
+        let manifest =
+            serde_json::from_slice(body).map_err(|error| damaged(path, &error.to_string()))?;
         Ok(Self { version, ..manifest })
     }
 

@@ -78,7 +78,7 @@ fn segment_name(number: u32) -> String {
     format!("klotski-{number:06}.segment")
 }
 
-fn damaged(path: &Path, cause: &str) -> Stop {
+pub fn damaged(path: &Path, cause: &str) -> Stop {
     Stop::work_folder(path, format!("the work folder is damaged: {cause}; use an empty folder"))
 }
 
