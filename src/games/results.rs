@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::records::{Hardest, hardest_by_count};
 use super::rules::{GOAL_MARK, Shapes};
 use crate::common::error::Limit;
-use crate::puzzle::{Aim, Draft, Metric, Puzzle, Rules, Size};
+use crate::puzzle::{Aim, Draft, Metric, Puzzle, Rules, Size, drawing};
 use crate::run::progress::Usage;
 use crate::solve::Status;
 use crate::store::{Job, Shard, ShardWriter};
@@ -96,7 +96,6 @@ impl GameCensus {
 
     /// One of [`by_count`](Self::by_count), ready to be solved or drawn.
     pub(crate) fn puzzle(&self, hardest: &Hardest) -> Option<Puzzle> {
-        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
         let rules = Rules { axis: self.has_cars(), ..Rules::default() };
         let (board, goal) = (drawing(&hardest.board), Some((Aim::Goal, drawing(&hardest.goal))));
         Draft { rules, board, goal, ..Draft::default() }.check().ok()

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::counts::Counts;
-use crate::puzzle::{Aim, Cell, Draft, Drawing, Family, Floor, Kind, Puzzle, Shape, Size};
+use crate::puzzle::{Aim, Cell, Draft, Family, Floor, Kind, Puzzle, Shape, Size, drawing};
 
 /// How many there are of each standard piece, beside the 2x2.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -101,7 +101,7 @@ impl PieceSet {
     /// The 2x2 alone, at its goal: a model for the puzzles of the [`standard`](Self::standard) sets.
     pub fn bare(size: Size, goal: Cell) -> Puzzle {
         let set = Self::with(size, goal, PieceCounts { tall: 0, wide: 0, small: 0, empty: 0 });
-        let board: Drawing = set.draw(&[goal]).iter().map(|row| row.chars().collect()).collect();
+        let board = drawing(&set.draw(&[goal]));
         let implied = Draft { board: board.clone(), ..Draft::default() };
         let drawn = Draft { goal: Some((Aim::Goal, board)), ..implied.clone() };
         let mut puzzles = [implied, drawn].into_iter().filter_map(|draft| draft.check().ok());

@@ -15,6 +15,10 @@ pub const MAX_PIECES: usize = 128;
 /// Rows of marks in the native alphabet: `.`, `#`, `-`, and any other character for a piece.
 pub type Drawing = Vec<Vec<char>>;
 
+pub fn drawing(rows: &[String]) -> Drawing {
+    rows.iter().map(|row| row.chars().collect()).collect()
+}
+
 /// The optional rules.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rules {

@@ -21,7 +21,7 @@ mod transcript;
 
 pub use array::ArrayCodec;
 pub use code::Code;
-pub use draft::{Aim, Draft, Drawing, MAX_CELLS, MAX_PIECES, Rules, Sheet};
+pub use draft::{Aim, Draft, Drawing, MAX_CELLS, MAX_PIECES, Rules, Sheet, drawing};
 pub use family::{Family, Floor, Kind, Layout};
 pub use geometry::{Cell, Direction, Shape, Size};
 pub use grid::Grid;
@@ -132,7 +132,6 @@ impl Puzzle {
 
     /// The same goal and rules from another start, which has the pieces that the goal needs.
     pub(crate) fn with_board(&self, rows: &[String]) -> Self {
-        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
         let goal = match &self.goal {
             Goal::Drawn(aim, rows) => Some((*aim, drawing(rows))),
             Goal::Implied => None,

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, Draft, Drawing, Goal, Puzzle, Rules};
 
-/// The goal as it was drawn, the rules, the legend and any gates under the pieces. Stored results keep this beside a board, so
-/// that a report can draw the puzzle. Defaults take no room.
+/// The goal as it was drawn, the rules, the legend and any gates under the pieces. Stored results
+/// keep this beside a board, so that a report can draw the puzzle. Defaults take no room.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Setup {

@@ -1,12 +1,12 @@
 //! Another layout as a puzzle's goal.
 
-use super::{Aim, Draft, Drawing, Floor, NoteKind, Puzzle, Reading};
+use super::{Aim, Draft, Floor, NoteKind, Puzzle, Reading, drawing};
 use crate::common::error::Error;
 
 impl Puzzle {
     /// The puzzle of getting from this start to that of `layout`, with no par. Pieces of one shape are
-    /// interchangeable. But if the goal names every piece and some are alike, as with numbered tiles, each must go where
-    /// `layout` has its label.
+    /// interchangeable. But if the goal names every piece and some are alike, as with numbered tiles,
+    /// each must go where `layout` has its label.
     ///
     /// ```
     /// let (from, to) = ("AB..".parse::<klotski::Puzzle>()?, ".X.Y".parse()?);
@@ -46,15 +46,12 @@ impl Puzzle {
             if aim == Aim::Goal { known.ok_or_else(|| refuse(&cause)) } else { Ok(mark) }
         };
         let marks: Vec<_> = layout.marks.iter().copied().map(own).collect::<Result<_, _>>()?;
-        let drawing = |rows: Vec<String>| -> Drawing {
-            rows.iter().map(|row| row.chars().collect()).collect()
-        };
-        let goal = Some((aim, drawing(layout.family.draw(&marks, &layout.start.0))));
+        let goal = Some((aim, drawing(&layout.family.draw(&marks, &layout.start.0))));
         let draft = Draft {
             name: self.name.clone(),
             par: None,
             rules: self.rules,
-            board: drawing(self.board()),
+            board: drawing(&self.board()),
             goal,
         };
         let mut puzzle = draft.check().map_err(|flaw| refuse(&flaw.cause))?;
