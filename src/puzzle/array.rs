@@ -4,6 +4,7 @@ use super::Puzzle;
 use super::draft::MAX_PIECES;
 use super::family::{Family, Floor, Layout};
 use super::geometry::Cell;
+use super::player::Player;
 use crate::common::error::Error;
 use crate::common::text::counted;
 
@@ -162,17 +163,6 @@ impl Puzzle {
             return Err(codec.wrong_length(0, board.len()));
         }
         codec.read(board, &mut corners).map_err(|cause| Error::Board { index: 0, cause })?;
-        let kinds = self.family.kind_indices();
-        let mut pieces: Vec<_> = kinds.into_iter().zip(corners).zip(&self.marks).collect();
-        pieces.sort_unstable();
-        let (start, marks) = pieces.into_iter().map(|((_, corner), &mark)| (corner, mark)).unzip();
-        Ok(Self {
-            name: None,
-            par: None,
-            par_metric: None,
-            start: Layout(start),
-            marks,
-            ..self.clone()
-        })
+        Ok(Self { name: None, ..Player::at(self, Layout(corners)).to_puzzle() })
     }
 }

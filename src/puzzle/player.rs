@@ -66,11 +66,12 @@ impl<P: Borrow<Puzzle>> Player<P> {
         self.puzzle().family.layout(self.corners.clone())
     }
 
-    /// The mark of each piece, in the order of [`layout`](Self::layout).
-    pub fn marks(&self) -> Vec<char> {
+    /// The puzzle that starts here, with the same marks and no par.
+    pub fn to_puzzle(&self) -> Puzzle {
         let mut pieces: Vec<_> = (0..self.corners.len()).collect();
         pieces.sort_unstable_by_key(|&piece| (self.kinds[piece], self.corners[piece]));
-        pieces.into_iter().map(|piece| self.puzzle().marks[piece]).collect()
+        let marks = pieces.into_iter().map(|piece| self.puzzle().marks[piece]).collect();
+        Puzzle { start: self.layout(), marks, par: None, par_metric: None, ..self.puzzle().clone() }
     }
 
     /// Where each piece stands, in the order of the puzzle's marks.

@@ -72,7 +72,6 @@ impl Position {
 
     /// The puzzle that starts here, with the same marks, rules and goal, and with no par.
     pub fn to_puzzle(&self) -> Puzzle {
-        let (start, marks) = (self.player.layout(), self.player.marks());
-        Puzzle { start, marks, par: None, par_metric: None, ..self.player.puzzle().clone() }
+        self.player.to_puzzle()
     }
 }
