@@ -24,14 +24,14 @@ const SHORT_ALPHABET: &[u8; 32] = b"123456789ABCDEFGHJKMNPQRSTUVWXYZ";
 
 /// What two bits of a common code stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum CodeSymbol {
+enum Symbol {
     Empty,
     Wide,
     Tall,
     Square,
 }
 
-impl CodeSymbol {
+impl Symbol {
     const ALL: [Self; 4] = [Self::Empty, Self::Wide, Self::Tall, Self::Square];
 }
 
@@ -51,15 +51,15 @@ impl Prefix {
         self.covered.trailing_ones()
     }
 
-    fn then(self, tile: CodeSymbol) -> Option<Self> {
+    fn then(self, symbol: Symbol) -> Option<Self> {
         let cell = self.next_cell();
-        let cells = match tile {
-            CodeSymbol::Wide if cell % 4 == 3 => return None,
-            CodeSymbol::Wide => 0b11,
-            CodeSymbol::Tall => 0b1_0001,
-            CodeSymbol::Empty | CodeSymbol::Square => 1,
+        let cells = match symbol {
+            Symbol::Wide if cell % 4 == 3 => return None,
+            Symbol::Wide => 0b11,
+            Symbol::Tall => 0b1_0001,
+            Symbol::Empty | Symbol::Square => 1,
         } << cell;
-        let empties_owed = self.empties_owed.saturating_sub((tile == CodeSymbol::Empty).into());
+        let empties_owed = self.empties_owed.saturating_sub((symbol == Symbol::Empty).into());
         (cells & (self.covered | !FULL) == 0)
             .then_some(Self { covered: self.covered | cells, empties_owed })
     }
@@ -96,10 +96,10 @@ fn add_node(
     if let Some(&number) = numbers.get(&prefix) {
         return number;
     }
-    let next = CodeSymbol::ALL.map(|tile| add_node(prefix.then(tile), nodes, numbers));
+    let next = Symbol::ALL.map(|symbol| add_node(prefix.then(symbol), nodes, numbers));
     let mut node = Node { next, ..Node::default() };
-    for (tile, next) in next.into_iter().enumerate() {
-        node.before[tile + 1] = node.before[tile] + nodes[usize::from(next)].before[4];
+    for (symbol, next) in next.into_iter().enumerate() {
+        node.before[symbol + 1] = node.before[symbol] + nodes[usize::from(next)].before[4];
     }
     let number = u16::try_from(nodes.len()).expect("there are a few thousand");
     if prefix.covered == FULL && prefix.empties_owed == 0 {
@@ -122,9 +122,9 @@ impl Ranks {
         })?;
         let (mut node, mut bits) = (self.root(block), block as u64);
         for _ in 0..16 {
-            let tile = node.before[1..4].iter().filter(|&&before| before <= rank).count();
-            (rank, bits) = (rank - node.before[tile], bits << 2 | tile as u64);
-            node = &self.nodes[usize::from(node.next[tile])];
+            let symbol = node.before[1..4].iter().filter(|&&before| before <= rank).count();
+            (rank, bits) = (rank - node.before[symbol], bits << 2 | symbol as u64);
+            node = &self.nodes[usize::from(node.next[symbol])];
         }
         Some(Code(bits))
     }
@@ -133,9 +133,9 @@ impl Ranks {
         let block = code.block() as usize;
         let mut rank = (0..block).map(|earlier| self.root(earlier).before[4]).sum();
         let mut node = self.root(block);
-        for tile in code.tiles() {
-            rank += node.before[tile as usize];
-            node = &self.nodes[usize::from(node.next[tile as usize])];
+        for symbol in code.symbols() {
+            rank += node.before[symbol as usize];
+            node = &self.nodes[usize::from(node.next[symbol as usize])];
         }
         rank
     }
@@ -152,17 +152,17 @@ impl Code {
         if family.size != BOARD || family.floor.iter().any(|&floor| floor != Floor::Open) {
             return None;
         }
-        let (mut block, mut tiles) = (None, [CodeSymbol::Empty; 20]);
+        let (mut block, mut symbols) = (None, [Symbol::Empty; 20]);
         for (kind, corner) in family.pieces().zip(corners) {
             match (kind.shape.size.width, kind.shape.size.height, kind.shape.offsets.len()) {
-                (1, 1, 1) => tiles[corner.index()] = CodeSymbol::Square,
-                (2, 1, 2) => tiles[corner.index()] = CodeSymbol::Wide,
-                (1, 2, 2) => tiles[corner.index()] = CodeSymbol::Tall,
+                (1, 1, 1) => symbols[corner.index()] = Symbol::Square,
+                (2, 1, 2) => symbols[corner.index()] = Symbol::Wide,
+                (1, 2, 2) => symbols[corner.index()] = Symbol::Tall,
                 (2, 2, 4) if block.is_none() => block = Some(corner.0),
                 _ => return None,
             }
         }
-        Self::build(block?.into(), |prefix| Some(tiles[prefix.next_cell() as usize]))
+        Self::build(block?.into(), |prefix| Some(symbols[prefix.next_cell() as usize]))
     }
 
     /// Reads up to nine hex digits.
@@ -170,8 +170,8 @@ impl Code {
         let missing = COMMON_DIGITS.checked_sub(text.len()).filter(|_| !text.is_empty())?;
         let digits = text.chars().try_fold(0, |sum, c| Some(sum << 4 | u64::from(c.to_digit(16)?)));
         let claimed = Self(digits? << (4 * missing));
-        let mut tiles = claimed.tiles();
-        Self::build(claimed.block(), |_| tiles.next()).filter(|&code| code == claimed)
+        let mut symbols = claimed.symbols();
+        Self::build(claimed.block(), |_| symbols.next()).filter(|&code| code == claimed)
     }
 
     /// Reads five base-32 digits.
@@ -196,7 +196,7 @@ impl Code {
             cells.indices().for_each(|cell| marks[cell as usize] = letter);
         };
         let mut block = Some(BLOCK << self.block());
-        for (_, _, cells) in self.steps().filter(|&(_, tile, _)| tile != CodeSymbol::Empty) {
+        for (_, cells) in self.symbols_and_cells().filter(|&(symbol, _)| symbol != Symbol::Empty) {
             block.take_if(|block| block.trailing_zeros() < cells.trailing_zeros()).map(&mut paint);
             paint(cells);
         }
@@ -208,12 +208,12 @@ impl Code {
     /// are the same just for the codes of one family.
     pub fn write_layout(self, layout: &mut Layout) -> [u8; 3] {
         let (mut covered, mut corners) = (BLOCK << self.block(), [0u32; 4]);
-        for tile in self.tiles() {
+        for symbol in self.symbols() {
             let corner = !covered & (covered + 1) & FULL;
-            corners[tile as usize] |= corner;
-            covered |= corner * [1, 0b11, 0b1_0001, 1][tile as usize];
+            corners[symbol as usize] |= corner;
+            covered |= corner * [1, 0b11, 0b1_0001, 1][symbol as usize];
         }
-        let kinds = [CodeSymbol::Square, CodeSymbol::Tall, CodeSymbol::Wide];
+        let kinds = [Symbol::Square, Symbol::Tall, Symbol::Wide];
         let kinds = kinds.map(|kind| corners[kind as usize]);
         layout.0.clear();
         for corners in kinds.into_iter().chain([1 << self.block()]) {
@@ -222,15 +222,15 @@ impl Code {
         kinds.map(|corners| corners.count_ones() as u8)
     }
 
-    /// Fills the board with the tiles that `next` picks, if they fit and leave two cells empty.
-    fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<CodeSymbol>) -> Option<Self> {
+    /// Fills the board with the symbols that `next` picks, if they fit and leave two cells empty.
+    fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<Symbol>) -> Option<Self> {
         let mut prefix = Prefix::with_block_at(block)?;
         let (mut bits, mut shift) = (block << 32, 32);
         while prefix.covered != FULL {
-            let tile = next(prefix)?;
-            prefix = prefix.then(tile)?;
+            let symbol = next(prefix)?;
+            prefix = prefix.then(symbol)?;
             shift -= 2;
-            bits |= (tile as u64) << shift;
+            bits |= (symbol as u64) << shift;
         }
         (prefix.empties_owed == 0).then_some(Self(bits))
     }
@@ -239,16 +239,16 @@ impl Code {
         self.0 >> 32
     }
 
-    fn tiles(self) -> impl Iterator<Item = CodeSymbol> {
-        (0..16).rev().map(move |place| CodeSymbol::ALL[(self.0 >> (2 * place)) as usize % 4])
+    fn symbols(self) -> impl Iterator<Item = Symbol> {
+        (0..16).rev().map(move |place| Symbol::ALL[(self.0 >> (2 * place)) as usize % 4])
     }
 
-    /// Each tile, with the prefix before it and the cells that it covers.
-    fn steps(self) -> impl Iterator<Item = (Prefix, CodeSymbol, u32)> {
-        self.tiles().scan(Prefix::with_block_at(self.block()), |prefix, tile| {
+    /// Each symbol, with the cells that it covers.
+    fn symbols_and_cells(self) -> impl Iterator<Item = (Symbol, u32)> {
+        self.symbols().scan(Prefix::with_block_at(self.block()), |prefix, symbol| {
             let before = (*prefix)?;
-            *prefix = before.then(tile);
-            Some((before, tile, (*prefix)?.covered ^ before.covered))
+            *prefix = before.then(symbol);
+            Some((symbol, (*prefix)?.covered ^ before.covered))
         })
     }
 }
