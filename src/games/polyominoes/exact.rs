@@ -64,13 +64,11 @@ impl ExactSearch {
         self.seen.resize(words, 0);
         self.queue.clear();
 
-        for entrance in &component.entrances {
-            // The last move of a solution, played backwards.
-            let step = SkeletonMove { node: entrance.node, from: entrance.to, to: entrance.from };
-            let room = component.free[step.node as usize] & !entrance.to;
+        for &entrance in &component.entrances {
+            let room = component.free[entrance.node as usize] & !entrance.from;
             for (turn, squares) in (1..).zip(choices(room, squares)) {
                 self.reserve(turn, context)?;
-                self.play(component, step, squares, &mut 0);
+                self.play(component, entrance, squares, &mut 0);
             }
         }
         let (mut farthest, mut level) = ((0, 0..0), 0..self.queue.len());

@@ -197,7 +197,7 @@ impl Sieve {
         }
         for entrance in &component.entrances {
             let node = entrance.node as usize;
-            let entered = isa.pext(entrance.to.into(), component.free[node].into()) as u32;
+            let entered = isa.pext(entrance.from.into(), component.free[node].into()) as u32;
             for (high, word) in self.next[node * words..][..words].iter_mut().enumerate() {
                 *word |= allowed[high] & without(entered, high);
             }

@@ -55,22 +55,14 @@ pub struct SkeletonMove {
     pub to: u32,
 }
 
-/// A skeleton from which the goal piece can step on to the goal.
-#[derive(Clone, Copy)]
-pub struct Entrance {
-    pub node: u32,
-    /// The goal piece's cells before and after.
-    pub from: u32,
-    pub to: u32,
-}
-
 /// Skeletons that can all reach each other, numbered from 0.
 #[derive(Default)]
 pub struct SkeletonComponent {
     pub corners: Vec<PieceCorners>,
     /// The cells that each leaves for squares.
     pub free: Vec<u32>,
-    pub entrances: Vec<Entrance>,
+    /// The last steps of solutions, played backwards: from the goal to one of these skeletons.
+    pub entrances: Vec<SkeletonMove>,
     /// Where each one's steps start, and then the end of the last.
     step_starts: Vec<u32>,
     pub steps: Vec<SkeletonMove>,
@@ -214,7 +206,11 @@ impl Skeletons {
             let new = old.wrapping_add_signed(strides[direction as usize]);
             let (from, to) = ((piece.shape << old) as u32, (piece.shape << new) as u32);
             if at == 0 && new == goal {
-                self.component.entrances.push(Entrance { node: node as u32, from, to });
+                self.component.entrances.push(SkeletonMove {
+                    node: node as u32,
+                    from: to,
+                    to: from,
+                });
                 continue;
             }
             let moved = || {

@@ -234,7 +234,7 @@ impl<'a> TreeWalk<'a> {
         let component = &self.skeletons.component;
         for entrance in &component.entrances {
             let node = entrance.node as usize;
-            let room = Mask::from(component.free[node] & !entrance.to);
+            let room = Mask::from(component.free[node] & !entrance.from);
             let approach = Approach { corners: component.corners[node], room };
             push(&mut self.approaches, approach, &mut self.stacks[0])?;
         }
