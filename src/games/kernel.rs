@@ -22,7 +22,7 @@ pub trait Kernel: Sync {
     ) -> Result<u64, Limit>;
 }
 
-/// The numbers of pieces and of empty cells that are wanted, each as a bit.
+/// A *slice* of a game: the numbers of pieces and of empty cells that are wanted, each as a bit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CountFilter {
     pub pieces: u64,

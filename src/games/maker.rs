@@ -202,12 +202,8 @@ impl PuzzleMaker {
         let grid = &self.rules.grid;
         let cell = any_cell(grid.all & !arrangement.walls, random)?;
         if let Some(owner) = arrangement.pieces.iter().position(|piece| piece & cell != 0) {
-            let mut rest = arrangement.pieces.remove(owner) ^ cell;
-            while rest != 0 {
-                let part = grid.flood(rest & rest.wrapping_neg(), rest);
-                arrangement.pieces.insert(owner, part);
-                rest ^= part;
-            }
+            let rest = arrangement.pieces.remove(owner) ^ cell;
+            grid.regions(rest).for_each(|part| arrangement.pieces.insert(owner, part));
         }
         match random.random_range(0..4) {
             0 => {}

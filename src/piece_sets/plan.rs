@@ -16,7 +16,7 @@ use crate::common::error::{Error, Limit, Stop};
 use crate::engine::Query;
 use crate::run::memory::Lease;
 use crate::run::progress::Progress;
-use crate::search::schedule::{Attempt, Concurrency, run_sized};
+use crate::search::schedule::{Concurrency, run_sized};
 use crate::search::{Context, Storage};
 use crate::store::{Command, Job, Ledger, Shard, job};
 use crate::tables::{FamilyCount, Tiler, prefers_sets, search_bytes};
@@ -155,8 +155,9 @@ impl CensusPlan {
         query: &Query,
         work: impl Fn(&PieceSet, &FamilyCount, &Query) -> Result<(), Stop> + Sync,
     ) -> Result<(), Stop> {
-        let alone: Vec<_> = self.sets.iter().map(|set| vec![set]).collect();
-        self.each_group(&alone, query, |group, query, _| work(&group[0].0, &group[0].1, query))
+        self.each_group(&self.groups_of_one(), query, |group, query, _| {
+            work(&group[0].0, &group[0].1, query)
+        })
     }
 
     /// The same for groups of sets.
@@ -173,16 +174,15 @@ impl CensusPlan {
         let sizes = Vec::from_iter(groups.iter().map(|group| bytes(group, &quiet)));
         run_sized(&sizes, &quiet, &|index, context, concurrency| {
             let group = &groups[index];
-            match work(group, &query.with(context.clone()), concurrency) {
-                Err(Stop::Limit(Limit::Memory)) if concurrency == Concurrency::Shared => {
-                    return Ok(Attempt::Later);
-                }
-                other => other?,
-            }
-            let layouts = layouts(group) as u64;
-            report(finished.fetch_add(layouts, Relaxed) + layouts);
-            Ok(Attempt::Done)
+            concurrency.attempt(work(group, &query.with(context.clone()), concurrency).map(|()| {
+                let layouts = layouts(group) as u64;
+                report(finished.fetch_add(layouts, Relaxed) + layouts);
+            }))
         })
+    }
+
+    fn groups_of_one(&self) -> Vec<Vec<&Counted>> {
+        self.sets.iter().map(|set| vec![set]).collect()
     }
 
     /// The sets, largest first, with those siblings together that one search serves best.
@@ -238,7 +238,7 @@ impl CensusPlan {
             if ledger.is_due() { ledger.commit(&()) } else { Ok(()) }
         };
         let groups = match list {
-            true => self.sets.iter().map(|set| vec![set]).collect(),
+            true => self.groups_of_one(),
             false => self.groups(&query.context),
         };
         let finished = self.each_group(&groups, query, |group, query, concurrency| {
