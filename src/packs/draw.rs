@@ -8,8 +8,8 @@ use crate::piece_sets::{CensusError, Counts};
 use crate::puzzle::Puzzle;
 use crate::run::memory::Lease;
 
-/// A pool, the empty list of its winners, and its shortfall.
-const POOL_BYTES: usize = 512;
+/// A quota, the empty list of its winners, and its shortfall.
+const QUOTA_BYTES: usize = 512;
 
 /// Which puzzles to draw for a pack.
 #[derive(Clone, Debug)]
@@ -107,13 +107,13 @@ impl Draw {
         self.minimal || self.apart > 1 || self.overlap.is_some() || !self.excluded.is_empty()
     }
 
-    /// Whether [`pools`](Self::pools) must be told the greatest distance that there is.
+    /// Whether [`quotas`](Self::quotas) must be told the greatest distance that there is.
     pub(super) fn is_open_ramp(&self) -> bool {
         self.ramp && self.distances.greatest() == usize::MAX
     }
 
-    /// No two pools share a distance. `lease` grows by what they will take.
-    pub(super) fn pools(
+    /// No two quotas share a distance. `lease` grows by what they will take.
+    pub(super) fn quotas(
         &self,
         greatest: Option<u32>,
         lease: &mut Lease,
@@ -128,37 +128,37 @@ impl Draw {
             items = self.distances.0.iter().cloned().map(Counts::from).collect();
         }
         if !self.ramp {
-            let pool = |distances| Quota { distances, count: self.count };
-            return Ok(items.into_iter().map(pool).collect());
+            let quota = |distances| Quota { distances, count: self.count };
+            return Ok(items.into_iter().map(quota).collect());
         }
         let end = match self.is_open_ramp() {
             true => greatest.ok_or(CensusError::OpenRamp)?,
             false => u32::MAX,
         };
-        let mut pools = Vec::new();
+        let mut quotas = Vec::new();
         for distances in items.iter().map(|item| item.closed(end as usize)) {
-            let bytes = distances.len().min(self.count).saturating_mul(POOL_BYTES);
+            let bytes = distances.len().min(self.count).saturating_mul(QUOTA_BYTES);
             lease.grow(bytes).map_err(Stop::from)?;
-            pools.extend(ramp(&distances, self.count));
+            quotas.extend(ramp(&distances, self.count));
         }
-        Ok(pools)
+        Ok(quotas)
     }
 }
 
-/// A pool for each distance that gets any of `count` levels. If there are more distances than
+/// A quota for each distance that gets any of `count` levels. If there are more distances than
 /// levels, the first and the last get one each.
 fn ramp(distances: &Counts, count: usize) -> Vec<Quota> {
     let (levels, len) = (count as u128, distances.len() as u128);
-    let pool = |nth: u128, count: u128| Quota {
+    let quota = |nth: u128, count: u128| Quota {
         distances: distances.nth(nth as usize).into(),
         count: count as usize,
     };
     if levels >= len {
         let before = |nth: u128| (nth * levels).div_ceil(len);
-        return (0..len).map(|nth| pool(nth, before(nth + 1) - before(nth))).collect();
+        return (0..len).map(|nth| quota(nth, before(nth + 1) - before(nth))).collect();
     }
     let gaps = levels.saturating_sub(1).max(1);
-    (0..levels).map(|level| pool((level * (len - 1) + gaps / 2) / gaps, 1)).collect()
+    (0..levels).map(|level| quota((level * (len - 1) + gaps / 2) / gaps, 1)).collect()
 }
 
 #[cfg(test)]
@@ -170,8 +170,10 @@ mod tests {
     fn a_ramp_is_even_and_has_both_ends() {
         let pars = |count, distances: &str| {
             let draw = Draw::new(count, distances.parse::<Counts>().unwrap()).ramp(true);
-            let pools = draw.pools(Some(9), &mut Budget::new(1 << 20).empty_lease()).unwrap();
-            Vec::from_iter(pools.iter().flat_map(|pool| vec![pool.distances.nth(0); pool.count]))
+            let quotas = draw.quotas(Some(9), &mut Budget::new(1 << 20).empty_lease()).unwrap();
+            Vec::from_iter(
+                quotas.iter().flat_map(|quota| vec![quota.distances.nth(0); quota.count]),
+            )
         };
         assert_eq!(pars(6, "3..5"), [3, 3, 4, 4, 5, 5]);
         assert_eq!(pars(4, "3..5"), [3, 3, 4, 5]);

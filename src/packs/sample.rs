@@ -26,12 +26,12 @@ use crate::tables::{Ranking, Retrograde};
 /// it has a family of its own, which takes more.
 const WINNER_BYTES: usize = 896;
 
-/// If some puzzles may be turned down, so many are drawn for each level, and for a few more. A pool
+/// If some puzzles may be turned down, so many are drawn for each level, and for a few more. A quota
 /// that still falls short is drawn again with the next number.
 const CANDIDATES: [usize; 3] = [4, 64, 1024];
 const SPARE_LEVELS: usize = 4;
 
-/// The best tickets of one pool so far.
+/// The best tickets of one quota so far.
 struct Winners {
     /// No higher ticket can win. Most layouts are turned away on reading this.
     bar: AtomicU64,
@@ -64,25 +64,25 @@ pub fn sample_pack(
 ) -> Result<Pack, CensusError> {
     let greatest = draw.is_open_ramp().then(|| greatest_distance(plan, query)).transpose()?;
     let mut lease = query.context.budget.empty_lease();
-    let pools = draw.pools(greatest, &mut lease)?;
+    let quotas = draw.quotas(greatest, &mut lease)?;
     let quiet = query.with(Context { progress: None, ..query.context.clone() });
-    let (mut selection, mut tries) = (Selection::new(draw, false, &quiet), vec![0; pools.len()]);
+    let (mut selection, mut tries) = (Selection::new(draw, false, &quiet), vec![0; quotas.len()]);
     // The hardest levels have the fewest layouts to choose from, so they choose first.
-    let mut order = Vec::from_iter(0..pools.len());
-    order.sort_by_cached_key(|&at| !pools[at].distances.least());
+    let mut order = Vec::from_iter(0..quotas.len());
+    order.sort_by_cached_key(|&at| !quotas[at].distances.least());
     let mut earlier = Pack::of(Vec::new(), None);
     loop {
-        let size = |(pool, &tried): (&Quota, &usize)| match draw.is_choosy() {
-            true => pool.count.saturating_add(SPARE_LEVELS).saturating_mul(CANDIDATES[tried]),
-            false => pool.count,
+        let size = |(quota, &tried): (&Quota, &usize)| match draw.is_choosy() {
+            true => quota.count.saturating_add(SPARE_LEVELS).saturating_mul(CANDIDATES[tried]),
+            false => quota.count,
         };
-        let sizes: Vec<_> = pools.iter().zip(&tries).map(size).collect();
+        let sizes: Vec<_> = quotas.iter().zip(&tries).map(size).collect();
         let each = WINNER_BYTES + plan.sets.first().map_or(0, |(set, _)| set.drawing_bytes());
         let most =
             sizes.iter().copied().fold(0, usize::saturating_add).min(plan.layouts() as usize);
         let drawn = query.context.budget.lease(most.saturating_mul(each)).map_err(Stop::from);
         let drawn =
-            drawn.and_then(|lease| Ok((lease, lottery(plan, &pools, &sizes, draw.seed, query)?)));
+            drawn.and_then(|lease| Ok((lease, lottery(plan, &quotas, &sizes, draw.seed, query)?)));
         let (_lease, mut drawn) = match drawn {
             Err(stop) if !earlier.levels.is_empty() => {
                 return Ok(Pack { limit: Some(stop.into_limit()?), ..earlier });
@@ -92,7 +92,8 @@ pub fn sample_pack(
 
         let (mut lacks, mut is_final, mut limit) = (Vec::new(), true, None);
         for &at in &order {
-            let (Quota { distances, count }, tried_all) = (&pools[at], drawn[at].len() < sizes[at]);
+            let (Quota { distances, count }, tried_all) =
+                (&quotas[at], drawn[at].len() < sizes[at]);
             let level =
                 |it: RatedBoard| Puzzle { par: Some(it.distance), ..model.with_board(&it.board) };
             let (wanted, mut rejections) = (selection.levels.len() + count, Rejections::default());
@@ -132,17 +133,17 @@ fn greatest_distance(plan: &CensusPlan, query: &Query) -> Result<u32, Stop> {
     Ok(greatest.into_inner() as u32)
 }
 
-/// For each pool, so many layouts in the order of their tickets, with no two alike up to reflection.
+/// For each quota, so many layouts in the order of their tickets, with no two alike up to reflection.
 fn lottery(
     plan: &CensusPlan,
-    pools: &[Quota],
+    quotas: &[Quota],
     sizes: &[usize],
     seed: u64,
     query: &Query,
 ) -> Result<Vec<Vec<RatedBoard>>, Stop> {
     let none_yet = |_| Winners { bar: u64::MAX.into(), best: Mutex::default() };
-    let winners: Vec<_> = pools.iter().map(none_yet).collect();
-    let depth = pools.iter().map(|pool| pool.distances.greatest()).max().unwrap_or(0);
+    let winners: Vec<_> = quotas.iter().map(none_yet).collect();
+    let depth = quotas.iter().map(|quota| quota.distances.greatest()).max().unwrap_or(0);
     plan.each(query, |set, count, query| {
         // On a square board, a diagonal can turn one set into another.
         let mut lesser = set.family.images().map(|(image, _)| image).filter(|image| *image < set.family);
@@ -154,22 +155,23 @@ fn lottery(
         with_ranked_key!(count.plan, K => {
             let ranking = Ranking::<K>::folded(count, &plan.tiler, query)?;
             let visit = |keys: &[K], distance: usize| {
-                let Some(pool) = pools.iter().position(|pool| pool.distances.contains(distance)) else { return };
+                let Some(quota) = quotas.iter().position(|quota| quota.distances.contains(distance)) else { return };
                 for key in keys {
                     let ticket = xxh3_64_with_seed(bytemuck::bytes_of(key), seed);
-                    if ticket > winners[pool].bar.load(Relaxed) {
+                    if ticket > winners[quota].bar.load(Relaxed) {
                         continue;
                     }
                     let layout = ranking.engine.layout(*key);
                     if !set.family.hides_gate(&layout.0) && is_least(&ranking.engine, &group, *key, &layout) {
                         let drawn = RatedBoard { distance: distance as u32, board: set.draw(&layout.0) };
-                        winners[pool].offer((ticket, set.counts, layout), drawn, sizes[pool]);
+                        winners[quota].offer((ticket, set.counts, layout), drawn, sizes[quota]);
                     }
                 }
             };
             Retrograde::visit(&ranking, depth, &query.context, &visit).map(drop)
         })
     })?;
-    let boards = |pool: Winners| pool.best.into_inner().expect("no panic").into_values().collect();
+    let boards =
+        |quota: Winners| quota.best.into_inner().expect("no panic").into_values().collect();
     Ok(winners.into_iter().map(boards).collect())
 }

@@ -74,9 +74,9 @@ pub fn search_pack(
     let budget = &query.context.budget;
     let mut lease = budget.lease(draw.total().saturating_mul(LEVEL_BYTES)).map_err(Stop::from)?;
     let greatest = census.map(|all| all.iter().map(|puzzle| puzzle.distance).max().unwrap_or(0));
-    let mut pools = draw.pools(greatest, &mut lease)?;
-    pools.sort_by_cached_key(|pool| pool.distances.least());
-    let slots = pools.iter().flat_map(|quota @ Quota { distances, count }| {
+    let mut quotas = draw.quotas(greatest, &mut lease)?;
+    quotas.sort_by_cached_key(|quota| quota.distances.least());
+    let slots = quotas.iter().flat_map(|quota @ Quota { distances, count }| {
         let state = move || match greatest.filter(|&most| distances.least() > most as usize) {
             Some(most) => SlotState::Missing(Scarcity::TooHard(most)),
             None => SlotState::Open,

@@ -16,6 +16,7 @@ use crate::puzzle::Puzzle;
 use crate::run::parallel;
 use crate::solve::{Footprint, Overlaps};
 
+/// See [`Selection::grant_grace`].
 const GRACE: Duration = Duration::from_millis(400);
 
 /// The causes for which some candidates were turned down.

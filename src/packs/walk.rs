@@ -54,9 +54,9 @@ pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, Cen
     let quiet = &query.with(Context { progress: None, storage: None, ..query.context.clone() });
     let budget = &query.context.budget;
     let mut lease = budget.lease(draw.total().saturating_mul(LEVEL_BYTES)).map_err(Stop::from)?;
-    let mut pools = draw.pools(None, &mut lease)?;
-    pools.sort_by_cached_key(|pool| pool.distances.least());
-    let quotas = pools.iter().flat_map(|quota| std::iter::repeat_n(quota, quota.count));
+    let mut quotas = draw.quotas(None, &mut lease)?;
+    quotas.sort_by_cached_key(|quota| quota.distances.least());
+    let wanted = quotas.iter().flat_map(|quota| std::iter::repeat_n(quota, quota.count));
     let slot = |(number, quota)| WalkSlot {
         number,
         quota,
@@ -64,7 +64,7 @@ pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, Cen
         failures: 0,
         rejections: Rejections::default(),
     };
-    let mut slots = Vec::from_iter(quotas.enumerate().map(slot));
+    let mut slots = Vec::from_iter(wanted.enumerate().map(slot));
     let (walker, mut selection) = (Walker::new(model, quiet)?, Selection::new(draw, true, quiet));
 
     let mut fill = |slots: &mut [WalkSlot], walk: usize| -> Result<(), Stop> {

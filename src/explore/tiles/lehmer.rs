@@ -20,7 +20,7 @@ pub fn unrank(rank: usize, top: usize, len: usize) -> Vec<usize> {
     digits(rank, top, len).map(|digit| unused.remove(digit)).collect()
 }
 
-/// That of the sum of the digits, which for a whole permutation counts its inversions.
+/// The parity of the sum of the digits, which for a whole permutation counts its inversions.
 pub fn parity(rank: usize, top: usize, len: usize) -> usize {
     digits(rank, top, len).sum::<usize>() % 2
 }

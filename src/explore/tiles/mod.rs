@@ -37,7 +37,7 @@ const MOST_BLOBS: usize = 256;
 pub struct TileCounts {
     #[serde(rename = "tile_layers")]
     pub layers: Vec<u64>,
-    /// That of each goal layout that has been reached.
+    /// The distance of each goal layout that has been reached.
     pub goal_distances: Vec<u32>,
     /// The moves out of all layouts, once the count has ended.
     #[serde(skip)]
@@ -49,8 +49,8 @@ pub struct TileCounts {
 /// The counts, and what stopped them if anything did.
 type Counted = (TileCounts, Result<(), Stop>);
 
-/// There are none unless the puzzle is one of
-/// tiles whose bits fit in memory, and its work folder has no levels in it.
+/// Nothing if the level loop must do the count: the puzzle is not one of tiles, its bits do not fit in
+/// memory, or the level loop began its work folder.
 pub fn count(puzzle: &Puzzle, query: &Query) -> Result<Option<Counted>, Stop> {
     let context = &query.context;
     let Some(board) = TileRectangle::of(puzzle).filter(|_| context.peers.is_none()) else {

@@ -8,7 +8,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::groups::{Group, MOST_PIECES, Tracker};
-use super::unit::{Footprint, PlaceGraph, Places, Unit};
+use super::unit::{Place, PlaceGraph, Places, Unit};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::common::subsets::{binomial, subsets};
@@ -41,10 +41,11 @@ struct Swap {
     left: Places,
 }
 
-/// One counted unit.
+/// One counted unit, or *member* of the group.
 struct CountedUnit<'a> {
     graph: &'a PlaceGraph,
     wanted: Places,
+    /// For each of its places.
     spots: Vec<PlaceFacts>,
     /// What its digit is multiplied by.
     stride: u32,
@@ -57,7 +58,7 @@ struct CountedUnit<'a> {
 impl<'a> CountedUnit<'a> {
     fn new(unit: &'a Unit, stride: u32, group: &Group, tracker: &PlaceGraph) -> Self {
         let graph = graph_of(unit);
-        let spot = |(place, &reach): (&Footprint, &CellSet)| {
+        let spot = |(place, &reach): (&Place, &CellSet)| {
             let mut clear = [0; MOST_PIECES];
             for (clear, other) in clear.iter_mut().zip(&group.counted) {
                 *clear = graph_of(other).clear_of(place.cells);

@@ -49,7 +49,7 @@ pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<PieceRange> {
 }
 
 /// One place of a unit.
-pub struct Footprint {
+pub struct Place {
     pub cells: CellSet,
     /// The places that are one step away.
     pub steps: Places,
@@ -57,7 +57,7 @@ pub struct Footprint {
 
 /// Some places and the steps between them: at most 64.
 pub struct PlaceGraph {
-    pub places: Vec<Footprint>,
+    pub places: Vec<Place>,
     /// Each difference between the numbers of neighbours, with the places that have such a
     /// neighbour above them. A rectangle has two, and a flood takes a few shifts for each.
     strides: Vec<(u32, Places)>,
@@ -69,10 +69,8 @@ impl PlaceGraph {
         cells: impl Fn(Cell) -> CellSet,
         steps: impl Fn(Cell) -> CellSet,
     ) -> Option<Self> {
-        let place = |&corner: &Cell| Footprint {
-            cells: cells(corner),
-            steps: among(corners, steps(corner)),
-        };
+        let place =
+            |&corner: &Cell| Place { cells: cells(corner), steps: among(corners, steps(corner)) };
         let places: Vec<_> = (corners.len() <= Places::BITS as usize)
             .then(|| corners.iter().map(place).collect())?;
         let stride = |by: u32| {
@@ -86,7 +84,7 @@ impl PlaceGraph {
 
     /// One place that is in nobody's way.
     pub fn nowhere() -> Self {
-        Self { places: vec![Footprint { cells: CellSet::ZERO, steps: 0 }], strides: Vec::new() }
+        Self { places: vec![Place { cells: CellSet::ZERO, steps: 0 }], strides: Vec::new() }
     }
 
     /// The cells of the board, as the places of its one empty cell.

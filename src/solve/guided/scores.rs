@@ -36,7 +36,7 @@ struct StageScores {
     seen: Vec<u32>,
 }
 
-/// What a row takes for each feature.
+/// What one stage's row of scores takes for each feature.
 pub const ROW_BYTES: usize = 12;
 
 /// The weight of each feature in each stage.
