@@ -6,10 +6,12 @@ use crate::common::error::Stop;
 use crate::common::random::Random;
 use crate::piece_sets::{CensusError, Counts};
 use crate::puzzle::Puzzle;
-use crate::run::memory::Lease;
+use crate::run::memory::{Budget, Lease};
 
 /// A quota, the empty list of its winners, and its shortfall.
 const QUOTA_BYTES: usize = 512;
+/// A level, with its family and its piece set.
+const LEVEL_BYTES: usize = 4096;
 
 /// Which puzzles to draw for a pack.
 #[derive(Clone, Debug)]
@@ -143,6 +145,19 @@ impl Draw {
         }
         Ok(quotas)
     }
+
+    /// The same, easiest first, with a lease that covers all their levels too.
+    pub(super) fn rising_quotas(
+        &self,
+        greatest: Option<u32>,
+        budget: &Budget,
+    ) -> Result<(Vec<Quota>, Lease), CensusError> {
+        let mut lease =
+            budget.lease(self.total().saturating_mul(LEVEL_BYTES)).map_err(Stop::from)?;
+        let mut quotas = self.quotas(greatest, &mut lease)?;
+        quotas.sort_by_cached_key(|quota| quota.distances.least());
+        Ok((quotas, lease))
+    }
 }
 
 /// A quota for each distance that gets any of `count` levels. If there are more distances than
@@ -164,7 +179,6 @@ fn ramp(distances: &Counts, count: usize) -> Vec<Quota> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::run::memory::Budget;
 
     #[test]
     fn a_ramp_is_even_and_has_both_ends() {

@@ -2,12 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::probe::solve_or_stop;
 use crate::common::error::Stop;
 use crate::engine::Query;
 use crate::explore::Surroundings;
 use crate::puzzle::{Direction, Family, Fingerprint, Fingerprinter, Layout, Puzzle};
 use crate::run::memory::Lease;
-use crate::solve::{SolveOptions, Status, solve};
+use crate::solve::{SolveOptions, Status};
 
 /// A fingerprint in a set, while that doubles.
 pub const FINGERPRINT_BYTES: usize = 48;
@@ -44,8 +45,7 @@ impl<'a> Excluded<'a> {
             }
             if puzzle.family.goal_layout().is_some() {
                 let any = Query { any_solution: true, ..query.clone() };
-                let outcome = solve(puzzle, &any, SolveOptions::default()).map_err(Stop::Failed)?;
-                outcome.limit.map_or(Ok(()), Err)?;
+                let outcome = solve_or_stop(puzzle, &any, SolveOptions::default())?;
                 self.closed.extend((outcome.status != Status::Unsolvable).then(|| set.clone()));
             } else {
                 let component = Surroundings::new(puzzle, u32::MAX, query)?;

@@ -2,7 +2,7 @@
 
 use super::draw::Draw;
 use super::hardest::hardest_found;
-use super::pack::{Pack, shape_counts};
+use super::pack::Pack;
 use super::search::search_pack;
 use crate::common::error::Error;
 use crate::engine::Query;
@@ -24,8 +24,7 @@ impl Game {
     pub fn pack(&self, draw: &Draw, options: &Options) -> Result<Pack, CensusError> {
         let maker = self.maker()?;
         options.run(|query| {
-            let quiet = query.with(Context { progress: None, ..query.context.clone() });
-            search_pack(&maker, draw, Self::quick_census(&maker, &quiet)?.as_deref(), &query)
+            search_pack(&maker, draw, Self::quick_census(&maker, &query)?.as_deref(), &query)
         })?
     }
 
@@ -47,10 +46,9 @@ impl Game {
         })??;
         let level = |hardest: Hardest| {
             let puzzle = maker.rules.puzzle(&Arrangement::read(&hardest.board));
-            let (name, par) = (Some(shape_counts(&puzzle.family)), Some(hardest.distance));
-            Puzzle { name, par, par_metric: Some(options.metric), ..puzzle }
+            Puzzle { par: Some(hardest.distance), ..puzzle }
         };
-        Ok(Pack::of(found.into_iter().map(level).collect(), limit))
+        Ok(Pack::of_hardest(found.into_iter().map(level).collect(), limit, options.metric))
     }
 
     /// The hardest puzzles, if it takes only a moment to find them.
@@ -61,7 +59,7 @@ impl Game {
         if !maker.is_small() {
             return Ok(None);
         }
-        let query = query.with(Context { storage: None, ..query.context.clone() });
+        let query = query.with(Context { progress: None, storage: None, ..query.context.clone() });
         let census = games::census(maker.rules, maker.slice, Shard::WHOLE, &query)?;
         census.limit().map_or(Ok(Some(census.by_count)), |limit| Err(Error::Stopped(limit).into()))
     }

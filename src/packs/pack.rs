@@ -91,8 +91,15 @@ impl fmt::Display for Scarcity {
 }
 
 impl Pack {
-    /// Some levels as they are, where no number of them was asked for.
-    pub(crate) fn of(levels: Vec<Puzzle>, limit: Option<Limit>) -> Self {
+    /// Names the levels, which have their pars, by their pieces. No number of them was asked for.
+    pub(super) fn of_hardest(
+        mut levels: Vec<Puzzle>,
+        limit: Option<Limit>,
+        metric: Metric,
+    ) -> Self {
+        for level in &mut levels {
+            (level.name, level.par_metric) = (Some(shape_counts(&level.family)), Some(metric));
+        }
         Self { levels, shortfalls: Vec::new(), limit, is_walked: false }
     }
 
@@ -119,7 +126,7 @@ impl Pack {
 
 /// A name that counts every piece, such as `2 tall, 1 wide, 4 small, 2 of 3x1, 3 empty`. If a single
 /// 2x2 is the only other shape, it goes without saying.
-pub fn shape_counts(family: &Family) -> String {
+fn shape_counts(family: &Family) -> String {
     let (mut standard, mut others) = ([0; 3], BTreeMap::<_, usize>::new());
     for kind in &family.kinds {
         let (size @ Size { width, height }, cells) = (kind.shape.size, kind.shape.offsets.len());

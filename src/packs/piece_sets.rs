@@ -1,7 +1,7 @@
 //! The packs of given piece sets.
 
 use super::draw::Draw;
-use super::pack::{Pack, shape_counts};
+use super::pack::Pack;
 use super::sample::sample_pack;
 use super::walk::walk_pack;
 use crate::common::error::Error;
@@ -46,11 +46,10 @@ impl PieceSets {
         let shows_gates = |layout: &RatedBoard| layout.board.concat().matches('-').count() == gates;
         let level = |set: SetResult| {
             let hardest = set.totals.hardest.into_iter().find(shows_gates)?;
-            let puzzle = self.model().with_board(&hardest.board);
-            let (name, par) = (Some(shape_counts(&puzzle.family)), Some(hardest.distance));
-            Some(Puzzle { name, par, par_metric: Some(options.metric), ..puzzle })
+            Some(Puzzle { par: Some(hardest.distance), ..self.model().with_board(&hardest.board) })
         };
-        Ok(Pack::of(census.sets.into_iter().filter_map(level).collect(), None))
+        let levels = census.sets.into_iter().filter_map(level).collect();
+        Ok(Pack::of_hardest(levels, None, options.metric))
     }
 
     fn require_goal(&self) -> Result<(), Error> {

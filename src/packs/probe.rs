@@ -7,6 +7,17 @@ use crate::common::error::Stop;
 use crate::engine::{Engine, Query, with_engine};
 use crate::puzzle::{Cell, Family, Layout, Puzzle};
 use crate::search::{Bfs, History};
+use crate::solve::{Outcome, SolveOptions, solve};
+
+/// As [`solve`], but a limit is an error.
+pub fn solve_or_stop(
+    puzzle: &Puzzle,
+    query: &Query,
+    options: SolveOptions,
+) -> Result<Outcome, Stop> {
+    let outcome = solve(puzzle, query, options)?;
+    outcome.limit.map_or(Ok(outcome), |limit| Err(limit.into()))
+}
 
 /// Whether the goal can be reached in fewer than so many moves.
 fn is_shorter(family: &Family, start: &Layout, moves: u32, query: &Query) -> Result<bool, Stop> {

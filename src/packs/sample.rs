@@ -70,7 +70,7 @@ pub fn sample_pack(
     // The hardest levels have the fewest layouts to choose from, so they choose first.
     let mut order = Vec::from_iter(0..quotas.len());
     order.sort_by_cached_key(|&at| !quotas[at].distances.least());
-    let mut earlier = Pack::of(Vec::new(), None);
+    let mut earlier = Pack::new(Vec::new(), Vec::new(), query.metric);
     loop {
         let size = |(quota, &tried): (&Quota, &usize)| match draw.is_choosy() {
             true => quota.count.saturating_add(SPARE_LEVELS).saturating_mul(CANDIDATES[tried]),

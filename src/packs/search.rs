@@ -32,8 +32,6 @@ const UNAIDED_CLIMBS: usize = 8;
 const CLIMBS_PER_EFFORT: usize = 16;
 /// See [`Climb::patience`].
 const PATIENCE: usize = 600;
-/// A level, with its family and its piece set.
-const LEVEL_BYTES: usize = 4096;
 
 /// The place of one level in a pack.
 struct Slot<'a> {
@@ -71,11 +69,8 @@ pub fn search_pack(
     census: Option<&[Hardest]>,
     query: &Query,
 ) -> Result<Pack, CensusError> {
-    let budget = &query.context.budget;
-    let mut lease = budget.lease(draw.total().saturating_mul(LEVEL_BYTES)).map_err(Stop::from)?;
     let greatest = census.map(|all| all.iter().map(|puzzle| puzzle.distance).max().unwrap_or(0));
-    let mut quotas = draw.quotas(greatest, &mut lease)?;
-    quotas.sort_by_cached_key(|quota| quota.distances.least());
+    let (quotas, _lease) = draw.rising_quotas(greatest, &query.context.budget)?;
     let slots = quotas.iter().flat_map(|quota @ Quota { distances, count }| {
         let state = move || match greatest.filter(|&most| distances.least() > most as usize) {
             Some(most) => SlotState::Missing(Scarcity::TooHard(most)),

@@ -101,44 +101,42 @@ impl<'a> Selection<'a> {
                     break;
                 } else if !is_minimal? {
                     rejections.not_minimal = true;
-                } else if let Some(cause) = self.claim(&puzzle, rejections)? {
-                    *cause = true;
                 } else {
-                    self.levels.push(puzzle);
+                    self.offer(puzzle, rejections)?;
                 }
             }
         }
         Ok(())
     }
 
-    /// Makes room for a level, or else returns the cause against it.
-    fn claim<'r>(
-        &mut self,
-        puzzle: &Puzzle,
-        causes: &'r mut Rejections,
-    ) -> Result<Option<&'r mut bool>, Stop> {
+    /// Adds a level, or else notes the cause against it.
+    fn offer(&mut self, puzzle: Puzzle, rejections: &mut Rejections) -> Result<(), Stop> {
         let (query, mut around) = (&self.query, None);
         if self.draw.is_choosy() {
             query.context.check()?;
         }
-        if self.excluded.holds(puzzle, query)? {
-            return Ok(Some(&mut causes.excluded));
+        if self.excluded.holds(&puzzle, query)? {
+            rejections.excluded = true;
+            return Ok(());
         }
         if self.has_repeats || self.draw.apart > 1 {
-            around = self.spacing.room_for(puzzle, query)?;
+            around = self.spacing.room_for(&puzzle, query)?;
             if around.is_none() {
-                return Ok(Some(&mut causes.near));
+                rejections.near = true;
+                return Ok(());
             }
         }
         if let Some(overlaps) = &mut self.overlaps {
-            let footprint = Footprint::new(puzzle, &self.solver.moves(puzzle, query)?);
+            let footprint = Footprint::new(&puzzle, &self.solver.moves(&puzzle, query)?);
             if overlaps.first(&footprint).is_some() {
-                return Ok(Some(&mut causes.overlapping));
+                rejections.overlapping = true;
+                return Ok(());
             }
             overlaps.add(&footprint, 0)?;
         }
-        around.iter().try_for_each(|around| self.spacing.claim(puzzle, around))?;
-        Ok(None)
+        around.iter().try_for_each(|around| self.spacing.claim(&puzzle, around))?;
+        self.levels.push(puzzle);
+        Ok(())
     }
 }
 

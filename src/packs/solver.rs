@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::probe::solve_or_stop;
 use crate::common::error::{Limit, Stop};
 use crate::engine::Query;
 use crate::puzzle::{Family, Move, Puzzle};
 use crate::run::memory::Budget;
-use crate::solve::{SolveOptions, solve};
+use crate::solve::SolveOptions;
 use crate::tables::{AnyTable, TablePlan};
 
 /// A family is first weighed for a table when its searches have expanded so many layouts.
@@ -41,8 +42,7 @@ impl PackSolver {
             }
             FamilyState::Searched(effort, due) => (effort, due),
         };
-        let outcome = solve(level, query, SolveOptions::default()).map_err(Stop::Failed)?;
-        outcome.limit.map_or(Ok(()), Err)?;
+        let outcome = solve_or_stop(level, query, SolveOptions::default())?;
         *effort += outcome.effort;
         if effort >= due {
             *due = 2 * *effort;

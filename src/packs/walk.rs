@@ -10,17 +10,18 @@ use rand::seq::IndexedRandom;
 
 use super::draw::{Draw, Quota};
 use super::pack::{Pack, Scarcity, Shortfall};
+use super::probe::solve_or_stop;
 use super::selection::{Rejections, Selection};
 use crate::common::error::Stop;
 use crate::common::random::{self, Random};
 use crate::engine::Query;
 use crate::piece_sets::CensusError;
-use crate::puzzle::{Layout, Move, Player, Puzzle};
+use crate::puzzle::{Layout, Player, Puzzle};
 use crate::run::progress::Progress;
 use crate::search::Context;
 use crate::search::schedule::{Concurrency, run_all};
 use crate::solve::bounds::{SharedBounds, Sharing};
-use crate::solve::{SolveOptions, solve};
+use crate::solve::{SolveOptions, layouts_along};
 
 /// A level is given up after so many walks, or after the second number of them have fallen short.
 const MOST_WALKS: usize = 32;
@@ -29,8 +30,6 @@ const MOST_FAILURES: usize = 2;
 const PATIENCE: usize = 8;
 /// Levels are admitted after so many walks for each thread, so that a stop loses few. The order is the same.
 const WAVE: usize = 32;
-/// A level, with its family.
-const LEVEL_BYTES: usize = 4096;
 
 /// The place of one level in a pack.
 struct WalkSlot<'a> {
@@ -52,10 +51,7 @@ struct Walker<'a> {
 /// Makes levels that have the board, the pieces, the goal and the rules of `model`.
 pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, CensusError> {
     let quiet = &query.with(Context { progress: None, storage: None, ..query.context.clone() });
-    let budget = &query.context.budget;
-    let mut lease = budget.lease(draw.total().saturating_mul(LEVEL_BYTES)).map_err(Stop::from)?;
-    let mut quotas = draw.quotas(None, &mut lease)?;
-    quotas.sort_by_cached_key(|quota| quota.distances.least());
+    let (quotas, _lease) = draw.rising_quotas(None, &query.context.budget)?;
     let wanted = quotas.iter().flat_map(|quota| std::iter::repeat_n(quota, quota.count));
     let slot = |(number, quota)| WalkSlot {
         number,
@@ -117,11 +113,10 @@ impl<'a> Walker<'a> {
         if let Some(goal) = model.family.goal_layout() {
             return Ok(Self { model, origins: vec![goal], tables });
         }
-        let outcome =
-            solve(model, &Query { any_solution: true, ..query.clone() }, SolveOptions::default())?;
-        outcome.limit.map_or(Ok(()), Err).map_err(Stop::from)?;
+        let any = Query { any_solution: true, ..query.clone() };
+        let outcome = solve_or_stop(model, &any, SolveOptions::default())?;
         let moves = outcome.route.map(|route| route.moves).or(outcome.best);
-        let mut origins = layouts(model, &moves.ok_or(CensusError::Unsolvable)?);
+        let mut origins = layouts_along(model, &moves.ok_or(CensusError::Unsolvable)?);
         origins.reverse();
         Ok(Self { model, origins, tables })
     }
@@ -147,13 +142,11 @@ impl<'a> Walker<'a> {
             let next = self.puzzle(&self.wander(end.clone(), stretch, random, query)?);
             let shared = Some(Sharing { tables: &self.tables, waiting: 1.0 });
             let retries = concurrency == Concurrency::Shared;
-            let outcome =
-                solve(&next, query, SolveOptions { shared, retries, ..Default::default() })
-                    .map_err(Stop::Failed)?;
-            outcome.limit.map_or(Ok(()), Err)?;
+            let options = SolveOptions { shared, retries, ..Default::default() };
+            let outcome = solve_or_stop(&next, query, options)?;
             let moves = outcome.route.map(|route| route.moves).unwrap_or_default();
             if let Some(excess) = moves.len().checked_sub(aim) {
-                let level = self.puzzle(&layouts(&next, &moves)[excess]);
+                let level = self.puzzle(&layouts_along(&next, &moves)[excess]);
                 return Ok(Some(Puzzle { par: Some(aim as u32), ..level }));
             }
             idle = if moves.len() > reached { 0 } else { idle + 1 };
@@ -190,11 +183,4 @@ impl<'a> Walker<'a> {
         }
         Ok(player.layout())
     }
-}
-
-/// The start, and the layout after each move.
-fn layouts(puzzle: &Puzzle, moves: &[Move]) -> Vec<Layout> {
-    let mut player = Player::start(puzzle);
-    let after = moves.iter().map_while(|turn| player.play(turn).ok().map(|()| player.layout()));
-    std::iter::once(puzzle.start.clone()).chain(after).collect()
 }

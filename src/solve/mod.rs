@@ -14,7 +14,7 @@ mod solution;
 mod verify;
 
 pub use all::AllSolutions;
-pub use overlap::{Footprint, Overlaps};
+pub use overlap::{Footprint, Overlaps, layouts_along};
 pub use record::{Answer, BestRecord, PuzzleRecord};
 pub use search::{SolveOptions, solve};
 pub use solution::{Hint, Outcome, Solution, Status, between};

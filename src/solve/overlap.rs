@@ -4,22 +4,26 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::common::error::Limit;
-use crate::puzzle::{Fingerprint, Fingerprinter, Move, Player, Puzzle};
+use crate::puzzle::{Fingerprint, Fingerprinter, Layout, Move, Player, Puzzle};
 use crate::run::memory::{Budget, Lease};
 
 /// A layout of one solution, in a map while that doubles.
 const LAYOUT_BYTES: usize = 128;
+
+/// The start, and the layout after each move.
+pub fn layouts_along(puzzle: &Puzzle, moves: &[Move]) -> Vec<Layout> {
+    let mut player = Player::start(puzzle);
+    let after = moves.iter().map_while(|turn| player.play(turn).ok().map(|()| player.layout()));
+    std::iter::once(puzzle.start.clone()).chain(after).collect()
+}
 
 /// The layouts of a solution, with its start. Mirror images count as one.
 pub struct Footprint(Vec<Fingerprint>);
 
 impl Footprint {
     pub fn new(puzzle: &Puzzle, moves: &[Move]) -> Self {
-        let (hasher, mut player) = (Fingerprinter::new(&puzzle.family), Player::start(puzzle));
-        let after = moves
-            .iter()
-            .map_while(|turn| player.play(turn).ok().map(|()| hasher.identity(&player.layout().0)));
-        let mut layouts = Vec::from_iter(after.chain([hasher.identity(&puzzle.start.0)]));
+        let (hasher, along) = (Fingerprinter::new(&puzzle.family), layouts_along(puzzle, moves));
+        let mut layouts = Vec::from_iter(along.iter().map(|layout| hasher.identity(&layout.0)));
         layouts.sort_unstable();
         layouts.dedup();
         Self(layouts)
