@@ -35,11 +35,12 @@ pub struct Quota {
 }
 
 impl Quota {
-    /// One of the distances at random. With no end to them it is still soon reached, on a board of so
-    /// many `cells`.
-    pub fn aim(&self, cells: usize, random: &mut Random) -> u32 {
+    /// One of the distances at random, if there are any. With no end to them it is still soon
+    /// reached, on a board of so many `cells`.
+    pub fn aim(&self, cells: usize, random: &mut Random) -> Option<u32> {
         let near = self.distances.closed(self.distances.least().saturating_add(cells));
-        near.nth(random.random_range(0..near.len())).min(u32::MAX as usize / 2) as u32
+        let nth = (near.len() > 0).then(|| random.random_range(0..near.len()))?;
+        Some(near.nth(nth).min(u32::MAX as usize / 2) as u32)
     }
 }
 

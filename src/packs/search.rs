@@ -167,7 +167,7 @@ impl<'a> PackSearch<'a> {
     fn climb(&self, number: usize, slot: &mut Slot, query: &Query) -> Result<Option<Rated>, Stop> {
         let Slot { quota: quota @ Quota { distances, .. }, climbs, .. } = *slot;
         let (maker, mut random) = (self.maker, random::stream(self.draw.seed, [number, climbs]));
-        let aim = quota.aim(maker.rules.grid.area(), &mut random);
+        let Some(aim) = quota.aim(maker.rules.grid.area(), &mut random) else { return Ok(None) };
         let known = self.census.filter(|_| climbs >= UNAIDED_CLIMBS).unwrap_or_default();
         let known =
             Vec::from_iter(known.iter().filter(|it| it.distance as usize >= distances.least()));

@@ -69,15 +69,16 @@ pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, Cen
         let open = Vec::from_iter(slots.iter().filter(is_open));
         let walked = run_all(&open, &quiet.context, |slot, context, concurrency| {
             let random = &mut random::stream(draw.seed, [slot.number, walk]);
-            let aim = slot.quota.aim(model.family.size.area(), random);
-            concurrency.attempt(
-                walker.level(aim, random, &quiet.with(context.clone()), concurrency).map(|level| {
-                    let found = &mut *found.lock().expect("no panic");
-                    found.insert(slot.number, level);
-                    let (done, total) = ((done + found.len()) as u64, Some(draw.total() as u64));
-                    query.context.report(Progress { done, total, ..Progress::default() });
-                }),
-            )
+            let level = match slot.quota.aim(model.family.size.area(), random) {
+                Some(aim) => walker.level(aim, random, &quiet.with(context.clone()), concurrency),
+                None => Ok(None),
+            };
+            concurrency.attempt(level.map(|level| {
+                let found = &mut *found.lock().expect("no panic");
+                found.insert(slot.number, level);
+                let (done, total) = ((done + found.len()) as u64, Some(draw.total() as u64));
+                query.context.report(Progress { done, total, ..Progress::default() });
+            }))
         });
         if walked.is_err() {
             selection.grant_grace();

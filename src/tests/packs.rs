@@ -1,6 +1,7 @@
 //! Packs and the findings `near` and `overlap`, against the slow search.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use super::options;
 use super::slow::{Slow, State};
@@ -159,6 +160,16 @@ fn a_pack_says_what_it_lacks() {
 
     let open = Draw::new(2, "1..".parse::<Counts>().unwrap()).ramp(true);
     assert_eq!(pars(&sets.pack(&open, &options).unwrap()), [1, 2]);
+}
+
+#[test]
+fn an_empty_range_of_distances_gives_no_levels() {
+    let (draw, options) = (Draw::new(2, RangeInclusive::new(5, 3)), options(Metric::Slides, 2));
+    let walked = PieceSets::of(&Puzzle::bundled("fifteen-1").unwrap()).pack(&draw, &options);
+    for pack in [walked.unwrap(), Game::cars(4, 4).unwrap().pack(&draw, &options).unwrap()] {
+        assert!(pack.levels.is_empty());
+        assert!(matches!(causes(&pack)[..], [(_, 2, Scarcity::NotFound)]));
+    }
 }
 
 #[test]
