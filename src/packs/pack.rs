@@ -115,7 +115,7 @@ impl Pack {
             match shortfalls.last_mut().filter(|last| last.cause == lack.cause) {
                 Some(last) => {
                     last.distances.include(&lack.distances);
-                    last.missing += lack.missing;
+                    last.missing = last.missing.saturating_add(lack.missing);
                 }
                 None => shortfalls.push(lack),
             }

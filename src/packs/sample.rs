@@ -96,13 +96,13 @@ pub fn sample_pack(
                 (&quotas[at], drawn[at].len() < sizes[at]);
             let level =
                 |it: RatedBoard| Puzzle { par: Some(it.distance), ..model.with_board(&it.board) };
-            let (wanted, mut rejections) = (selection.levels.len() + count, Rejections::default());
+            let (before, mut rejections) = (selection.levels.len(), Rejections::default());
             if limit.is_none() {
                 let admitted =
                     selection.admit(drawn[at].drain(..).map(level), *count, &mut rejections);
                 limit = admitted.err().map(Stop::into_limit).transpose()?;
             }
-            if let missing @ 1.. = wanted - selection.levels.len() {
+            if let missing @ 1.. = count - (selection.levels.len() - before) {
                 let cause = limit.map_or(rejections.scarcity(tried_all), |_| Scarcity::Stopped);
                 lacks.push(Shortfall { distances: distances.clone(), missing, cause });
                 if !tried_all && tries[at] + 1 < CANDIDATES.len() {

@@ -86,7 +86,7 @@ impl<'a> Selection<'a> {
         count: usize,
         rejections: &mut Rejections,
     ) -> Result<(), Stop> {
-        let wanted = self.levels.len() + count;
+        let wanted = self.levels.len().saturating_add(count);
         while self.levels.len() < wanted {
             let some: Vec<_> = candidates.by_ref().take(rayon::current_num_threads()).collect();
             if some.is_empty() {

@@ -160,6 +160,9 @@ fn a_pack_says_what_it_lacks() {
 
     let open = Draw::new(2, "1..".parse::<Counts>().unwrap()).ramp(true);
     assert_eq!(pars(&sets.pack(&open, &options).unwrap()), [1, 2]);
+
+    let all = Draw::new(usize::MAX, "1,2".parse::<Counts>().unwrap()).each(true);
+    assert_eq!(sets.pack(&all, &options).unwrap().levels.len(), 3);
 }
 
 #[test]
