@@ -59,8 +59,8 @@ impl Graph {
     ///
     /// [`Error::Stopped`] at a limit.
     pub fn statistics(&self, options: &Options) -> Result<Statistics, Error> {
-        let options =
-            Options { metric: self.metric, max_states: None, work_dir: None, ..options.clone() };
+        let options = options.holding(self.bytes);
+        let options = Options { metric: self.metric, max_states: None, work_dir: None, ..options };
         options.run(|query| {
             let _lease = query.context.budget.lease(self.bytes).map_err(Error::Stopped)?;
             measure(&self.puzzle, Extras::default(), &query)?.statistics.map_err(Error::Stopped)
