@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::index::KeyIndex;
 use crate::common::bits::Bits;
-use crate::common::error::Limit;
+use crate::common::error::{Limit, Stop};
 use crate::run::memory::bytes_of;
 use crate::run::parallel;
 use crate::search;
-use crate::search::{BLOCK, Context, Expand, Space};
+use crate::search::{BLOCK, Context, Distances, Expand, Listed, Space};
 
 /// A layout's number in a [`Graph`](super::Graph). Nodes are numbered level by level, so the start
 /// is 0.
@@ -70,6 +70,20 @@ impl Arcs {
         let (ArcBlock { starts, arcs }, at) =
             (&self.0[node as usize / BLOCK], node as usize % BLOCK);
         &arcs[starts[at] as usize..starts[at + 1] as usize]
+    }
+
+    /// The distance of each of the `nodes` from the nearest seed. It reports no progress.
+    pub fn distances(
+        &self,
+        nodes: usize,
+        seeds: Vec<u64>,
+        context: &Context,
+    ) -> Result<Distances<u32>, Stop> {
+        let list = |node: u64, all: &mut Vec<u64>| {
+            all.extend(self.of(node as NodeId).iter().map(|&next| u64::from(next)));
+        };
+        let quiet = Context { progress: None, ..context.clone() };
+        Distances::of_nodes(&Listed(list), nodes, seeds, &quiet)
     }
 }
 

@@ -17,7 +17,7 @@ use crate::common::error::{Error, Stop};
 use crate::run::memory::bytes_of;
 use crate::run::options::Options;
 use crate::run::parallel;
-use crate::search::{Context, Distances, Listed};
+use crate::search::{Context, Distances};
 
 /// The most searches in a round. Rounds begin small, since each search informs the next.
 const MOST_SOURCES: usize = 64;
@@ -109,12 +109,7 @@ fn farthest_pair(graph: &Graph, context: &Context) -> Result<(u32, NodeId, NodeI
     let at_once =
         (context.budget.free() / (64 * nodes + (4 << 20))).clamp(1, rayon::current_num_threads());
     let _distances = context.budget.lease(bytes_of(nodes, at_once * size_of::<u32>()))?;
-    let quiet = Context { progress: None, ..context.clone() };
-    let space = Listed(|node: u64, all: &mut Vec<u64>| {
-        all.extend(graph.neighbours(node as NodeId).iter().map(|&next| u64::from(next)));
-    });
-    let search =
-        |&source: &NodeId| Distances::<u32>::of_nodes(&space, nodes, vec![source.into()], &quiet);
+    let search = |&source: &NodeId| graph.arcs.distances(nodes, vec![source.into()], context);
 
     let open = graph.nodes().map(|node| (node, u32::MAX)).collect();
     let mut bounds = DiameterBounds { longest: (0, 0, 0), lower: vec![0; nodes], open };

@@ -14,7 +14,7 @@ use crate::run::memory::bytes_of;
 use crate::run::options::Options;
 use crate::run::parallel;
 use crate::run::progress::Usage;
-use crate::search::{Context, Distances, History, Level, Listed};
+use crate::search::{Distances, History, Level};
 use crate::solve::Solution;
 
 /// So many nodes are worth sharing among threads.
@@ -62,7 +62,7 @@ pub struct Graph {
     keys: Box<dyn Keys>,
     /// The first node of each level, and then the number of nodes.
     level_starts: Vec<usize>,
-    arcs: Arcs,
+    pub(super) arcs: Arcs,
     /// Empty if no goal can be reached.
     to_goal: Distances<u32>,
 }
@@ -126,11 +126,7 @@ impl Graph {
         let mut to_goal = Distances::default();
         if !goals.is_empty() {
             lease.grow(nodes * size_of::<u32>())?;
-            let list = |node: u64, all: &mut Vec<u64>| {
-                all.extend(arcs.of(node as NodeId).iter().map(|&next| u64::from(next)));
-            };
-            let quiet = Context { progress: None, ..context.clone() };
-            to_goal = Distances::of_nodes(&Listed(list), nodes, goals, &quiet)?;
+            to_goal = arcs.distances(nodes, goals, context)?;
         }
         Ok(Self {
             puzzle: puzzle.clone(),

@@ -1,6 +1,5 @@
 //! Searches the whole state graph, for its counts, its exits and its optimal solutions.
 
-use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
 use super::component::component;
@@ -20,6 +19,7 @@ use crate::run::parallel::Pool;
 use crate::search::{
     Context, Corridor, Expansion, History, JobState, Journal, Level, SharedVisited, Store, Tally,
 };
+use crate::solve::bounds::Proof;
 use crate::solve::{Outcome, Solution, Status};
 use crate::store::Command;
 use crate::tables::{FamilyCount, Forward, RankBits, Ranking, Tiler, prefers_sets};
@@ -85,18 +85,8 @@ impl Scope {
 }
 
 pub fn explore(puzzle: &Puzzle, scope: Scope, query: &Query) -> Result<Exploration, Error> {
-    search(puzzle, scope, query).or_else(|stop| {
-        let solution = Outcome::stopped(query.context.give_up(stop)?, None);
-        let solution = Solution::new(puzzle, solution, query);
-        Ok(Exploration {
-            solution,
-            edges: 0,
-            goal_states: 0,
-            details: None,
-            statistics: None,
-            diameter: None,
-        })
-    })
+    let uncounted = |stop| conclude(puzzle, LevelCounts::default(), Err(stop), 0, query);
+    Ok(search(puzzle, scope, query).or_else(uncounted)?)
 }
 
 /// Takes the quickest way that suits the puzzle.
@@ -235,7 +225,7 @@ fn conclude(
 ) -> Result<Exploration, Stop> {
     let verdict = match notes.optimal {
         Some(optimal) => Outcome::solved(optimal),
-        None if puzzle.family.has_goal() => Outcome::new(Status::Unsolvable),
+        None if puzzle.family.has_goal() => Outcome::unsolvable(Proof::Exhaustion),
         None => Outcome::new(Status::NoGoal),
     };
     let (solution, details) = match examined {
@@ -365,6 +355,6 @@ fn describe<K: Bits>(
     };
     let (solution, paths) = corridor.map(walk).unzip();
     let exits = Exits::new(puzzle, engine, exits, &context.budget)?;
-    let (optimal_solutions, routes) = (paths.unwrap_or(BigUint::ZERO), Default::default());
+    let (optimal_solutions, routes) = (paths.unwrap_or_default(), Default::default());
     Ok((solution, Details { exits, optimal_solutions, component: None, statistics: None, routes }))
 }

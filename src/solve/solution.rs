@@ -54,7 +54,7 @@ impl Outcome {
             optimal: None,
             route: None,
             best: None,
-            proof: (status == Status::Unsolvable).then_some(Proof::Exhaustion),
+            proof: None,
             limit: None,
             no_solution_within: None,
             goal_at: None,

@@ -161,7 +161,7 @@ impl Count<'_> {
         let put = |words: &[u64]| segments.put(bytemuck::cast_slice(words), Retention::Lasting);
         let blobs = parallel::map(Vec::from_iter(pieces).into_iter(), put);
         segments.begin_segment();
-        folder.commit(generation, &self.counts, blobs.into_iter().collect::<Result<_, _>>()?, false)
+        folder.commit(generation, &self.counts, parallel::all_ok(blobs)?, false)
     }
 
     fn load(&self, reached: &mut TileBitmaps, blobs: &[Blob]) -> Result<(), Stop> {
@@ -180,7 +180,7 @@ impl Count<'_> {
         };
         let loaded =
             self.context.map(Vec::from_iter(pieces).into_iter().zip(blobs), Vec::new, get)?;
-        loaded.into_iter().collect::<Result<(), Stop>>()?;
+        parallel::all_ok(loaded)?;
         Ok(reached.recount(self.counts.layers.len() as u32, self.context)?)
     }
 }
