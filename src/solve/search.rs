@@ -159,7 +159,7 @@ impl<'a, K: Bits> Search<'a, K> {
             return Ok(Some(end));
         }
         if self.phase != Phase::Alone {
-            let Sharing { tables, .. } = self.shared;
+            let tables = self.shared.tables;
             tables.help(self.puzzle, &self.query.context)?;
             let own = self.bounds.as_ref().map_or(0, |bounds| bounds.table_size);
             if let Some(larger) = tables.get_larger(own, self.puzzle) {
@@ -243,6 +243,7 @@ impl<'a, K: Bits> Search<'a, K> {
         }
     }
 
+    /// The work of the finder.
     fn finding(&self) -> Work {
         self.finder.as_ref().map_or(0.0, |finder| finder.methods.meter.reading().work)
     }
@@ -334,7 +335,9 @@ impl<'a, K: Bits> Search<'a, K> {
         match self.prover.step(proof, self.bounds.as_deref().zip(cutoff)) {
             Ok(work) => {
                 self.proving += work;
-                self.finder.iter().for_each(|_| self.shared.tables.charge(work));
+                if self.finder.is_some() {
+                    self.shared.tables.charge(work);
+                }
                 self.report(proof);
             }
             Err(Stop::Limit(Limit::Memory)) if !self.retries && context.peers.is_none() => {

@@ -150,9 +150,7 @@ impl Bounds {
         bounds.fill(0);
         for tables in &self.sums {
             let mut sums = [0; BLOCK];
-            tables
-                .iter()
-                .for_each(|table| table.add_to(corners, NEVER, &mut indices[..len], &mut sums));
+            tables.iter().for_each(|table| table.add_to(corners, &mut indices[..len], &mut sums));
             bounds.iter_mut().zip(sums).for_each(|(bound, sum)| *bound = sum.max(*bound));
         }
     }

@@ -22,15 +22,11 @@ pub struct Flaws<'a> {
 
 impl<'a> Flaws<'a> {
     pub fn new(puzzle: &Puzzle, units: &'a [Unit], metric: Metric) -> Self {
-        let own = |unit: &'a Unit| {
-            let (_, corners) = puzzle.family.by_kind(&puzzle.start.0).nth(unit.range.kind).unzip();
-            corners
-                .into_iter()
-                .flatten()
-                .copied()
-                .filter(|corner| unit.range.corners.contains(corner))
+        let by_kind = Vec::from_iter(puzzle.family.by_kind(&puzzle.start.0).map(|(_, own)| own));
+        let own = |Unit { range, .. }: &'a Unit| {
+            by_kind[range.kind].iter().filter(|corner| range.corners.contains(corner))
         };
-        let start = units.iter().flat_map(own).collect();
+        let start = units.iter().flat_map(own).copied().collect();
         Self { units, metric, kinds: LonePiece::each(&puzzle.family), start }
     }
 

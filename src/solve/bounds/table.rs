@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::estimator::NEVER;
 use super::groups::{Group, Tracker};
 use super::relaxation::Relaxation;
 use super::unit::{PlaceGraph, Unit};
@@ -114,9 +115,9 @@ impl PatternDatabase {
         self.distances.0.get(terms.sum::<u32>() as usize)
     }
 
-    /// Adds each layout's distance to its sum, or `never` if it has none.
+    /// Adds each layout's distance to its sum, or [`NEVER`] if it has none.
     #[inline]
-    pub fn add_to(&self, corners: &Corners, never: u32, indices: &mut [u32], sums: &mut [u32]) {
+    pub fn add_to(&self, corners: &Corners, indices: &mut [u32], sums: &mut [u32]) {
         indices.fill(0);
         for Term { column, by_corner } in &self.terms {
             for (index, corner) in indices.iter_mut().zip(&corners[*column]) {
@@ -124,7 +125,7 @@ impl PatternDatabase {
             }
         }
         for (sum, &index) in sums.iter_mut().zip(&*indices) {
-            *sum += self.distances.0.get(index as usize).unwrap_or(never);
+            *sum += self.distances.0.get(index as usize).unwrap_or(NEVER);
         }
     }
 }

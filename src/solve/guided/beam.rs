@@ -19,7 +19,7 @@ use crate::engine::{Engine, Generate};
 use crate::run::memory::bytes_of;
 use crate::run::parallel;
 use crate::run::parallel::Pool;
-use crate::search::{BLOCK, Expand, Expansion, History, Space, Work};
+use crate::search::{BLOCK, Bfs, Expand, Expansion, History, Space, Work};
 
 /// One layout in so many is expanded twice, as a sample...
 const SAMPLED: u64 = 8;
@@ -107,7 +107,7 @@ impl Beam {
         )?;
         let space = Narrowed { engine, stages, policy: policy.into(), logs: Mutex::default() };
         let samplers = Pool::new(|| space.worker(Purpose::Sample));
-        let mut search = trial.search(&space, &[trial.start()], History::Keep)?;
+        let mut search = Bfs::in_memory(&space, &[trial.start()], History::Keep, trial.context)?;
         let mut quotas = Quotas::new(&stages.left, self.scoring);
         // How many successors pass for each that proves distinct.
         let mut repeats = 1.0;

@@ -8,7 +8,7 @@ use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::run::parallel::Pool;
 use crate::search;
-use crate::search::{BLOCK, History, Space};
+use crate::search::{BLOCK, Bfs, History, Space};
 
 /// About so many layouts of a level are ranked to see where to cut it.
 const SAMPLE: u64 = 512;
@@ -34,7 +34,7 @@ pub fn search<K: Bits>(
         }
     };
     let is_new = |key: K| !kept.may_hold(search::hash(key));
-    let mut search = trial.search(trial.engine, &[trial.start()], History::Keep)?;
+    let mut search = Bfs::in_memory(engine, &[trial.start()], History::Keep, trial.context)?;
     while !search.is_exhausted() && search.depth() < longest as usize {
         trial.meter.step(&mut search)?;
         if let Some(path) = trial.arrival(&search)? {

@@ -7,7 +7,7 @@ use crate::common::error::Stop;
 use crate::engine::Engine;
 use crate::puzzle::Puzzle;
 use crate::search;
-use crate::search::{Bfs, Context, History, Space};
+use crate::search::{Bfs, Context};
 
 /// A solution, or else the fewest steps that the goal's pieces had left, as far as that is known.
 pub type Arrival = Result<Path, u32>;
@@ -24,15 +24,6 @@ pub struct Trial<'a, K> {
 impl<K: Bits> Trial<'_, K> {
     pub fn start(&self) -> K {
         self.engine.key(&self.puzzle.start.0)
-    }
-
-    pub fn search<'s>(
-        &'s self,
-        space: &'s dyn Space<K>,
-        seeds: &[K],
-        history: History,
-    ) -> Result<Bfs<'s, K>, Stop> {
-        Bfs::in_memory(space, seeds, history, self.context)
     }
 
     /// About `wanted` keys of the frontier, drawn by their hash, and what share of it they are.

@@ -24,7 +24,7 @@ pub fn search<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<Pa
     let inside = |keys: &[K], kept: &mut Vec<K>| {
         kept.extend(keys.iter().filter(|&&key| tube.may_hold(search::hash(key))));
     };
-    let mut search = trial.search(trial.engine, &[trial.start()], History::Keep)?;
+    let mut search = Bfs::in_memory(trial.engine, &[trial.start()], History::Keep, trial.context)?;
     loop {
         if let Some(path) = trial.arrival(&search)? {
             return Ok(path);
@@ -46,7 +46,7 @@ fn mark<K: Bits>(trial: &Trial<K>, paths: &[Path], size: u64) -> Result<BloomFil
     let branching = trial.engine.expander().expand(few).successors.len() / few.len();
     let spares = (branching as u64 / SUCCESSORS_A_SPARE).max(2);
     let tube = BloomFilter::new(spares * room, &trial.context.budget)?;
-    let mut search = trial.search(trial.engine, &seeds, History::Drop)?;
+    let mut search = Bfs::in_memory(trial.engine, &seeds, History::Drop, trial.context)?;
     while !search.is_exhausted() && search.width() <= room {
         room -= search.width();
         tube.insert_frontier(&search)?;
