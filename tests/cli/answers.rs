@@ -66,6 +66,16 @@ fn a_pack_that_cannot_be_filled_fails_only_if_strict() {
 }
 
 #[test]
+fn a_new_pack_does_not_replace_one_in_a_folder_that_it_excludes() {
+    let (shell, old) = (Shell::new(), "ABBC/ABBC/DEEF/DGHF/I..J\n");
+    shell.write("packs/old.txt", old);
+    shell
+        .run("generate pennant --exclude packs -o packs/old.txt")
+        .refuses(2, "both an input and an output");
+    assert_eq!(shell.read("packs/old.txt"), old);
+}
+
+#[test]
 fn shards_are_audited_for_overlap_when_they_are_merged() {
     let shell = Shell::new();
     shell.write("twins.txt", "ABBC/ABBC/DEEF/DGHF/I..J\nABBC/ABBC/DEEF/DGHF/I.J.\n");

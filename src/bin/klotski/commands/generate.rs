@@ -106,10 +106,10 @@ pub struct Generate {
 
 impl Generate {
     pub fn run(self) -> Outcome {
-        let (format, output) =
-            self.output.check(&mut Files::reading(self.sets.puzzle.iter().chain(&self.exclude)))?;
+        let files = &mut Files::reading(self.sets.puzzle.iter().chain(&self.exclude));
+        let (format, output) = self.output.check(files)?;
         let metric = self.search.metric;
-        let Pack { levels, shortfalls, limit, is_walked, .. } = self.pack()?;
+        let Pack { levels, shortfalls, limit, is_walked, .. } = self.pack(files)?;
         let has_no_layouts = |lack: &Shortfall| lack.cause == Scarcity::NoMoreLayouts;
         if levels.is_empty() && !self.hardest && shortfalls.iter().all(has_no_layouts) {
             let cause = "no layout to draw lies at that distance from the goal; \
@@ -134,12 +134,8 @@ impl Generate {
         }
     }
 
-    fn excluded(&self) -> Result<Vec<Puzzle>, Failure> {
-        if self.exclude.is_empty() {
-            return Ok(Vec::new());
-        }
-        let packs =
-            Collection::new(&self.exclude, self.sets.read.options(), &Files::default(), None)?;
+    fn excluded(&self, files: &Files) -> Result<Vec<Puzzle>, Failure> {
+        let packs = Collection::new(&self.exclude, self.sets.read.options(), files, None)?;
         let with_goal = |record: Record| match record.parse()? {
             puzzle if puzzle.goal().is_some() => Ok(puzzle),
             _ => Err(InputError::new(
@@ -150,12 +146,12 @@ impl Generate {
         Ok(packs.records().map(with_goal).collect::<Result<_, _>>()?)
     }
 
-    fn pack(&self) -> Result<Pack, Failure> {
+    fn pack(&self, files: &Files) -> Result<Pack, Failure> {
         let seed = self.seed.unwrap_or(0);
         let draw =
             Draw::new(self.count as usize, self.distance.clone()).each(self.each).ramp(self.ramp);
         let draw = draw.apart(self.apart.unwrap_or(0)).minimal(self.minimal).seed(seed);
-        let draw = set(draw, self.overlap, Draw::overlap).exclude(self.excluded()?);
+        let draw = set(draw, self.overlap, Draw::overlap).exclude(self.excluded(files)?);
         let refuse = |cause: &str| Err(Failure::Message(cause.into()));
         let pack = match self.sets.subject(Goal::Needed)? {
             Subject::Sets(_) if self.walls.is_some() => {
