@@ -150,6 +150,16 @@ fn a_census_and_a_draw_stop_at_a_timeout() {
 }
 
 #[test]
+fn a_maze_that_is_stopped_says_so_under_either_name_for_json() {
+    let shell = Shell::new();
+    shell.write("maze.txt", "S..\n.#.\n..E\n");
+    for format in ["json", "jsonl"] {
+        let ran = shell.run(&format!("maze maze.txt --timeout 0 --format {format}"));
+        assert!(ran.status == Some(3) && ran.json()["limit"] == "time", "{ran:?}");
+    }
+}
+
+#[test]
 fn more_memory_is_advised_only_where_it_can_help() {
     let shell = Shell::new();
     let large = shell.run("census --board 4x6 --memory 16M -j 1");

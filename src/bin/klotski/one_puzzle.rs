@@ -12,7 +12,7 @@ use crate::ending::{ExitStatus, Failure};
 use crate::files::Files;
 use crate::input::{self, Goal};
 use crate::messages;
-use crate::output::{Format, OutputArgs, print_limit};
+use crate::output::{Format, OutputArgs};
 use crate::terminal::puzzle::PuzzleText;
 use crate::terminal::screen::Screen;
 
@@ -92,16 +92,6 @@ pub struct Printer {
 impl Printer {
     pub fn is_text(&self) -> bool {
         self.format == Format::Text
-    }
-
-    /// Tells a script that asked for JSON if the error is a limit, which leaves no result at all.
-    pub fn stopped(&self, error: Error) -> Failure {
-        match error {
-            Error::Stopped(limit) if !self.is_text() => {
-                print_limit(limit).err().unwrap_or(error.into())
-            }
-            _ => error.into(),
-        }
     }
 
     pub fn print(

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use klotski::Limit;
+use klotski::Error;
 
 use crate::destination::Destination;
 use crate::ending::Failure;
@@ -127,8 +127,14 @@ pub fn bom_without_csv() -> Failure {
     Failure::Message("--bom is only for CSV, and no CSV is being written".into())
 }
 
-/// Tells a script that asked for JSON about a limit that left no result at all.
-pub fn print_limit(limit: Limit) -> Result<(), Failure> {
-    let record = serde_json::json!({"status": "limit", "optimal": null, "limit": limit});
-    Destination::stdout().write(|out| writeln!(out, "{record}"))
+/// The failure of a search that left no result at all. A script that asked for JSON is told if the
+/// cause is a limit.
+pub fn no_result(error: Error, is_json: bool) -> Failure {
+    if is_json && let Error::Stopped(limit) = error {
+        let record = serde_json::json!({"status": "limit", "optimal": null, "limit": limit});
+        if let Err(failure) = Destination::stdout().write(|out| writeln!(out, "{record}")) {
+            return failure;
+        }
+    }
+    error.into()
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use klotski::census::{CensusError, CensusOptions, Game, PieceSets};
 use klotski::text::{counted, grouped};
-use klotski::{Error, Limit, Options, Shard, report};
+use klotski::{Limit, Options, Shard, report};
 
 use crate::args::{SearchArgs, set};
 use crate::destination::Destination;
@@ -55,7 +55,7 @@ impl CensusCommand {
             return self.count_layouts(&results);
         }
         match self.sets.subject(Goal::Optional)? {
-            Subject::Sets(sets) => self.count_sets(&sets, &results),
+            Subject::Sets(sets) => self.search_sets(&sets, &results),
             Subject::Game(game) => self.search_game(&game, &results),
         }
     }
@@ -64,17 +64,18 @@ impl CensusCommand {
         Ok(set(self.search.start()?, self.work_dir.clone(), Options::work_dir))
     }
 
-    fn count_layouts(&self, Results { format, output, .. }: &Results) -> Outcome {
-        let counts = self.sets.for_counting()?.count(&self.start()?);
-        if let (
-            Err(CensusError::Search(Error::Stopped(limit))),
-            TableFormat::Json | TableFormat::Jsonl,
-        ) = (&counts, format)
-        {
-            output::print_limit(*limit)?;
+    fn failure(&self, error: CensusError, results: &Results) -> Failure {
+        match error {
+            CensusError::Search(error) => output::no_result(error, results.is_json()),
+            refusal => self.sets.failure(refusal),
         }
-        let counts = &counts.map_err(|error| self.sets.failure(error))?;
-        match format {
+    }
+
+    fn count_layouts(&self, results: &Results) -> Outcome {
+        let counts = self.sets.for_counting()?.count(&self.start()?);
+        let counts = &counts.map_err(|error| self.failure(error, results))?;
+        let output = &results.output;
+        match results.format {
             TableFormat::Table => output.show(|out| terminal::census::write_counts(out, counts))?,
             TableFormat::Csv => output.write(|out| report::layout_counts_csv(out, counts))?,
             _ => output.write(|out| report::json(out, counts, counts.usage))?,
@@ -89,7 +90,7 @@ impl CensusCommand {
         }
         let census =
             progress::counting("tasks", self.start()?, |options| game.census(self.shard, options));
-        let census = census.map_err(|error| self.sets.failure(error))?;
+        let census = census.map_err(|error| self.failure(error, results))?;
         let Some((limit, (finished, tasks))) = census.limit().zip(census.tasks()) else {
             match self.shard {
                 Some(_) => results.output.write(|out| census.write_shard(out))?,
@@ -110,7 +111,7 @@ impl CensusCommand {
         self.stopped(limit)
     }
 
-    fn count_sets(&self, sets: &PieceSets, results: &Results) -> Outcome {
+    fn search_sets(&self, sets: &PieceSets, results: &Results) -> Outcome {
         if self.components && results.format == TableFormat::Csv {
             return Err(Failure::Message(
                 "CSV has a row for each piece set; list --components as a table or as JSON".into(),
@@ -120,11 +121,7 @@ impl CensusCommand {
         let scope = self.shard.map_or(scope, |shard| scope.shard(shard));
         let census =
             progress::counting("layouts", self.start()?, |options| sets.census(scope, options));
-        let is_json = results.is_json();
-        if let (Err(CensusError::Search(Error::Stopped(limit))), true) = (&census, is_json) {
-            output::print_limit(*limit)?;
-        }
-        let census = census.map_err(|error| self.sets.failure(error))?;
+        let census = census.map_err(|error| self.failure(error, results))?;
 
         let Some(limit) = census.limit else {
             match self.shard {
@@ -134,7 +131,7 @@ impl CensusCommand {
             return Ok(ExitStatus::Finished);
         };
         // Files are whole or absent, so what is known goes to standard output.
-        if is_json {
+        if results.is_json() {
             Destination::stdout().write(|out| report::json(out, &census, census.usage))?;
         } else {
             let sets = counted(census.sets.len() as u64, "piece sets");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use klotski::formats::{self, ReadOptions};
 use klotski::text::printable;
-use klotski::{Error, Maze, report};
+use klotski::{Maze, report};
 
 use crate::args::{SearchArgs, remedy};
 use crate::ending::{ExitStatus, Failure, Outcome};
@@ -79,10 +79,7 @@ impl MazeCommand {
         let flood = progress::levels(self.search.start()?, |options| {
             klotski::flood(&maze, from.0, from.1, options)
         });
-        if let (Err(Error::Stopped(limit)), Format::Json) = (&flood, format) {
-            output::print_limit(*limit)?;
-        }
-        let flood = flood?;
+        let flood = flood.map_err(|error| output::no_result(error, format != Format::Text))?;
         let trail = flood.trail(to.0, to.1);
         output.write(|out| match format {
             Format::Text => maze::write(

@@ -154,11 +154,12 @@ impl Verify {
         let puzzle = &self.args.read(Goal::Needed)?;
         let printer =
             self.args.printer(&mut Files::reading([&self.args.puzzle, &self.solution]))?;
+        let no_result = |error| output::no_result(error, !printer.is_text());
         // The bytes, their text and its moves are held at once.
         let most = self.args.search.search.memory_ceiling() / 4;
         let (name, bytes, reading) = self.solution(most.min(ENDLESS))?;
         if bytes.len() >= most {
-            return Err(printer.stopped(Error::Stopped(Limit::Memory)));
+            return Err(no_result(Error::Stopped(Limit::Memory)));
         }
         // Millions of moves take a while to read, and that counts against the timeout.
         let (timeout, began) = (self.args.search.search.timeout, Instant::now());
@@ -166,7 +167,7 @@ impl Verify {
         thread::spawn(move || sender.send(formats::transcript(&file, &bytes[..], reading, &board)));
         let moves = match receiver.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
             Err(RecvTimeoutError::Timeout) => {
-                return Err(printer.stopped(Error::Stopped(Limit::Time)));
+                return Err(no_result(Error::Stopped(Limit::Time)));
             }
             read => read.expect("the reader does not panic")?,
         };
@@ -177,7 +178,7 @@ impl Verify {
         }
         let verdict =
             progress::levels(options, |options| moves.verify(puzzle, !self.no_search, options));
-        let verdict = &verdict.map_err(|error| printer.stopped(error))?;
+        let verdict = &verdict.map_err(no_result)?;
         printer.print(puzzle, (verdict, verdict.usage), |text, out| text.verdict(out, verdict))?;
         let unsearched =
             if verdict.reaches_goal { ExitStatus::Finished } else { ExitStatus::Negative };
