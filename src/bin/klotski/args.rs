@@ -1,16 +1,16 @@
 //! The options that several commands share.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use klotski::formats::{self, ReadOptions, Remedy, TileGoal};
-use klotski::{Metric, Options, Visited};
+use klotski::{Error, Metric, Options, Visited};
 
 use crate::ending::Failure;
 use crate::memory::MemoryArgs;
-use crate::{runner, units};
+use crate::{signals, units};
 
 fn metrics() -> impl TypedValueParser<Value = Metric> {
     let value = |metric: &Metric| PossibleValue::new(metric.name()).help(metric.description());
@@ -21,7 +21,7 @@ fn metrics() -> impl TypedValueParser<Value = Metric> {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum VisitedArg {
+enum VisitedArg {
     /// The fastest for each level
     Auto,
     /// Private tables, one for each hash partition
@@ -52,10 +52,24 @@ impl SearchArgs {
         self.memory.limit(Options::new()).ceiling()
     }
 
-    /// Starts the threads and takes over the signals, so a command calls it just once.
+    /// When a search that starts now must end.
+    pub fn deadline(&self) -> Option<Instant> {
+        Instant::now().checked_add(self.timeout?)
+    }
+
+    /// Takes over the signals, and makes the calling thread one of a pool that is as large as the
+    /// memory ceiling allows. A command can therefore call it only once.
     pub fn start(&self) -> Result<Options, Failure> {
         let options = self.memory.limit(Options::new().metric(self.metric));
-        runner::start(self.threads, set(options, self.timeout, Options::timeout))
+        let options = set(options, self.timeout, Options::timeout).cancel(signals::catch());
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let wanted = self.threads.unwrap_or_else(cores);
+        options.clone().threads(wanted).fit_allocator();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(wanted.min(options.most_threads()));
+        pool.use_current_thread()
+            .build_global()
+            .map_err(|error| Error::Threads(error.to_string()))?;
+        Ok(options)
     }
 }
 
@@ -69,7 +83,7 @@ pub fn set<O, T>(options: O, value: Option<T>, setter: fn(O, T) -> O) -> O {
 #[group(skip)]
 pub struct PuzzleSearchArgs {
     #[command(flatten)]
-    pub search: SearchArgs,
+    pub common: SearchArgs,
     /// Give up on a puzzle once about this many layouts have been expanded
     #[arg(long, value_name = "N", value_parser = units::amount)]
     max_states: Option<u64>,
@@ -96,11 +110,11 @@ impl PuzzleSearchArgs {
 
     /// Whether the time or the number of layouts is limited.
     pub fn has_limit(&self) -> bool {
-        self.search.timeout.is_some() || self.max_states.is_some()
+        self.common.timeout.is_some() || self.max_states.is_some()
     }
 
     pub fn start(&self) -> Result<Options, Failure> {
-        Ok(self.limit(self.search.start()?))
+        Ok(self.limit(self.common.start()?))
     }
 }
 
@@ -121,8 +135,8 @@ pub struct ReadArgs {
 impl ReadArgs {
     pub fn options(&self) -> ReadOptions {
         let options = self.encoding.unwrap_or_default().remedies(remedy);
-        let options = self.tile_goal.map_or(options, |goal| options.tile_goal(goal));
-        self.input_format.map_or(options, |format| options.format(format))
+        let options = set(options, self.tile_goal, ReadOptions::tile_goal);
+        set(options, self.input_format, ReadOptions::format)
     }
 }
 

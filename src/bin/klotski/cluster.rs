@@ -62,8 +62,7 @@ impl ClusterArgs {
 
     #[cfg(feature = "cluster")]
     fn join_hosts(&self, path: &Path, options: Options) -> Result<Options, Failure> {
-        let text = std::fs::read_to_string(path)
-            .map_err(|error| Failure::at(path, format!("cannot read: {error}")))?;
+        let text = std::fs::read_to_string(path).map_err(|error| Failure::reading(path, error))?;
         let no_rank = || Failure::Message("--hosts needs --rank I, unless Slurm sets it".into());
         let cluster = klotski::Cluster::new(
             &path.to_string_lossy(),
@@ -79,7 +78,7 @@ impl ClusterArgs {
             return Ok(std::env::var_os("KLOTSKI_SECRET").unwrap_or_default().into_encoded_bytes());
         };
         match std::fs::read(path) {
-            Err(error) => Err(Failure::at(path, format!("cannot read: {error}"))),
+            Err(error) => Err(Failure::reading(path, error)),
             Ok(secret) if secret.trim_ascii().is_empty() => {
                 Err(Failure::at(path, "it holds no secret"))
             }

@@ -70,6 +70,10 @@ impl Failure {
         Self::Message(format!("{}: {cause}", path.display()))
     }
 
+    pub fn reading(path: &Path, error: io::Error) -> Self {
+        Self::at(path, format_args!("cannot read: {error}"))
+    }
+
     pub fn writing(path: &Path, error: io::Error) -> Self {
         match error.downcast::<Error>() {
             Ok(stopped) => stopped.into(),

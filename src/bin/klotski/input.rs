@@ -183,7 +183,7 @@ impl Collection {
     pub fn chunks(self) -> impl Iterator<Item = Chunk> + Send + 'static {
         let Self { sources, options, progress } = self;
         let counter = progress.clone();
-        let records =
+        let chunks =
             sources.into_iter().flat_map(move |source| -> Box<dyn Iterator<Item = Chunk> + Send> {
                 match source {
                     Source::Argument(record) => Box::new(std::iter::once(record.into())),
@@ -197,7 +197,7 @@ impl Collection {
                     },
                 }
             });
-        records.inspect(move |chunk| _ = counter.records.fetch_add(chunk.count() as u64, Relaxed))
+        chunks.inspect(move |chunk| _ = counter.records.fetch_add(chunk.count() as u64, Relaxed))
     }
 }
 

@@ -18,7 +18,6 @@ mod progress;
 mod results;
 mod row_stream;
 mod rows;
-mod runner;
 mod signals;
 mod terminal;
 mod units;

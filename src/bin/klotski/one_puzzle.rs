@@ -63,7 +63,7 @@ impl PuzzleArgs {
     /// Checks where the result is to go.
     pub fn printer(&self, files: &mut Files) -> Result<Printer, Failure> {
         let (format, output) = self.output.check(files)?;
-        Ok(Printer { format, output, metric: self.search.search.metric })
+        Ok(Printer { format, output, metric: self.search.common.metric })
     }
 
     /// The ending of a search that has reached a limit, if it has.

@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 use indicatif::HumanBytes;
 use klotski::census::{CensusError, Counts, Filter, Game, PieceSets};
 
-use crate::args::ReadArgs;
+use crate::args::{ReadArgs, set};
 use crate::ending::Failure;
 use crate::input::{self, Goal};
 use crate::{memory, messages, units};
@@ -83,8 +83,8 @@ impl SetArgs {
             )));
         }
         let game = game.map_err(|error| self.failure(error))?;
-        let game = self.piece_count.clone().into_iter().fold(game, Game::piece_count);
-        Ok(Subject::Game(self.empty.clone().into_iter().fold(game, Game::empty)))
+        let game = set(game, self.piece_count.clone(), Game::piece_count);
+        Ok(Subject::Game(set(game, self.empty.clone(), Game::empty)))
     }
 
     /// The sets of a count, for which any corner will do as the goal.

@@ -75,7 +75,7 @@ impl Batch {
         let mut rows = match self.shard {
             Some(_) => RowOutput::for_shard(&results),
             None => {
-                RowOutput::new(&results, batch, self.search.search.metric, self.strict.failing())
+                RowOutput::new(&results, batch, self.search.common.metric, self.strict.failing())
             }
         };
         rows.bar = BatchBar::new(collection.progress.clone());

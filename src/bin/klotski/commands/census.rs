@@ -118,7 +118,7 @@ impl CensusCommand {
             ));
         }
         let scope = CensusOptions::new().components(self.components);
-        let scope = self.shard.map_or(scope, |shard| scope.shard(shard));
+        let scope = set(scope, self.shard, CensusOptions::shard);
         let census =
             progress::counting("layouts", self.start()?, |options| sets.census(scope, options));
         let census = census.map_err(|error| self.failure(error, results))?;

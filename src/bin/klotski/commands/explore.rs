@@ -153,8 +153,8 @@ impl Explore {
         let report = output::report(report, files)?;
         let graph_files = graph.map(|path| GraphFiles::check(path, self.bom, files)).transpose()?;
 
-        let (began, in_memory) = (Instant::now(), self.args.search.search.start()?);
-        let deadline = self.args.search.search.timeout.and_then(|all| began.checked_add(all));
+        let (began, in_memory) = (Instant::now(), self.args.search.common.start()?);
+        let deadline = self.args.search.common.timeout.and_then(|all| began.checked_add(all));
         let options = self
             .cluster
             .join(self.args.search.limit(in_memory.clone()).exit_solutions(self.solutions))?;

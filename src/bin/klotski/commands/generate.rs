@@ -169,7 +169,7 @@ impl Generate {
                 })
             }
             Subject::Game(game) => {
-                let game = self.walls.clone().into_iter().fold(game, Game::walls);
+                let game = set(game, self.walls.clone(), Game::walls);
                 let unit = if self.hardest { "searches" } else { "levels" };
                 progress::counting(unit, self.search.start()?, |options| match self.hardest {
                     true => game.hardest(seed, options),

@@ -8,7 +8,7 @@ use klotski::{Puzzle, formats};
 
 use crate::ending::{ExitStatus, Outcome};
 use crate::files::Files;
-use crate::output::{Format, OutputArgs};
+use crate::output::{self, Format, OutputArgs};
 
 #[derive(Args)]
 #[command(
@@ -24,11 +24,10 @@ impl List {
         let (format, output) = self.output.check(&mut Files::default())?;
         output.write(|out| match format {
             Format::Text => table(out, output.width()),
-            Format::Json | Format::Jsonl => {
-                let puzzles: Vec<_> =
-                    Puzzle::all_bundled().map(|puzzle| formats::to_json(&puzzle)).collect();
-                writeln!(out, "[\n{}\n]", puzzles.join(",\n"))
-            }
+            Format::Json | Format::Jsonl => output::json_array(
+                out,
+                Puzzle::all_bundled().map(|puzzle| formats::to_json(&puzzle)),
+            ),
         })?;
         Ok(ExitStatus::Finished)
     }

@@ -64,8 +64,7 @@ impl Solve {
         let options = self.cluster.join(self.args.search.start()?.any_solution(self.any))?;
         let is_endless = !self.any && !self.args.search.has_limit();
         if let Some(printer) = printer.as_ref().filter(|_| self.all) {
-            let deadline =
-                self.args.search.search.timeout.and_then(|all| Instant::now().checked_add(all));
+            let deadline = self.args.search.common.deadline();
             let all = klotski::solve_all(puzzle, &progress::with_spinner(options, is_endless))?;
             let searched = all.solution().clone();
             let cut =
@@ -140,7 +139,7 @@ impl Verify {
             return Ok(("<argument>".into(), text.as_bytes().into(), ReadOptions::new()));
         }
         let ((name, input), mut bytes) = (input::open(&self.solution)?, Vec::new());
-        let unreadable = |error| Failure::at(&self.solution, format!("cannot read: {error}"));
+        let unreadable = |error| Failure::reading(&self.solution, error);
         input.take(most as u64).read_to_end(&mut bytes).map_err(unreadable)?;
         Ok((name, bytes, self.args.read.options()))
     }
@@ -156,13 +155,13 @@ impl Verify {
             self.args.printer(&mut Files::reading([&self.args.puzzle, &self.solution]))?;
         let no_result = |error| output::no_result(error, !printer.is_text());
         // The bytes, their text and its moves are held at once.
-        let most = self.args.search.search.memory_ceiling() / 4;
+        let most = self.args.search.common.memory_ceiling() / 4;
         let (name, bytes, reading) = self.solution(most.min(ENDLESS))?;
         if bytes.len() >= most {
             return Err(no_result(Error::Stopped(Limit::Memory)));
         }
         // Millions of moves take a while to read, and that counts against the timeout.
-        let (timeout, began) = (self.args.search.search.timeout, Instant::now());
+        let (timeout, began) = (self.args.search.common.timeout, Instant::now());
         let ((sender, receiver), file, board) = (mpsc::channel(), name.clone(), puzzle.clone());
         thread::spawn(move || sender.send(formats::transcript(&file, &bytes[..], reading, &board)));
         let moves = match receiver.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
