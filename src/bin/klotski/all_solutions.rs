@@ -40,7 +40,7 @@ struct Line {
     solution: Vec<Move>,
 }
 
-/// Writes at `most` so many, and returns the limit that cut them short, if any did.
+/// Writes up to `most` solutions, and returns the limit that cut them short, if any did.
 pub fn write(
     printer: &Printer,
     all: AllSolutions,
@@ -71,7 +71,7 @@ pub fn write(
             solutions: Once(solutions.into()),
             limit: &limit,
         };
-        printer.print(solution.puzzle(), (&whole, solution.usage()), |text, out| {
+        printer.print(solution.puzzle(), &whole, solution.usage(), |text, out| {
             text.all_solutions(out, solution, total, &mut *whole.solutions.0.borrow_mut())
         })?;
     }

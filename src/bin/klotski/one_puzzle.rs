@@ -97,7 +97,8 @@ impl Printer {
     pub fn print(
         &self,
         puzzle: &Puzzle,
-        (record, usage): (&impl serde::Serialize, Usage),
+        record: &impl serde::Serialize,
+        usage: Usage,
         text: impl FnOnce(&PuzzleText, &mut Screen) -> io::Result<()>,
     ) -> Result<(), Failure> {
         match self.format {

@@ -68,11 +68,6 @@ fn fitted(parts: &[String]) -> String {
     lines.find(|line| line.len() <= room).unwrap_or_default()
 }
 
-/// Runs one search, with a spinner.
-pub fn levels<T>(options: Options, search: impl FnOnce(&Options) -> T) -> T {
-    search(&with_spinner(options, false))
-}
-
 /// Adds a spinner, which lasts as long as the options. A level only stores its numbers, and the
 /// spinner's own thread draws them. A proof may never end, so a search that `offers_best` says how to
 /// get its solution once it has one.

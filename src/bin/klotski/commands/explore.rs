@@ -135,12 +135,6 @@ fn write_report(
     file.write(|out| report::puzzle_page(out, found, graph, statistics, embedding.as_ref()))
 }
 
-/// Each stage has what is left of the timeout.
-fn until(deadline: Option<Instant>, options: &Options) -> Options {
-    let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-    set(options.clone(), left, Options::timeout)
-}
-
 impl Explore {
     pub fn run(self) -> Outcome {
         let puzzle = &self.args.read(Goal::Optional)?;
@@ -153,29 +147,30 @@ impl Explore {
         let report = output::report(report, files)?;
         let graph_files = graph.map(|path| GraphFiles::check(path, self.bom, files)).transpose()?;
 
-        let (began, in_memory) = (Instant::now(), self.args.search.common.start()?);
-        let deadline = self.args.search.common.timeout.and_then(|all| began.checked_add(all));
-        let options = self
-            .cluster
-            .join(self.args.search.limit(in_memory.clone()).exit_solutions(self.solutions))?;
+        let search = &self.args.search;
+        let (deadline, in_memory) = (search.common.deadline(), search.common.start()?);
+        let options =
+            self.cluster.join(search.limit(in_memory.clone()).exit_solutions(self.solutions))?;
+        // Each later stage has what is left of the timeout.
+        let rest = || {
+            let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+            set(in_memory.clone(), left, Options::timeout)
+        };
         let is_measured = self.stats || report.is_some();
-        let measure =
-            |options| progress::levels(options, |options| klotski::measure(puzzle, options));
-        let search = if self.count_only { klotski::count } else { klotski::explore };
+        let measure = |options| klotski::measure(puzzle, &progress::with_spinner(options, false));
+        let visit = if self.count_only { klotski::count } else { klotski::explore };
         // The statistics are one process's work, so in a cluster they come afterwards.
         let mut measured = (is_measured && !self.cluster.is_joined())
             .then(|| measure(options.clone()))
             .transpose()?;
-        let mut found = match &measured {
+        let found = match &measured {
             Some(measured) => measured.exploration.clone(),
-            None => progress::levels(options, |options| search(puzzle, options))?,
+            None => visit(puzzle, &progress::with_spinner(options, false))?,
         };
-        let stopped = |found: &Exploration| self.args.stopped(found.solution());
         let Some(printer) = printer else {
-            return Ok(stopped(&found).unwrap_or(ExitStatus::Finished));
+            return Ok(self.args.stopped(found.solution()).unwrap_or(ExitStatus::Finished));
         };
-        let (is_whole, rest) =
-            (found.solution().limit().is_none(), &|| until(deadline, &in_memory));
+        let is_whole = found.solution().limit().is_none();
         if is_measured && is_whole && measured.is_none() {
             measured = Some(measure(rest())?);
         }
@@ -189,36 +184,36 @@ impl Explore {
         // even if nobody reads the print.
         let statistics =
             measured.as_ref().filter(|_| self.stats).and_then(|all| all.statistics.as_ref().ok());
-        found = statistics.cloned().into_iter().fold(found, Exploration::with_statistics);
         let ends = diameter.as_ref().ok().and_then(Option::as_ref);
-        found = ends.cloned().into_iter().fold(found, Exploration::with_diameter);
+        let found = set(found, statistics.cloned(), Exploration::with_statistics);
+        let found = set(found, ends.cloned(), Exploration::with_diameter);
         let usage = found.solution().usage();
         let usage = fitted.map_or(usage, |graph| usage.then(graph.usage()));
-        let printed = printer.print(puzzle, (&found, usage), |text, out| {
+        let printed = printer.print(puzzle, &found, usage, |text, out| {
             text.summary(out, &found)?;
-            found.exit_list().map_or(Ok(()), |exits| match self.solutions {
-                true => text.exit_solutions(out, exits),
-                false => text.exits(out, exits, self.all_exits),
-            })?;
+            match found.exit_list() {
+                Some(exits) if self.solutions => text.exit_solutions(out, exits)?,
+                Some(exits) => text.exits(out, exits, self.all_exits)?,
+                None => {}
+            }
             ends.map_or(Ok(()), |ends| terminal::statistics::diameter(out, text, ends))?;
             statistics
                 .map_or(Ok(()), |all| terminal::statistics::write(out, text, found.layers(), all))
         });
-        if let Some(ending) = stopped(&found) {
+        if let Some(ending) = self.args.stopped(found.solution()) {
             return printed.map(|()| ending);
         }
         if let Some(Measured { statistics: Err(limit), .. }) = measured {
-            return printed.map(|()| ExitStatus::at(limit, self.args.search.work_dir.is_some()));
+            return printed.map(|()| ExitStatus::at(limit, search.work_dir.is_some()));
         }
         drop(found);
         let graph = diameter.and(graph).map_err(too_large)?;
-        if let Some((file, measured)) = report.as_ref().zip(measured.as_ref()) {
-            write_report(file, measured, graph.as_ref(), rest)?;
+        if let (Some(file), Some(measured)) = (&report, &measured) {
+            write_report(file, measured, graph.as_ref(), &rest)?;
         }
-        graph_files
-            .iter()
-            .zip(&graph)
-            .try_for_each(|(files, graph)| files.write(graph, deadline))?;
+        if let (Some(files), Some(graph)) = (&graph_files, &graph) {
+            files.write(graph, deadline)?;
+        }
         printed.map(|()| ExitStatus::Finished)
     }
 }

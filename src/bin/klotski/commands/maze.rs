@@ -76,9 +76,12 @@ impl MazeCommand {
             messages::notes(printable(&name), maze.notes());
         }
         let (from, to) = self.ends(&maze).map_err(|cause| Failure::at(name.as_ref(), cause))?;
-        let flood = progress::levels(self.search.start()?, |options| {
-            klotski::flood(&maze, from.0, from.1, options)
-        });
+        let flood = klotski::flood(
+            &maze,
+            from.0,
+            from.1,
+            &progress::with_spinner(self.search.start()?, false),
+        );
         let flood = flood.map_err(|error| output::no_result(error, format != Format::Text))?;
         let trail = flood.trail(to.0, to.1);
         output.write(|out| match format {

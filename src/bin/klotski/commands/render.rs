@@ -164,7 +164,7 @@ impl Render {
 
     /// Writes one picture, and says if it lacks the solution that was asked for.
     fn draw(&self, place: &str, puzzle: &Puzzle, options: &Options, file: &Destination) -> Outcome {
-        let solve = || progress::levels(options.clone(), |options| klotski::solve(puzzle, options));
+        let solve = || klotski::solve(puzzle, &progress::with_spinner(options.clone(), false));
         let solution = self.solves().then(solve).transpose()?;
         let solution = solution.as_ref();
         let limit = solution.and_then(Solution::limit);

@@ -69,20 +69,20 @@ impl Solve {
             let searched = all.solution().clone();
             let cut =
                 all_solutions::write(printer, all, self.count.unwrap_or(usize::MAX), deadline)?;
-            return cut.map_or_else(
-                || Ok(self.args.ending(&searched)),
-                |limit| Err(Failure::Stopped(limit)),
-            );
+            return match cut {
+                Some(limit) => Err(Failure::Stopped(limit)),
+                None => Ok(self.args.ending(&searched)),
+            };
         }
         let solution = klotski::solve(puzzle, &progress::with_spinner(options, is_endless))?;
         let solution = &solution;
         if let Some(printer) = printer {
-            let printed = printer.print(puzzle, (solution, solution.usage()), |text, out| {
+            let printed = printer.print(puzzle, solution, solution.usage(), |text, out| {
                 text.solution(out, solution, self.show)
             });
-            report
-                .iter()
-                .try_for_each(|file| file.write(|out| report::solution_page(out, solution)))?;
+            if let Some(file) = report {
+                file.write(|out| report::solution_page(out, solution))?;
+            }
             printed?;
         }
         Ok(self.args.ending(solution))
@@ -104,7 +104,7 @@ impl Hint {
         let is_endless = !self.args.search.has_limit();
         let hint = klotski::hint(puzzle, &progress::with_spinner(options, is_endless))?;
         let hint = &hint;
-        printer.print(puzzle, (hint, hint.solution().usage()), |text, out| text.hint(out, hint))?;
+        printer.print(puzzle, hint, hint.solution().usage(), |text, out| text.hint(out, hint))?;
         Ok(self.args.ending(hint.solution()))
     }
 }
@@ -176,9 +176,9 @@ impl Verify {
             messages::notes(klotski::text::printable(&name), moves.notes());
         }
         let verdict =
-            progress::levels(options, |options| moves.verify(puzzle, !self.no_search, options));
+            moves.verify(puzzle, !self.no_search, &progress::with_spinner(options, false));
         let verdict = &verdict.map_err(no_result)?;
-        printer.print(puzzle, (verdict, verdict.usage), |text, out| text.verdict(out, verdict))?;
+        printer.print(puzzle, verdict, verdict.usage, |text, out| text.verdict(out, verdict))?;
         let unsearched =
             if verdict.reaches_goal { ExitStatus::Finished } else { ExitStatus::Negative };
         Ok(verdict.search.as_ref().map_or(unsearched, |search| self.args.ending(search)))
