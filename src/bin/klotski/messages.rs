@@ -50,7 +50,7 @@ pub fn alert(message: impl Display) {
     let mut text = Vec::new();
     match screen::stderr_width() {
         None => writeln!(text, "{message}"),
-        width => Screen::new(&mut text, width).hanging("", 2, &message.to_string()),
+        width => Screen::new(&mut text, width).wrap(2, &message.to_string()),
     }
     .and_then(|()| anstream::stderr().write_all(&text))
     .ok();

@@ -14,7 +14,7 @@ pub fn write(out: &mut Screen, census: &GameCensus) -> io::Result<()> {
     let so_far = if census.limit().is_some() { " so far" } else { "" };
     out.title(&census.heading())?;
     writeln!(out)?;
-    out.flow("  ", 2, &Vec::from_iter(census.objective().split(' ')))?;
+    out.flow("  ", 2, census.objective().split(' '))?;
     writeln!(out)?;
     let label = format!("hardest{so_far}");
     let Some(hardest) = census.hardest() else {

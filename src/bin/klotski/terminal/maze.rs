@@ -53,7 +53,7 @@ pub fn write(
     let Some((trail, steps)) = trail.zip(flood.distance(to.0, to.1)) else {
         let wall = [from, to].into_iter().find(|&(row, column)| !maze.is_open(row, column));
         let reason = wall.map(|wall| format!(": {wall:?} is a wall")).unwrap_or_default();
-        return out.hanging("", 0, &format!("There is no path from {from:?} to {to:?}{reason}."));
+        return out.wrap(0, &format!("There is no path from {from:?} to {to:?}{reason}."));
     };
     write!(out, "The shortest path takes {}:", counted(steps, "steps"))?;
     let widest = format!(" {:?}", (maze.rows() - 1, maze.columns() - 1)).len();

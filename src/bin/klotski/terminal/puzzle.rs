@@ -18,7 +18,7 @@ const GALLERY: usize = 60;
 
 /// A puzzle, and how to show it.
 pub struct PuzzleText<'a> {
-    pub puzzle: &'a Puzzle,
+    puzzle: &'a Puzzle,
     pub metric: Metric,
     pub painter: Painter,
 }
@@ -154,18 +154,15 @@ impl<'a> PuzzleText<'a> {
             lengths.join(", "),
         )?;
         verdict.search.iter().try_for_each(|search| self.optimum(out, search))?;
-        match verdict.excess {
-            Some(0) => out.fact("excess", "none: it is optimal"),
-            Some(excess) => out.fact("excess", self.length(excess as u64)),
-            None => {
-                let best = verdict.search.as_ref().and_then(Solution::best).map(<[_]>::len);
-                let excess = best.map(|best| verdict.length.get(self.metric).saturating_sub(best));
-                let at_least = |excess| format!("at least {}", self.length(excess as u64));
-                excess
-                    .filter(|&excess| excess > 0)
-                    .map_or(Ok(()), |excess| out.fact("excess", at_least(excess)))
-            }
-        }
+        let best = verdict.search.as_ref().and_then(Solution::best);
+        let over_best = best.map(|best| verdict.length.get(self.metric).saturating_sub(best.len()));
+        let excess = match (verdict.excess, over_best) {
+            (Some(0), _) => "none: it is optimal".into(),
+            (Some(excess), _) => self.length(excess as u64),
+            (None, Some(excess @ 1..)) => format!("at least {}", self.length(excess as u64)),
+            (None, _) => return Ok(()),
+        };
+        out.fact("excess", excess)
     }
 
     /// Why a move is illegal, with any piece that is in the way called by its label.
@@ -176,29 +173,27 @@ impl<'a> PuzzleText<'a> {
             .map_or(cause.into(), |mark| format!("piece {} is in the way", self.puzzle.label(mark)))
     }
 
-    pub fn summary(&self, out: &mut Screen, graph: &Exploration) -> io::Result<()> {
+    pub fn summary(&self, out: &mut Screen, found: &Exploration) -> io::Result<()> {
         self.opening(out)?;
-        let Some(edges) = graph.edges() else {
-            out.fact("layouts so far", grouped(graph.states()))?;
-            self.optimum(out, graph.solution())?;
-            return layers(out, graph.layers());
+        let Some(edges) = found.edges() else {
+            out.fact("layouts so far", grouped(found.states()))?;
+            self.optimum(out, found.solution())?;
+            return layers(out, found.layers());
         };
-        out.fact("layouts", format_args!("{BOLD}{}{BOLD:#}", grouped(graph.states())))?;
+        out.fact("layouts", format_args!("{BOLD}{}{BOLD:#}", grouped(found.states())))?;
         out.fact("edges", grouped(edges))?;
-        out.fact("depth", self.length(graph.layers().len() as u64 - 1))?;
-        self.optimum(out, graph.solution())?;
-        if graph.solution().status() == Status::Solved {
-            graph
-                .optimal_solutions()
-                .iter()
-                .try_for_each(|count| out.fact("optimal solutions", grouped(count)))?;
-            out.fact("goal layouts", grouped(graph.goal_states()))?;
-            graph
-                .exit_list()
-                .iter()
-                .try_for_each(|exits| out.fact("exit layouts", self.exit_summary(exits)))?;
+        out.fact("depth", self.length(found.layers().len() as u64 - 1))?;
+        self.optimum(out, found.solution())?;
+        if found.solution().status() == Status::Solved {
+            if let Some(count) = found.optimal_solutions() {
+                out.fact("optimal solutions", grouped(count))?;
+            }
+            out.fact("goal layouts", grouped(found.goal_states()))?;
+            if let Some(exits) = found.exit_list() {
+                out.fact("exit layouts", self.exit_summary(exits))?;
+            }
         }
-        if graph.exit_list().is_none() { layers(out, graph.layers()) } else { Ok(()) }
+        if found.exit_list().is_none() { layers(out, found.layers()) } else { Ok(()) }
     }
 
     fn exit_summary(&self, exits: &Exits) -> String {
@@ -228,7 +223,7 @@ impl<'a> PuzzleText<'a> {
                 if first_arrival == Some(false) { ", by way of another goal layout" } else { "" };
             out.heading(&format!("Exit {number}: {}{way}", self.length(distance)))?;
             writeln!(out)?;
-            self.painter.gallery(out, std::iter::once(vec![(board, Vec::new())]))?;
+            self.painter.board(out, &board)?;
             writeln!(out)?;
             self.in_a_row(out, &solution.unwrap_or_default())?;
         }

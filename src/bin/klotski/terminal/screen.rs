@@ -60,9 +60,9 @@ impl<'a> Screen<'a> {
         writeln!(self.out, "{lead}{}", Vec::from_iter(lines).join(&format!("\n{:indent$}", "")))
     }
 
-    /// As [`flow`](Self::flow), for the words of some text.
-    pub fn hanging(&mut self, lead: &str, indent: usize, text: &str) -> io::Result<()> {
-        self.flow(lead, indent, text.split(' '))
+    /// Writes the words of some text, and starts any further lines at the column `indent`.
+    pub fn wrap(&mut self, indent: usize, text: &str) -> io::Result<()> {
+        self.flow("", indent, text.split(' '))
     }
 
     /// A labelled line of a summary.
@@ -80,7 +80,7 @@ impl<'a> Screen<'a> {
     }
 
     pub fn title(&mut self, text: &str) -> io::Result<()> {
-        self.hanging("", 0, &format!("{BOLD}{text}{BOLD:#}"))
+        self.wrap(0, &format!("{BOLD}{text}{BOLD:#}"))
     }
 
     pub fn heading(&mut self, text: &str) -> io::Result<()> {
