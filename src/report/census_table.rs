@@ -20,20 +20,17 @@ const COLUMNS: [&str; 9] = [
 /// One for each of the [`COLUMNS`].
 pub fn cells(set: &SetResult) -> [Option<u64>; 9] {
     let (PieceCounts { tall, wide, small, empty }, totals) = (set.pieces, &set.totals);
-    let [tall, wide, small, empty] = [tall, wide, small, empty].map(|count| count as u64);
-    let known = [
-        tall,
-        wide,
-        small,
-        empty,
-        totals.layouts,
-        totals.components,
-        totals.largest_component,
-        totals.solvable,
-    ];
-    std::array::from_fn(|index| {
-        known.get(index).copied().or(totals.distances.highest().map(|most| most as u64))
-    })
+    [
+        Some(tall as u64),
+        Some(wide as u64),
+        Some(small as u64),
+        Some(empty as u64),
+        Some(totals.layouts),
+        Some(totals.components),
+        Some(totals.largest_component),
+        Some(totals.solvable),
+        totals.distances.highest().map(|hardest| hardest as u64),
+    ]
 }
 
 /// Writes a census as CSV, with a line for each piece set.
@@ -44,11 +41,9 @@ pub fn cells(set: &SetResult) -> [Option<u64>; 9] {
 pub fn census_csv(out: &mut dyn Write, census: &Census) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(out);
     table.write_record(COLUMNS.iter().chain(&["metric"])).map_err(io_error)?;
-    census
-        .sets
-        .iter()
-        .try_for_each(|set| table.serialize((cells(set), census.metric())))
-        .map_err(io_error)?;
+    for set in &census.sets {
+        table.serialize((cells(set), census.metric())).map_err(io_error)?;
+    }
     table.flush()
 }
 

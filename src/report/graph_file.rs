@@ -37,20 +37,15 @@ pub enum GraphFormat {
 ///
 /// If the writer fails.
 pub fn graph_file(out: &mut dyn Write, graph: &Graph, format: GraphFormat) -> io::Result<()> {
-    let file = GraphFile { graph };
     match format {
-        GraphFormat::GraphMl => file.graphml(out),
-        GraphFormat::Dot => file.dot(out),
-        GraphFormat::NodeTable => file.node_table(out),
-        GraphFormat::EdgeTable => file.edge_table(out),
+        GraphFormat::GraphMl => graphml(out, graph),
+        GraphFormat::Dot => dot(out, graph),
+        GraphFormat::NodeTable => node_table(out, graph),
+        GraphFormat::EdgeTable => edge_table(out, graph),
     }
 }
 
-struct GraphFile<'a> {
-    graph: &'a Graph,
-}
-
-struct NodeRecord {
+struct Node {
     id: NodeId,
     board: String,
     from_start: usize,
@@ -70,7 +65,7 @@ struct Edge {
 
 /// DOT's only escape is `\"`, and it reads backslashes in pairs. So it cannot hold an odd one just
 /// before a quote or the end, and a space is put between them.
-fn dot(text: &str) -> String {
+fn dot_text(text: &str) -> String {
     let closed = |part: &str| {
         let backslashes = part.len() - part.trim_end_matches('\\').len();
         format!("{part}{}", " ".repeat(backslashes % 2))
@@ -78,146 +73,142 @@ fn dot(text: &str) -> String {
     printable(text).split('"').map(closed).collect::<Vec<_>>().join("\\\"")
 }
 
-impl GraphFile<'_> {
-    /// Writes the `text` of each run of nodes, in order.
-    fn stream(
-        &self,
-        out: &mut dyn Write,
-        text: impl Fn(&mut Vec<u8>, Range<NodeId>) -> io::Result<()> + Sync,
-    ) -> io::Result<()> {
-        for batch in parallel::chunks(0..self.graph.nodes().len(), BATCH) {
-            let texts = parallel::map(parallel::chunks(batch, CHUNK), |ids| {
-                let mut bytes = Vec::new();
-                text(&mut bytes, ids.start as NodeId..ids.end as NodeId).map(|()| bytes)
-            });
-            texts.into_iter().try_for_each(|bytes| out.write_all(&bytes?))?;
-        }
-        Ok(())
+/// Writes the `text` of each run of nodes, in order.
+fn stream(
+    out: &mut dyn Write,
+    graph: &Graph,
+    text: impl Fn(&mut Vec<u8>, Range<NodeId>) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    for batch in parallel::chunks(0..graph.nodes().len(), BATCH) {
+        let texts = parallel::map(parallel::chunks(batch, CHUNK), |ids| {
+            let mut bytes = Vec::new();
+            text(&mut bytes, ids.start as NodeId..ids.end as NodeId).map(|()| bytes)
+        });
+        texts.into_iter().try_for_each(|bytes| out.write_all(&bytes?))?;
     }
+    Ok(())
+}
 
-    fn nodes(&self, ids: Range<NodeId>) -> impl Iterator<Item = NodeRecord> {
-        ids.map(|id| NodeRecord {
-            id,
-            board: self.graph.board(id).join("/"),
-            from_start: self.graph.level_of(id),
-            to_goal: self.graph.to_goal(id),
-            goal: self.graph.is_goal(id),
-            exit: self.graph.is_exit(id),
+fn nodes(graph: &Graph, ids: Range<NodeId>) -> impl Iterator<Item = Node> {
+    ids.map(|id| Node {
+        id,
+        board: graph.board(id).join("/"),
+        from_start: graph.level_of(id),
+        to_goal: graph.to_goal(id),
+        goal: graph.is_goal(id),
+        exit: graph.is_exit(id),
+    })
+}
+
+/// The edges from some nodes to later ones.
+fn edges(graph: &Graph, sources: Range<NodeId>) -> impl Iterator<Item = Edge> {
+    sources.flat_map(move |source| {
+        let player = Player::at(&graph.puzzle, graph.layout(source));
+        let targets = graph.neighbours(source).iter().filter(move |&&target| source < target);
+        targets.map(move |&target| {
+            let turn = player.move_to(&graph.layout(target));
+            Edge { source, target, piece: turn.piece.into(), path: turn.letters() }
         })
-    }
+    })
+}
 
-    /// The edges from some nodes to later ones.
-    fn edges(&self, sources: Range<NodeId>) -> impl Iterator<Item = Edge> {
-        let graph = self.graph;
-        sources.flat_map(move |source| {
-            let player = Player::at(&graph.puzzle, graph.layout(source));
-            let targets = graph.neighbours(source).iter().filter(move |&&target| source < target);
-            targets.map(move |&target| {
-                let turn = player.move_to(&graph.layout(target));
-                Edge { source, target, piece: turn.piece.into(), path: turn.letters() }
-            })
-        })
+fn graphml(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+    writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
+    writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
+    let keys = [
+        ("graph", "name", "string"),
+        ("graph", "metric", "string"),
+        ("node", "board", "string"),
+        ("node", "from_start", "int"),
+        ("node", "to_goal", "int"),
+        ("node", "goal", "boolean"),
+        ("node", "exit", "boolean"),
+        ("edge", "piece", "string"),
+        ("edge", "path", "string"),
+    ];
+    for (owner, name, kind) in keys {
+        writeln!(out, r#"<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>"#)?;
     }
-
-    fn graphml(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
-        writeln!(out, r#"<graphml xmlns="http://graphml.graphdrawing.org/xmlns">"#)?;
-        let keys = [
-            ("graph", "name", "string"),
-            ("graph", "metric", "string"),
-            ("node", "board", "string"),
-            ("node", "from_start", "int"),
-            ("node", "to_goal", "int"),
-            ("node", "goal", "boolean"),
-            ("node", "exit", "boolean"),
-            ("edge", "piece", "string"),
-            ("edge", "path", "string"),
-        ];
-        for (owner, name, kind) in keys {
+    let (name, metric) = (xml(graph.puzzle.name().unwrap_or_default()), graph.metric);
+    writeln!(out, r#"<graph edgedefault="undirected">"#)?;
+    writeln!(out, r#"<data key="name">{name}</data><data key="metric">{metric}</data>"#)?;
+    stream(out, graph, |out, ids| {
+        for Node { id, board, from_start, to_goal, goal, exit } in nodes(graph, ids) {
+            write!(out, r#"<node id="{id}"><data key="board">{}</data>"#, xml(&board))?;
+            write!(out, r#"<data key="from_start">{from_start}</data>"#)?;
+            if let Some(to_goal) = to_goal {
+                write!(out, r#"<data key="to_goal">{to_goal}</data>"#)?;
+            }
             writeln!(
                 out,
-                r#"<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>"#
+                r#"<data key="goal">{goal}</data><data key="exit">{exit}</data></node>"#
             )?;
         }
-        let (name, metric) = (xml(self.graph.puzzle.name().unwrap_or_default()), self.graph.metric);
-        writeln!(out, r#"<graph edgedefault="undirected">"#)?;
-        writeln!(out, r#"<data key="name">{name}</data><data key="metric">{metric}</data>"#)?;
-        self.stream(out, |out, ids| {
-            for NodeRecord { id, board, from_start, to_goal, goal, exit } in self.nodes(ids) {
-                write!(out, r#"<node id="{id}"><data key="board">{}</data>"#, xml(&board))?;
-                write!(out, r#"<data key="from_start">{from_start}</data>"#)?;
-                if let Some(to_goal) = to_goal {
-                    write!(out, r#"<data key="to_goal">{to_goal}</data>"#)?;
-                }
-                writeln!(
-                    out,
-                    r#"<data key="goal">{goal}</data><data key="exit">{exit}</data></node>"#
-                )?;
-            }
-            Ok(())
-        })?;
-        self.stream(out, |out, ids| {
-            self.edges(ids).try_for_each(|Edge { source, target, piece, path }| {
-                write!(out, r#"<edge source="{source}" target="{target}">"#)?;
-                write!(out, r#"<data key="piece">{}</data>"#, xml(&piece))?;
-                writeln!(out, r#"<data key="path">{path}</data></edge>"#)
-            })
-        })?;
-        writeln!(out, "</graph>\n</graphml>")
-    }
+        Ok(())
+    })?;
+    stream(out, graph, |out, ids| {
+        edges(graph, ids).try_for_each(|Edge { source, target, piece, path }| {
+            write!(out, r#"<edge source="{source}" target="{target}">"#)?;
+            write!(out, r#"<data key="piece">{}</data>"#, xml(&piece))?;
+            writeln!(out, r#"<data key="path">{path}</data></edge>"#)
+        })
+    })?;
+    writeln!(out, "</graph>\n</graphml>")
+}
 
-    fn dot(&self, out: &mut dyn Write) -> io::Result<()> {
-        let name = dot(self.graph.puzzle.name().unwrap_or("klotski"));
-        // A comment, because Gephi makes nodes of the words in a graph's attribute.
-        writeln!(out, "graph \"{name}\" {{\n  // metric: {}", self.graph.metric)?;
-        self.stream(out, |out, ids| {
-            self.nodes(ids).try_for_each(
-                |NodeRecord { id, board, from_start, to_goal, goal, exit }| {
-                    write!(out, "  {id} [board=\"{}\", from_start={from_start}", dot(&board))?;
-                    to_goal.map_or(Ok(()), |to_goal| write!(out, ", to_goal={to_goal}"))?;
-                    writeln!(out, ", goal={goal}, exit={exit}];")
-                },
+fn dot(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+    let name = dot_text(graph.puzzle.name().unwrap_or("klotski"));
+    // A comment, because Gephi makes nodes of the words in a graph's attribute.
+    writeln!(out, "graph \"{name}\" {{\n  // metric: {}", graph.metric)?;
+    stream(out, graph, |out, ids| {
+        nodes(graph, ids).try_for_each(|Node { id, board, from_start, to_goal, goal, exit }| {
+            write!(out, "  {id} [board=\"{}\", from_start={from_start}", dot_text(&board))?;
+            to_goal.map_or(Ok(()), |to_goal| write!(out, ", to_goal={to_goal}"))?;
+            writeln!(out, ", goal={goal}, exit={exit}];")
+        })
+    })?;
+    stream(out, graph, |out, ids| {
+        edges(graph, ids).try_for_each(|Edge { source, target, piece, path }| {
+            writeln!(
+                out,
+                r#"  {source} -- {target} [piece="{}", path="{path}"];"#,
+                dot_text(&piece)
             )
-        })?;
-        self.stream(out, |out, ids| {
-            self.edges(ids).try_for_each(|Edge { source, target, piece, path }| {
-                writeln!(out, r#"  {source} -- {target} [piece="{}", path="{path}"];"#, dot(&piece))
-            })
-        })?;
-        writeln!(out, "}}")
-    }
-
-    fn node_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "id,board,from_start,to_goal,goal,exit")?;
-        self.stream(out, |out, ids| {
-            let mut table = csv::Writer::from_writer(out);
-            for NodeRecord { id, board, from_start, to_goal, goal, exit } in self.nodes(ids) {
-                let cells = (id, inert(&board), from_start, to_goal, goal, exit);
-                table.serialize(cells).map_err(io_error)?;
-            }
-            table.flush()
         })
-    }
+    })?;
+    writeln!(out, "}}")
+}
 
-    /// Gephi takes edges for directed unless a `type` column says otherwise.
-    fn edge_table(&self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "source,target,type,piece,path")?;
-        self.stream(out, |out, ids| {
-            let mut table = csv::Writer::from_writer(out);
-            for Edge { source, target, piece, path } in self.edges(ids) {
-                let cells = (source, target, "undirected", inert(&piece), path);
-                table.serialize(cells).map_err(io_error)?;
-            }
-            table.flush()
-        })
-    }
+fn node_table(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+    writeln!(out, "id,board,from_start,to_goal,goal,exit")?;
+    stream(out, graph, |out, ids| {
+        let mut table = csv::Writer::from_writer(out);
+        for Node { id, board, from_start, to_goal, goal, exit } in nodes(graph, ids) {
+            let cells = (id, inert(&board), from_start, to_goal, goal, exit);
+            table.serialize(cells).map_err(io_error)?;
+        }
+        table.flush()
+    })
+}
+
+/// Gephi takes edges for directed unless a `type` column says otherwise.
+fn edge_table(out: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+    writeln!(out, "source,target,type,piece,path")?;
+    stream(out, graph, |out, ids| {
+        let mut table = csv::Writer::from_writer(out);
+        for Edge { source, target, piece, path } in edges(graph, ids) {
+            let cells = (source, target, "undirected", inert(&piece), path);
+            table.serialize(cells).map_err(io_error)?;
+        }
+        table.flush()
+    })
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn dot_keeps_backslashes_as_they_are() {
-        let written = [r"a\b\\", r#"a"b"#, r#"a\"b\"#].map(super::dot);
+        let written = [r"a\b\\", r#"a"b"#, r#"a\"b\"#].map(super::dot_text);
         assert_eq!(written, [r"a\b\\", r#"a\"b"#, r#"a\ \"b\ "#]);
     }
 }

@@ -49,10 +49,8 @@ impl Gallery {
                     code: exit.code,
                     route,
                 };
-                (
-                    shown,
-                    PlayedRoute::new("A shortest way to an exit layout", &solution.puzzle, &moves),
-                )
+                let title = "A shortest way to an exit layout";
+                (shown, PlayedRoute::new(title, &solution.puzzle, &moves))
             };
             let (shown, routes): (Vec<_>, Vec<_>) =
                 (gallery.routes.len()..).zip(class).map(show).unzip();

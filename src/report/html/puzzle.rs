@@ -14,7 +14,7 @@ use super::plot::{Axis, Plot, span};
 use crate::common::text::{counted, grouped};
 use crate::explore::{Exits, Exploration, Graph, Measured, Statistics};
 use crate::formats;
-use crate::puzzle::{Metric, Puzzle};
+use crate::puzzle::Metric;
 use crate::report::embedding::Embedding;
 use crate::report::measures::{Measure, explained};
 use crate::report::svg::{BoardStyle, Scene};
@@ -22,6 +22,8 @@ use crate::solve::Solution;
 
 /// The chart of the two distances has at most this many cells a side.
 const MOST_CELLS: usize = 140;
+/// A longer solution has no chart of its choices.
+const MOST_CHOICES: usize = 2000;
 
 #[derive(Template)]
 #[template(path = "puzzle.html", config = "src/report/html/askama.toml")]
@@ -63,14 +65,7 @@ pub fn puzzle_page(
         Gallery::new(exits, solution, &|index| graph.route(node(index)))
     };
     let picture = embedding.map(|embedding| GraphPicture::new(graph, embedding));
-    write(
-        out,
-        found,
-        stats,
-        found.exit_list().map(gallery),
-        picture,
-        both_distances(graph, metric, stats),
-    )
+    write(out, found, stats, found.exit_list().map(gallery), picture, both_distances(graph, stats))
 }
 
 /// Writes the same page for a graph that is too large to hold. It lacks the picture of the graph and
@@ -96,16 +91,15 @@ fn write(
     picture: Option<GraphPicture>,
     both_distances: Option<Plot>,
 ) -> io::Result<()> {
-    let (puzzle, metric, solution) =
-        (found.solution.puzzle(), found.solution.metric, found.solution());
+    let (puzzle, solution) = (found.solution.puzzle(), found.solution());
     let (mut kit, hardest) = (Kit::default(), stats.hardest_start.as_ref());
     let page = Page {
-        header: header(puzzle, metric, found),
+        header: header(found),
         solution,
         play: Play::of(solution, &mut kit),
         picture,
         gallery: gallery.unwrap_or_default(),
-        measures: explained(stats, metric),
+        measures: explained(stats, solution.metric),
         hardest_start: hardest
             .map(|start| (BoardStyle::of(puzzle).scene(&start.board), start.board.join("/"))),
         plots: plots(found, stats, both_distances),
@@ -114,8 +108,8 @@ fn write(
     page.write_into(out)
 }
 
-fn header(puzzle: &Puzzle, metric: Metric, found: &Exploration) -> Header {
-    let solved = found.solution.optimal().is_some();
+fn header(found: &Exploration) -> Header {
+    let (metric, solved) = (found.solution.metric, found.solution.optimal().is_some());
     let figures = [
         (Some(found.solution.summary()), "optimum"),
         (Some(grouped(found.states())), "layouts"),
@@ -126,7 +120,7 @@ fn header(puzzle: &Puzzle, metric: Metric, found: &Exploration) -> Header {
         (found.exit_list().filter(|_| solved).map(|exits| grouped(exits.len())), "exit layouts"),
     ];
     Header {
-        title: title(puzzle),
+        title: title(found.solution.puzzle()),
         subtitle: format!(
             "Every reachable layout, counted in {metric}: {}. Mirror images count separately.",
             metric.description()
@@ -137,55 +131,43 @@ fn header(puzzle: &Puzzle, metric: Metric, found: &Exploration) -> Header {
 
 fn plots(found: &Exploration, stats: &Statistics, both_distances: Option<Plot>) -> Vec<Plot> {
     let metric = found.solution.metric;
-    let from_start = || format!("{metric} from the start");
-    let choices = stats.choices.as_ref().filter(|choices| (1..=2000).contains(&choices.len())).map(
-        |choices| {
-            let most = choices.iter().map(|choice| choice.legal).max().unwrap_or(0);
-            let mut plot = Plot::new(
-                "Choices along the solution",
-                Axis::slots(format!("{metric} made"), choices.len()),
-                Axis::amounts(format!("legal {metric}"), most as u64),
-            );
-            plot.note =
-                format!("The solid part of each bar is the {metric} that bring the goal nearer.");
-            for (made, choice) in choices.iter().enumerate() {
-                let tip = format!("after {made}: {} of {}", choice.closer, choice.legal);
-                plot.mark(
-                    (made as f64 + 0.08, made as f64 + 0.92),
-                    (0.0, choice.legal as f64),
-                    0.3,
-                    tip.clone(),
-                );
-                plot.bar((made, made + 1), choice.closer as u64, tip);
-            }
-            plot
-        },
-    );
+    let by_distance = |title, origin, counts: &[u64]| {
+        Plot::bars(title, format!("{metric} from the {origin}"), "layouts", counts)
+    };
+    let (to_goal, optimal) = (stats.goal_distances.as_ref(), stats.optimal_layers.as_ref());
     let all = [
-        Some(Plot::bars("Distance from the start", from_start(), "layouts", found.layers())),
-        stats.goal_distances.as_ref().map(|all| {
-            Plot::bars(
-                "Distance to the goal",
-                format!("{metric} from the goal"),
-                "layouts",
-                all.counts(),
-            )
-        }),
-        stats
-            .optimal_layers
-            .as_ref()
-            .map(|layers| Plot::bars("Layouts on optimal paths", from_start(), "layouts", layers)),
-        choices,
+        Some(by_distance("Distance from the start", "start", found.layers())),
+        to_goal.map(|all| by_distance("Distance to the goal", "goal", all.counts())),
+        optimal.map(|layers| by_distance("Layouts on optimal paths", "start", layers)),
+        choices(stats, metric),
         both_distances,
         Some(Plot::bars("Branching", "neighbours", "layouts", stats.branching.counts())),
     ];
     all.into_iter().flatten().collect()
 }
 
+fn choices(stats: &Statistics, metric: Metric) -> Option<Plot> {
+    let choices = stats.choices.as_ref().filter(|choices| choices.len() <= MOST_CHOICES)?;
+    let most = choices.iter().map(|choice| choice.legal).max()?;
+    let mut plot = Plot::new(
+        "Choices along the solution",
+        Axis::slots(format!("{metric} made"), choices.len()),
+        Axis::amounts(format!("legal {metric}"), most as u64),
+    );
+    plot.note = format!("The solid part of each bar is the {metric} that bring the goal nearer.");
+    for (made, choice) in choices.iter().enumerate() {
+        let tip = format!("after {made}: {} of {}", choice.closer, choice.legal);
+        let sides = (made as f64 + 0.08, made as f64 + 0.92);
+        plot.mark(sides, (0.0, choice.legal as f64), 0.3, tip.clone());
+        plot.bar((made, made + 1), choice.closer as u64, tip);
+    }
+    Some(plot)
+}
+
 /// Every layout by its two distances. An optimal solution is the diagonal between the axes.
-fn both_distances(graph: &Graph, metric: Metric, stats: &Statistics) -> Option<Plot> {
+fn both_distances(graph: &Graph, stats: &Statistics) -> Option<Plot> {
     let (across, up) = (graph.levels().len(), stats.goal_distances.as_ref()?.counts().len());
-    let side = across.max(up).div_ceil(MOST_CELLS);
+    let (metric, side) = (graph.metric, across.max(up).div_ceil(MOST_CELLS));
     let mut cells = BTreeMap::<(usize, usize), u64>::new();
     for (from_start, nodes) in graph.levels().enumerate() {
         for to_goal in nodes.filter_map(|node| graph.to_goal(node)) {
