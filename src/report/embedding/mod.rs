@@ -82,7 +82,7 @@ impl Embedding {
         lease.grow(nodes.len() * (pivots::VERTEX_BYTES + VERTEX_BYTES))?;
         let vertex = |node| nodes.binary_search(node).ok().map(|index| index as Vertex);
         Ok(Self {
-            points: level(place(&network, context)?),
+            points: straightened(place(&network, context)?),
             links: network.links().collect(),
             bridges: if nodes.len() == graph_size { network.bridges() } else { Vec::new() },
             solution: solution.iter().filter_map(vertex).collect(),
@@ -119,12 +119,12 @@ fn place(network: &Network, context: &Context) -> Result<Vec<Point>, Limit> {
         stress.relax(stress.scaled(rough), TRIAL_ROUNDS, context)
     };
     let (second, third) = (trial(1)?, trial(2)?);
-    let best = if stress.of(&third) < stress.of(&second) { third } else { second };
+    let best = if stress.energy(&third) < stress.energy(&second) { third } else { second };
     stress.relax(best, FINAL_ROUNDS, context)
 }
 
 /// Turns the points about their mean until their principal axis lies across.
-fn level(points: Vec<Point>) -> Vec<Point> {
+fn straightened(points: Vec<Point>) -> Vec<Point> {
     let mean = |term: &dyn Fn(f64, f64) -> f64| {
         points.iter().map(|&[x, y]| term(x.into(), y.into())).sum::<f64>() / points.len() as f64
     };

@@ -114,7 +114,7 @@ impl<'a> Stress<'a> {
     }
 
     /// The energy in the springs to the pivots.
-    pub fn of(&self, points: &[Point]) -> f64 {
+    pub fn energy(&self, points: &[Point]) -> f64 {
         let energy = |((drawn, wanted), &weight): ((f64, f64), &u16)| {
             let strain = (drawn - wanted) / wanted.max(1.0);
             f64::from(weight) * strain * strain

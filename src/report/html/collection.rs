@@ -107,8 +107,8 @@ impl BatchPage {
     /// Takes the next row.
     pub fn add(&mut self, row: &Row) {
         let json = || serde_json::to_string(&PageRow::new(row)).expect("the keys are text");
-        let level = LazyCell::new(|| Arc::<str>::from(json()));
-        let offer = |list: &mut Shortlist, rank| list.offer(rank, row.row, || Arc::clone(&level));
+        let kept = LazyCell::new(|| Arc::<str>::from(json()));
+        let offer = |list: &mut Shortlist, rank| list.offer(rank, row.row, || Arc::clone(&kept));
         let place = row.row as i64;
         offer(&mut self.first, place);
         if let Some(optimal) = row.optimal.map(i64::from) {
@@ -174,8 +174,8 @@ impl BatchPage {
                     break;
                 }
                 if let Entry::Vacant(place) = table.lines.entry(number) {
-                    let level: PageRow = serde_json::from_str(json)?;
-                    let line = level.line(number, self.metric, &mut table.kit);
+                    let row: PageRow = serde_json::from_str(json)?;
+                    let line = row.line(number, self.metric, &mut table.kit);
                     table.tagged_rows += u64::from(!line.tags.is_empty());
                     bytes += page_bytes(place.insert(to_raw_value(&line)?));
                 }

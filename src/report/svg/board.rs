@@ -55,7 +55,8 @@ fn cells_by_mark(rows: &[String]) -> BTreeMap<char, Vec<Point>> {
     marks
 }
 
-fn figures(rows: &[String]) -> BTreeMap<char, Vec<Point>> {
+/// The same without the floor.
+fn cells_by_piece(rows: &[String]) -> BTreeMap<char, Vec<Point>> {
     let mut marks = cells_by_mark(rows);
     marks.retain(|&mark, _| Floor::from_mark(mark).is_none());
     marks
@@ -66,7 +67,7 @@ fn figures(rows: &[String]) -> BTreeMap<char, Vec<Point>> {
 pub struct BoardStyle {
     /// A board on which no gate is hidden.
     floor: Option<Vec<String>>,
-    /// The cells that each figure of the goal covers.
+    /// The cells that each piece of the goal covers.
     goal: BTreeMap<char, Vec<Point>>,
     goal_pieces: Vec<char>,
     /// Whether the goal places most pieces, so that marking it on the board would show nothing.
@@ -98,7 +99,7 @@ pub struct Scene {
 
 impl BoardStyle {
     pub fn of(puzzle: &Puzzle) -> Self {
-        let goal = figures(&puzzle.goal().unwrap_or_default());
+        let goal = cells_by_piece(&puzzle.goal().unwrap_or_default());
         Self {
             floor: Some(puzzle.family.draw(&[], &[])),
             is_arrangement: goal.len() > 1 && 2 * goal.len() > puzzle.marks.len(),
@@ -111,9 +112,9 @@ impl BoardStyle {
 
     /// For rows that need not make a puzzle. The goal names each piece whose mark it has.
     pub fn sketch(rows: &[String], goal: &[String]) -> Self {
-        let goal = figures(goal);
+        let goal = cells_by_piece(goal);
         Self {
-            is_arrangement: goal.len() > 1 && 2 * goal.len() > figures(rows).len(),
+            is_arrangement: goal.len() > 1 && 2 * goal.len() > cells_by_piece(rows).len(),
             goal_pieces: goal.keys().copied().collect(),
             goal,
             ..Self::default()
@@ -165,7 +166,8 @@ impl BoardStyle {
                 look.goal_line
             );
         }
-        let pieces = figures(rows).into_iter().map(|(mark, cells)| self.sprite(mark, &cells));
+        let pieces =
+            cells_by_piece(rows).into_iter().map(|(mark, cells)| self.sprite(mark, &cells));
         Scene { width, height, tray, goal_outline, pieces: pieces.collect() }
     }
 
