@@ -44,6 +44,8 @@ fn render_says_when_it_cannot_draw_what_was_asked_for() {
     let shell = Shell::new();
     shell.write("in", "AA../AA..");
     shell.run("render in -o in").refuses(2, "both an input and an output");
+    shell.write("folder/in", "ABBC/ABBC/DEEF/DGHF/I..J\n");
+    shell.run("render folder -o folder/in").refuses(2, "both an input and an output");
     shell.run("render in -o a.png").refuses(2, "cannot write .png here; use .svg");
     for name in ["a.tex", "a.tikz", "a.txt"] {
         shell.run(&format!("render in -o {name}")).refuses(2, "use .svg");

@@ -72,8 +72,11 @@ type SpooledPuzzle = (u64, String, Puzzle);
 
 impl Render {
     pub fn run(self) -> Outcome {
-        let collection =
-            Collection::new(&self.inputs, self.read.options(), &Files::default(), None)?;
+        let (path, files) = (self.output.as_deref(), &mut Files::reading(&self.inputs));
+        // A file with no extension may hold the puzzle of a folder, so it is checked first.
+        let old = path.filter(|path| path.is_file() && output::extension(path).is_empty());
+        let old = old.map(|old| output::picture(Some(old), files)).transpose()?;
+        let collection = Collection::new(&self.inputs, self.read.options(), files, None)?;
         let mut rest = collection.records();
         let first: Vec<_> = rest.by_ref().take(2).collect();
         let is_folder = |path: &&Path| {
@@ -82,11 +85,10 @@ impl Render {
                 || path.to_string_lossy().ends_with(path::is_separator)
                 || is_bare && first.len() > 1
         };
-        match (self.output.as_deref().filter(is_folder), &first[..]) {
+        match (path.filter(is_folder), &first[..]) {
             (Some(folder), _) => self.draw_pack(first.into_iter().chain(rest), folder),
             (None, [record]) => {
-                let file =
-                    output::picture(self.output.as_deref(), &mut Files::reading(&self.inputs))?;
+                let file = old.map_or_else(|| output::picture(path, files), Ok)?;
                 let puzzle = self.read(record)?;
                 self.draw(&record.place().to_string(), &puzzle, &self.start()?, &file)
             }
