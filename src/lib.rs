@@ -107,6 +107,9 @@ pub use common::histogram::Histogram;
 // The command shares this with the reports. It is no part of the library's interface.
 #[doc(hidden)]
 pub use common::text;
+// For the Python package, which must know when a call needs other threads.
+#[doc(hidden)]
+pub use engine::BOARDS_A_TASK;
 pub use explore::{
     Bottlenecks, Choice, Diameter, Exit, Exits, Exploration, Flood, Graph, Measured, NodeId,
     RatedBoard, Statistics, Trail,

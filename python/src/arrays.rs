@@ -1,6 +1,6 @@
 //! Moves on arrays of boards, which lie end to end.
 
-use klotski::{Error, Options};
+use klotski::{BOARDS_A_TASK, Error, Options};
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
@@ -8,9 +8,6 @@ use crate::graph::Array;
 use crate::job;
 use crate::options::Settings;
 use crate::puzzle::Puzzle;
-
-/// The library answers up to about so many boards on the caller's thread.
-const FEW_BOARDS: usize = 2048;
 
 fn answer<'py, T: Element + Send + 'static>(
     puzzle: &Puzzle,
@@ -20,9 +17,9 @@ fn answer<'py, T: Element + Send + 'static>(
 ) -> Array<'py, T> {
     // A copy, since another thread of the caller's could change the array meanwhile.
     let (py, puzzle, boards) = (boards.py(), puzzle.0.clone(), boards.as_slice()?.to_vec());
-    let is_small = boards.len() <= FEW_BOARDS * puzzle.to_array().len();
+    let is_large = boards.len() > BOARDS_A_TASK * puzzle.to_array().len();
     let work = move |options: &Options| Ok(work(&puzzle, &boards, options)?);
-    Ok(PyArray1::from_vec(py, job::run_if_large(py, !is_small, settings, work)?))
+    Ok(PyArray1::from_vec(py, job::run_if_large(py, is_large, settings, work)?))
 }
 
 #[pyfunction]

@@ -10,8 +10,8 @@ use crate::run::memory::bytes_of;
 use crate::run::options::Options;
 use crate::search::{BLOCK, Context};
 
-/// So many boards are one thread's task.
-const BOARDS_A_TASK: usize = 2048;
+/// So many boards are one thread's task. A single task runs on the caller's thread.
+pub const BOARDS_A_TASK: usize = 2048;
 
 /// Some boards of a caller's array, as they were read.
 pub struct BoardBlock<'a> {

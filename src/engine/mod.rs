@@ -20,7 +20,7 @@ mod route;
 mod shift;
 mod tiles;
 
-pub use arrays::{BoardBlock, answer_boards};
+pub use arrays::{BOARDS_A_TASK, BoardBlock, answer_boards};
 pub use choice::{Choose, Corners, Generate};
 pub use cpu::{Cpu, Isa, Portable};
 use crop::Crop;
