@@ -60,6 +60,8 @@ impl Reading {
 /// Reads a bundled name, a board on one line, or the whole text of one puzzle.
 fn one_puzzle(text: &str, options: ReadOptions) -> Result<klotski::Puzzle, InputError> {
     const FILE: &str = "<text>";
+    // Python's `open` leaves a byte-order mark in the text.
+    let text = text.trim_start_matches('\u{feff}');
     let line = text.trim();
     if line.contains('\n') || line.starts_with(['{', '[']) || line.is_empty() {
         return formats::only(formats::records(FILE, text.as_bytes(), options));

@@ -20,6 +20,11 @@ def test_every_spelling_of_the_classic_is_read(source):
     assert ks.Puzzle(source).code == "1A9BF0C"
 
 
+@pytest.mark.parametrize("text", ["1A9BF0C\n", "/".join(ROWS), json.dumps({"board": ROWS})])
+def test_a_byte_order_mark_is_no_part_of_a_line(text):
+    assert ks.Puzzle("\ufeff" + text) == ks.Puzzle(text)
+
+
 def test_a_puzzle_reads_back_from_what_it_writes():
     for name, puzzle in ks.bundled().items():
         written = [name, puzzle.to_text(), puzzle.to_json(), json.loads(puzzle.to_pieces())]
