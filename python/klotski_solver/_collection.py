@@ -3,13 +3,11 @@
 import codecs
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import overload
 
 from . import _native
-from ._arguments import refusal
 from ._errors import InputError
-from ._files import StrPath
+from ._files import StrPath, as_path
 from ._puzzle import Puzzle, TileGoal, reading, wrapped
 
 
@@ -86,9 +84,8 @@ def _as_utf8(content: bytes, encoding: str) -> bytes:
 
 
 def _file(path: StrPath) -> tuple[str, bytes]:
-    if not isinstance(path, str | os.PathLike):
-        raise refusal("the file", path, "a path")
+    file = as_path("the file", path)
     name = os.fsencode(path).decode(errors="replace")
-    if Path(path).is_dir():
+    if file.is_dir():
         raise InputError(f"{name} is a folder; give its files, as in read(*folder.glob('*.txt'))")
-    return name, Path(path).read_bytes()
+    return name, file.read_bytes()

@@ -123,10 +123,8 @@ class PuzzleEnv(gymnasium.Env[Boards, np.int64]):
         metric: Metric = "moves",
         render_mode: str | None = None,
     ) -> None:
-        self._rules, self.render_mode = (
-            _Rules(puzzle, distance, starts, metric),
-            _render_mode(render_mode),
-        )
+        self._rules = _Rules(puzzle, distance, starts, metric)
+        self.render_mode = _render_mode(render_mode)
         self.observation_space = self._rules.observation_space
         self.action_space = self._rules.action_space
 
@@ -163,10 +161,8 @@ class PuzzleVectorEnv(VectorEnv[Boards, NDArray[np.int64], NDArray[Any]]):
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._rules, self.render_mode = (
-            _Rules(puzzle, distance, starts, metric),
-            _render_mode(render_mode),
-        )
+        self._rules = _Rules(puzzle, distance, starts, metric)
+        self.render_mode = _render_mode(render_mode)
         self.num_envs = whole("num_envs", num_envs, least=1, bits=32)
         self._most_steps = (
             np.inf

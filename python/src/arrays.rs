@@ -4,10 +4,11 @@ use klotski::{BOARDS_A_TASK, Error, Options};
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::graph::Array;
 use crate::job;
 use crate::options::Settings;
 use crate::puzzle::Puzzle;
+
+pub type Array<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
 
 fn answer<'py, T: Element + Send + 'static>(
     puzzle: &Puzzle,

@@ -38,6 +38,19 @@ pub struct PackRequest {
     minimal: bool,
 }
 
+impl PackRequest {
+    fn draw(self, seed: u64) -> Fallible<Draw> {
+        let exclude = self.exclude.iter().map(|puzzle| &*puzzle.get().0);
+        if exclude.clone().any(|puzzle| puzzle.goal().is_none()) {
+            let cause = "a board in exclude has no goal, so it would exclude no level";
+            return Err(Failure::Input(cause.into()));
+        }
+        let draw = Draw::new(self.count, counts(&self.distance)?).each(self.each).ramp(self.ramp);
+        let draw = self.overlap.into_iter().fold(draw, Draw::overlap);
+        Ok(draw.exclude(exclude.cloned()).apart(self.apart).minimal(self.minimal).seed(seed))
+    }
+}
+
 enum Coverage {
     Sets(Box<PieceSets>),
     Game(Game),
@@ -132,29 +145,8 @@ impl Subject {
         strict: bool,
         settings: Settings,
     ) -> PyResult<(Vec<Puzzle>, Vec<String>)> {
-        let draw = |PackRequest {
-                        count,
-                        distance,
-                        each,
-                        ramp,
-                        apart,
-                        overlap,
-                        exclude,
-                        minimal,
-                    }|
-         -> Fallible<_> {
-            if exclude.iter().any(|puzzle| puzzle.get().0.goal().is_none()) {
-                return Err(Failure::Input(
-                    "a board in exclude has no goal, so it would exclude no level".into(),
-                ));
-            }
-            let draw = Draw::new(count, counts(&distance)?).each(each).ramp(ramp);
-            let draw = overlap.into_iter().fold(draw, Draw::overlap);
-            let draw = draw.exclude(exclude.iter().map(|puzzle| (*puzzle.get().0).clone()));
-            Ok(draw.apart(apart).minimal(minimal).seed(seed))
-        };
-        let (coverage, draw) = (self.0.clone(), request.map(draw).transpose()?);
-        let metric = settings.metric()?;
+        let draw = request.map(|request| request.draw(seed)).transpose()?;
+        let (coverage, metric) = (self.0.clone(), settings.metric()?);
         job::run(py, settings, move |options| {
             let Pack { levels, shortfalls, limit, .. } = match (&*coverage, &draw) {
                 (Coverage::Sets(sets), Some(draw)) => sets.pack(draw, options)?,

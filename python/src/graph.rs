@@ -9,12 +9,11 @@ use klotski::{Error, Options};
 use numpy::{Element, PyArray1};
 use pyo3::prelude::*;
 
+use crate::arrays::Array;
 use crate::job::{self, Job, Message};
 use crate::options::{Settings, choose};
 use crate::output::OutputFile;
 use crate::puzzle::Puzzle;
-
-pub type Array<'py, T> = PyResult<Bound<'py, PyArray1<T>>>;
 
 /// A file is handed over in blocks of this size.
 const BLOCK_BYTES: usize = 1 << 18;

@@ -1,7 +1,7 @@
 //! The native part of the Python package, over the library's public interface alone.
 //!
-//! It is private to the package. The Python code checks the caller's arguments and gives results
-//! their manners, so this part takes plain values and returns JSON, text and flat arrays.
+//! It is private to the package. The Python code checks the caller's arguments and wraps the
+//! results, so this part takes plain values and returns JSON, text and flat arrays.
 //! `klotski_solver/_native.pyi` declares everything that is exported here.
 
 mod arrays;

@@ -29,7 +29,7 @@ impl Puzzle {
     }
 
     fn store(&self) -> Fallible<String> {
-        written::json(&*self.0)
+        written::text(|out| Ok(serde_json::to_writer(out, &*self.0)?))
     }
 
     /// The puzzle's attributes, as JSON.

@@ -8,9 +8,12 @@ use pyo3::prelude::*;
 
 use crate::failure::{Failure, Fallible, guarded};
 use crate::options::Settings;
-use crate::position::pairs;
+use crate::position::{MovePair, pairs};
 use crate::puzzle::Puzzle;
 use crate::{job, reading, written};
+
+/// Moves that take up to so many bytes are played on the caller's thread.
+const SHORT_TRANSCRIPT: usize = 4096;
 
 #[pyfunction]
 pub fn solve(py: Python<'_>, puzzle: &Puzzle, any: bool, settings: Settings) -> PyResult<String> {
@@ -36,7 +39,7 @@ impl AllSolutions {
         })
     }
 
-    fn next_solution(&mut self) -> Fallible<Option<Vec<(char, String)>>> {
+    fn next_solution(&mut self) -> Fallible<Option<Vec<MovePair>>> {
         guarded(|| Ok(self.0.next().map(|moves| pairs(&moves))))
     }
 }
@@ -58,7 +61,7 @@ pub fn verify(
     search: bool,
     settings: Settings,
 ) -> PyResult<String> {
-    let is_large = search || moves.len() > 1 << 12;
+    let is_large = search || moves.len() > SHORT_TRANSCRIPT;
     let (moves, puzzle) = (reading::transcript(moves, &puzzle.0)?, puzzle.0.clone());
     job::run_if_large(py, is_large, settings, move |options| {
         let verdict = moves.verify(&puzzle, search, options)?;

@@ -6,8 +6,8 @@ use klotski::Sampling;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
+use crate::arrays::Array;
 use crate::failure::{Fallible, guarded};
-use crate::graph::Array;
 use crate::job;
 use crate::options::Settings;
 use crate::position::{MovePair, pairs};

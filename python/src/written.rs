@@ -15,10 +15,6 @@ pub fn text(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Fallible<St
     })
 }
 
-pub fn json(value: &impl Serialize) -> Fallible<String> {
-    text(|out| Ok(serde_json::to_writer(out, value)?))
-}
-
 /// A result as the command's `--json` gives it.
 pub fn record(result: &impl Serialize, usage: Usage) -> Fallible<String> {
     text(|out| report::json(out, result, usage))

@@ -1,7 +1,5 @@
 """Every solution, varied packs, moves on arrays and bare pictures."""
 
-import itertools
-
 import numpy as np
 import pytest
 
@@ -42,7 +40,7 @@ def test_every_solution_and_every_exit():
     farthest = ks.explore("classic", solutions=True).exits[-1]
     assert ks.verify("classic", farthest["solution"], search=False).length["moves"] == 115
     assert ks.solve("classic", to=farthest["board"]).optimal == 115
-    assert len(next(itertools.islice(ks.solve_all("classic", to=farthest["board"]), 1))) == 115
+    assert len(next(ks.solve_all("classic", to=farthest["board"]))) == 115
     with pytest.raises(ks.LimitError):
         ks.solve_all("classic", max_states=100)
 
