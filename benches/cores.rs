@@ -137,7 +137,8 @@ fn main() {
     println!("row         plain run   recorded     tasks  16 cores  64 cores");
     let is_wanted = |name: &str| named.is_empty() || named.iter().any(|row| row == name);
     rows.into_iter().filter(|row| is_wanted(row.0)).for_each(|(name, work)| simulate(name, work));
-    for text in named.iter().filter_map(|path| std::fs::read_to_string(path).ok()) {
+    for path in named.iter().filter(|name| rows.iter().all(|row| row.0 != *name)) {
+        let text = std::fs::read_to_string(path).expect("a row or the path of a puzzle");
         simulate("file", &|options| count(&text, &options.clone().max_states(FILE_STATES)));
     }
 }

@@ -109,18 +109,9 @@ fn write_packs(folder: &Path) {
 fn rows(folder: &Path) -> Vec<Row<'_>> {
     let python = |arguments: &str, scale: f64, name: &str| {
         let script = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/py_klotski.py");
-        let words = |python: String| {
-            [python.as_str(), script]
-                .into_iter()
-                .chain(arguments.split(' '))
-                .map(String::from)
-                .collect()
-        };
-        Vec::from_iter(
-            env::var("KLOTSKI_PYTHON")
-                .ok()
-                .map(|python| (name.into(), other(words(python), scale, folder))),
-        )
+        let Ok(program) = env::var("KLOTSKI_PYTHON") else { return Vec::new() };
+        let words = [program.as_str(), script].into_iter().chain(arguments.split(' '));
+        vec![(name.to_owned(), other(words.map(String::from).collect(), scale, folder))]
     };
     let ours = |arguments: &str, answer| klotski(arguments, answer, folder);
     let row = |name: &str, ours, others| Row { name: name.into(), ours, others, is_long: false };
