@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use serde_json::{Value, json};
 
-use crate::shell::{Ran, Shell, finish, signal, wait_until};
+use crate::shell::{Ran, Shell, complete, finish, signal, wait_until};
 
 /// A shell with a hosts file. Its ports lie below those that the system hands to connections.
 fn shell_for(processes: usize) -> Shell {
@@ -152,12 +152,12 @@ fn only_those_with_the_secret_join() {
     let first = shell.start("solve pennant --hosts hosts --rank 0 --secret-file secret");
     let second = |secret| {
         let mut command = shell.command("solve pennant --hosts hosts --rank 1");
-        finish(command.env("KLOTSKI_SECRET", secret).spawn().unwrap())
+        complete(command.env("KLOTSKI_SECRET", secret))
     };
     for wrong in ["", "open barley"] {
         second(wrong).refuses(2, "does not have this process's secret");
     }
-    second("open sesame").refuses(0, "");
+    second("open sesame").succeeds("");
     assert!(finish(first).out.contains("59 moves"));
 
     shell

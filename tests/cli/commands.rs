@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::shell::{Shell, finish};
+use crate::shell::{Shell, complete};
 
 const SMALL: &str = "BAAC/BAAC/.DE./F..G";
 
@@ -186,9 +186,7 @@ fn what_solve_prints_verifies() {
 fn colour_is_only_where_it_is_allowed() {
     let shell = Shell::new();
     let has_colour = |variables: &[(&str, &str)]| {
-        finish(shell.command("explore pennant").envs(variables.to_vec()).spawn().unwrap())
-            .out
-            .contains('\u{1b}')
+        complete(shell.command("explore pennant").envs(variables.to_vec())).out.contains('\u{1b}')
     };
     assert_eq!([has_colour(&[]), has_colour(&[("CLICOLOR_FORCE", "1")])], [false, true]);
 }
@@ -203,7 +201,7 @@ fn a_closed_pipe_is_quiet_and_loses_nothing() {
         ("batch traditional.txt --strict --report r.html", 1),
     ] {
         let (_, closed) = std::io::pipe().unwrap();
-        let ran = finish(shell.command(arguments).stdout(closed).spawn().unwrap());
+        let ran = complete(shell.command(arguments).stdout(closed));
         assert!(ran.status == Some(status) && !ran.err.contains("error"), "{arguments}: {ran:?}");
     }
     assert!(shell.read("r.html").contains("横刀立马"));
@@ -211,7 +209,8 @@ fn a_closed_pipe_is_quiet_and_loses_nothing() {
 
 #[test]
 fn rows_come_out_while_the_input_is_still_open() {
-    let mut child = Shell::new().command("batch - -f jsonl").current_dir(".").spawn().unwrap();
+    let shell = Shell::new();
+    let mut child = shell.start("batch - -f jsonl");
     let mut input = child.stdin.take().unwrap();
     writeln!(input, "{0}\n{0}", r#"{"board": [".AA.", ".AA.", "B..."]}"#).unwrap();
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
@@ -235,7 +234,7 @@ fn a_run_that_fails_to_start_leaves_files_as_they_were() {
 fn a_goal_that_is_lost_or_walled_up_is_pointed_out() {
     let shell = Shell::new();
     assert_eq!(shell.run("convert classic -f code").err, "");
-    shell.run("convert pennant -f code").refuses(0, "goal or rules are left out");
+    shell.run("convert pennant -f code").succeeds("goal or rules are left out");
     shell.run("solve .AA./.AA./..../####").refuses(1, "lies on a wall");
 }
 

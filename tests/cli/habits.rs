@@ -3,7 +3,7 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use crate::shell::{Shell, finish};
+use crate::shell::{Shell, complete};
 
 const TILES: &str = "1,2,3,4/5,6,7,8/9,10,11,12/13,0,14,15";
 const GENERALS: &str = "张曹曹马\n张曹曹马\n黄关关赵\n黄卒卒赵\n卒..卒\n";
@@ -21,11 +21,8 @@ fn json_quiet_and_color_work_on_every_command() {
         let ran = shell.run(&format!("{command} --json --quiet --color never"));
         assert_eq!((ran.json(), &*ran.err), (shell.json(command), ""), "{command}");
     }
-    let has_colour = |arguments| {
-        finish(shell.command(arguments).env("NO_COLOR", "1").spawn().unwrap())
-            .out
-            .contains('\u{1b}')
-    };
+    let has_colour =
+        |arguments| complete(shell.command(arguments).env("NO_COLOR", "1")).out.contains('\u{1b}');
     assert!(has_colour("solve pennant --color") && has_colour("--color always solve pennant"));
     assert!(!has_colour("solve pennant --color=auto"));
     shell.run("batch missing.txt --quiet").refuses(2, "no such file");
@@ -62,7 +59,7 @@ fn text_fits_a_narrow_terminal() {
         "list",
     ];
     for arguments in helps.chain(results.map(String::from)) {
-        let out = finish(shell.command(&arguments).env("COLUMNS", "60").spawn().unwrap()).out;
+        let out = complete(shell.command(&arguments).env("COLUMNS", "60")).out;
         let longest = out.lines().max_by_key(|line| line.width()).expect(&arguments);
         assert!(longest.width() <= 60, "{arguments}: {longest}");
     }
@@ -93,7 +90,7 @@ fn what_was_assumed_is_said() {
     let rows = shell.json(&batch);
     assert_eq!(rows[1]["notes"][0]["kind"], "goal_assumed");
     let ran = shell.run(&batch);
-    ran.refuses(0, "notes: 2 goal assumed");
+    ran.succeeds("notes: 2 goal assumed");
     assert_eq!(ran.err.matches("note: ").count(), 1);
     shell.run(&format!("{batch} --shard 0/1 -o shard"));
     assert_eq!(shell.json("merge shard"), rows);
@@ -128,7 +125,7 @@ fn pars_are_checked_in_their_own_metric() {
     let shell = Shell::new();
     shell.run("generate BAAC/BAAC/.DE./F..G -m steps -d 9 -n 3 -o pack.txt");
     let ran = shell.run("batch pack.txt --strict");
-    ran.refuses(0, "findings: none\n");
+    ran.succeeds("findings: none\n");
     let stopped = shell.run("batch pack.txt --strict --max-states 1");
     stopped.refuses(3, "not checked: 3 pars in steps");
     shell.write("pack.txt", shell.read("pack.txt").replacen("par: 9", "par: 8", 1));

@@ -3,7 +3,10 @@
 
 use std::process::{Command, Stdio};
 
-use crate::shell::{Shell, finish, peak_memory, wait_until};
+use crate::shell::{Shell, complete, finish, peak_memory, wait_until};
+
+/// Each level is tens or hundreds of times the last.
+const ROOMY: &str = "ABCDEF../GH....../......../......../......../......../II.JJJ.K/LLLL...K";
 
 /// 128 squares with room around each: the start alone has 49,152 successors.
 fn crowd() -> String {
@@ -20,7 +23,19 @@ fn crowd() -> String {
 fn stays_within(mebibytes: u64, shell: &Shell, command: &str, status: i32) {
     let (ran, peak) = peak_memory(shell.start(&format!("{command} --memory {mebibytes}M")));
     assert_eq!(ran.status, Some(status), "{command}: {}", ran.err);
-    assert!(peak <= mebibytes * 1024 * 11 / 10, "{command} took {peak} KiB");
+    assert!(peak < mebibytes * 1024 * 11 / 10, "{command} took {peak} KiB");
+}
+
+#[test]
+fn resident_memory_stays_under_the_ceiling() {
+    for (command, status) in [
+        (format!("explore {ROOMY}").as_str(), 3),
+        ("explore tiles-3x4 --count-only --visited partitions", 3),
+        ("explore tiles-3x4 --max-states 8000000 --work-dir work", 3),
+        ("census --board 4x5 --empty 4", 0),
+    ] {
+        stays_within(40, &Shell::new(), &format!("{command} -f json"), status);
+    }
 }
 
 #[test]
@@ -143,18 +158,17 @@ fn a_limit_on_address_space_lowers_the_ceiling() {
     {
         let klotski = env!("CARGO_BIN_EXE_klotski");
         let script = format!("ulimit {limit}; exec \"$0\" explore \"$1\" {options}");
-        let roomy = "ABCDEF../GH....../......../......../......../......../II.JJJ.K/LLLL...K";
         let mut shell = Command::new("sh");
-        shell.args(["-c", &script, klotski, roomy]).stdout(Stdio::piped()).stderr(Stdio::piped());
-        finish(shell.spawn().unwrap()).refuses(3, "out of memory");
+        shell.args(["-c", &script, klotski, ROOMY]).stdout(Stdio::piped()).stderr(Stdio::piped());
+        complete(&mut shell).refuses(3, "out of memory");
     }
 }
 
 #[test]
 fn the_default_ceiling_is_within_what_slurm_grants() {
-    let mut command = Shell::new().command("explore tiles-2x5 -f json");
-    command.current_dir("/").env("SLURM_MEM_PER_NODE", "12");
-    assert_eq!(finish(command.spawn().unwrap()).json()["limit"], "memory");
+    let shell = Shell::new();
+    let ran = complete(shell.command("explore tiles-2x5 -f json").env("SLURM_MEM_PER_NODE", "12"));
+    assert_eq!(ran.json()["limit"], "memory");
 }
 
 mod library {

@@ -87,25 +87,6 @@ fn stale_limit_rows_are_not_replayed() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn resident_memory_stays_under_the_ceiling() {
-    // Each level is tens or hundreds of times the last.
-    let roomy = "ABCDEF../GH....../......../......../......../......../II.JJJ.K/LLLL...K";
-    for (command, status) in [
-        (format!("explore {roomy}"), 3),
-        ("explore tiles-3x4 --count-only --visited partitions".into(), 3),
-        ("explore tiles-3x4 --max-states 8000000 --work-dir work".into(), 3),
-        ("census --board 4x5 --empty 4".into(), 0),
-    ] {
-        let shell = Shell::new();
-        let child = shell.start(&format!("{command} --memory 40M -f json"));
-        let (ran, peak_kib) = crate::shell::peak_memory(child);
-        assert_eq!(ran.status, Some(status), "{command}");
-        assert!(peak_kib < 44 << 10, "{command} took {peak_kib} KiB");
-    }
-}
-
-#[test]
 fn a_timeout_stops_a_search_and_only_one_row_of_a_batch() {
     // The 15-puzzle's graph is far too large to finish, however fast the machine.
     let shell = Shell::new();

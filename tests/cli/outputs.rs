@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 
-use crate::shell::{Ran, Shell, finish};
+use crate::shell::{Shell, complete, finish};
 
 const PUZZLE: &str = "B..C\n.AA.\n.AA.\n....\n";
 
@@ -38,10 +38,6 @@ fn shell() -> Shell {
     shell
 }
 
-fn run(command: &mut Command) -> Ran {
-    finish(command.spawn().unwrap())
-}
-
 fn set_mode(shell: &Shell, name: &str, mode: u32) {
     fs::set_permissions(shell.path(name), Permissions::from_mode(mode)).unwrap();
 }
@@ -60,12 +56,14 @@ fn an_input_is_never_written_over() {
         let mut runs = vec![
             shell.run(&format!("{writer} ./{input}")),
             shell.run(&format!("{writer} twin")),
-            run(shell.command(&format!("{writer} /dev/stdout")).stdout(appending(&shell, input))),
+            complete(
+                shell.command(&format!("{writer} /dev/stdout")).stdout(appending(&shell, input)),
+            ),
         ];
         if input != "shard" {
             let piped = writer.replace(&format!(" {input} "), " - ");
             let stdin = File::open(shell.path(input)).unwrap();
-            runs.push(run(shell.command(&format!("{piped} {input}")).stdin(stdin)));
+            runs.push(complete(shell.command(&format!("{piped} {input}")).stdin(stdin)));
         }
         runs.iter().for_each(|ran| ran.refuses(2, "both an input and an output"));
         assert_eq!(shell.read(input), before, "{writer}");
@@ -73,7 +71,7 @@ fn an_input_is_never_written_over() {
     }
     shell.write("moves", "A D");
     shell.run("verify in moves -o moves").refuses(2, "both an input and an output");
-    run(shell.command("batch in").stdout(appending(&shell, "in"))).refuses(2, "both an input");
+    complete(shell.command("batch in").stdout(appending(&shell, "in"))).refuses(2, "both an input");
 }
 
 #[test]
@@ -83,12 +81,12 @@ fn results_may_lie_in_an_input_folder_but_replace_no_puzzle() {
     shell.write("levels/b.txt", PUZZLE);
     for name in ["out.txt", "out.csv", "out.json", "out.jsonl"] {
         for _ in 0..2 {
-            shell.run(&format!("batch levels --solutions -o levels/{name}")).refuses(0, "2 solved");
+            shell.run(&format!("batch levels --solutions -o levels/{name}")).succeeds("2 solved");
         }
         fs::remove_file(shell.path(&format!("levels/{name}"))).unwrap();
     }
     let log = File::create(shell.path("levels/log")).unwrap();
-    run(shell.command("batch levels").stdout(log)).refuses(0, "2 puzzles: 2 solved");
+    complete(shell.command("batch levels").stdout(log)).succeeds("2 puzzles: 2 solved");
     for command in ["batch", "convert"] {
         shell.run(&format!("{command} levels -o levels/b.txt")).refuses(2, "both an input");
     }
@@ -104,7 +102,8 @@ fn two_outputs_are_never_one_file() {
     }
     shell.run("explore in -o g.nodes.csv -f text --graph g.csv").refuses(2, "is the same file");
     let page = File::create(shell.path("r.html")).unwrap();
-    run(shell.command("explore in --report r.html").stdout(page)).refuses(2, "is the same file");
+    complete(shell.command("explore in --report r.html").stdout(page))
+        .refuses(2, "is the same file");
 }
 
 #[test]
@@ -113,13 +112,13 @@ fn links_stay_links_and_files_keep_their_permissions() {
     let mode = |name| shell.path(name).metadata().unwrap().mode();
     symlink("target", shell.path("link")).unwrap();
     for writer in WRITERS {
-        shell.run(&format!("{writer} link")).refuses(0, "");
+        shell.run(&format!("{writer} link")).succeeds("");
         assert!(shell.path("link").is_symlink() && mode("target") == mode("in"), "{writer}");
         let written = shell.read("target");
 
         shell.write("target", "old");
         set_mode(&shell, "target", 0o600);
-        shell.run(&format!("{writer} link")).refuses(0, "");
+        shell.run(&format!("{writer} link")).succeeds("");
         assert_eq!((shell.read("target"), mode("target") & 0o777), (written, 0o600), "{writer}");
         fs::remove_file(shell.path("target")).unwrap();
     }
@@ -170,7 +169,7 @@ fn a_file_keeps_its_acl_and_gains_none_from_its_folder() {
     set("team", "system.posix_acl_default", 4321).unwrap();
     for name in ["team/plain", "team/listed", "team/new"] {
         for writer in ["solve in -o", "batch in -o", "solve in --report"] {
-            shell.run(&format!("{writer} {name}")).refuses(0, "");
+            shell.run(&format!("{writer} {name}")).succeeds("");
         }
     }
     assert_eq!(access("team/plain"), (None, 0o640));
@@ -186,7 +185,7 @@ fn a_write_that_fails_leaves_the_old_file() {
         let script = format!("ulimit -f 0; exec \"$0\" {writer} out/kept");
         let mut sh = Command::new("sh");
         sh.args(["-c", &script, env!("CARGO_BIN_EXE_klotski")]).current_dir(shell.path(""));
-        run(sh.stdout(Stdio::null()).stderr(Stdio::piped())).refuses(2, "cannot write");
+        complete(sh.stdout(Stdio::null()).stderr(Stdio::piped())).refuses(2, "cannot write");
         assert_eq!(
             (shell.read("out/kept"), shell.files_in("out").len()),
             ("old".into(), 1),
@@ -198,11 +197,11 @@ fn a_write_that_fails_leaves_the_old_file() {
 #[test]
 fn a_pipe_is_written_into() {
     let shell = shell();
-    run(Command::new("mkfifo").arg(shell.path("pipe"))).refuses(0, "");
+    complete(Command::new("mkfifo").arg(shell.path("pipe"))).succeeds("");
     for command in ["solve", "batch"] {
         let child = shell.start(&format!("{command} classic -o pipe"));
         assert!(shell.read("pipe").contains("Classic") && !shell.path("pipe").is_file());
-        finish(child).refuses(0, "");
+        finish(child).succeeds("");
     }
 }
 
@@ -213,16 +212,16 @@ fn a_descriptor_is_added_to() {
     for (writer, name) in WRITERS.iter().zip(["/dev/stdout", "/dev/fd/1", "link"].iter().cycle()) {
         shell.write("log", "old\n");
         let log = appending(&shell, "log");
-        run(shell.command(&format!("{writer} {name}")).stdout(log)).refuses(0, "");
+        complete(shell.command(&format!("{writer} {name}")).stdout(log)).succeeds("");
         assert!(shell.read("log").strip_prefix("old\n").is_some_and(|new| !new.is_empty()));
-        shell.run(&format!("{writer} /dev/null")).refuses(0, "");
+        shell.run(&format!("{writer} /dev/null")).succeeds("");
     }
     for command in ["convert", "batch"] {
         shell.write("log", "old\n");
         let script = format!("\"$0\" {command} classic -o /dev/fd/3 3>>log");
         let mut sh = Command::new("sh");
         sh.args(["-c", &script, env!("CARGO_BIN_EXE_klotski")]).current_dir(shell.path(""));
-        run(sh.stderr(Stdio::null())).refuses(0, "");
+        complete(sh.stderr(Stdio::null())).succeeds("");
         assert!(shell.read("log").starts_with("old\n") && shell.read("log").contains("Classic"));
     }
 }
@@ -243,7 +242,7 @@ fn a_file_that_a_rename_cannot_stand_in_for_is_refused() {
     // Root may write in any folder, so another user runs a copy that is within reach.
     let is_root = shell.path("in").metadata().unwrap().uid() == 0;
     let mut copy = Command::new("cp");
-    run(copy.arg(env!("CARGO_BIN_EXE_klotski")).arg(shell.path("klotski"))).refuses(0, "");
+    complete(copy.arg(env!("CARGO_BIN_EXE_klotski")).arg(shell.path("klotski"))).succeeds("");
     for name in ["shut/open", "shared/open", "shared/nobodys"] {
         shell.write(name, "old");
         set_mode(&shell, name, 0o666);
@@ -257,7 +256,7 @@ fn a_file_that_a_rename_cannot_stand_in_for_is_refused() {
             command.uid(NOBODY).gid(NOBODY);
         }
         command.args(arguments.split(' ')).current_dir(shell.path(""));
-        run(command.stdout(Stdio::null()).stderr(Stdio::piped()))
+        complete(command.stdout(Stdio::null()).stderr(Stdio::piped()))
     };
     for writer in WRITERS {
         as_user(format!("{writer} shut/open")).refuses(2, "its folder is read-only; name another");
@@ -269,7 +268,7 @@ fn a_file_that_a_rename_cannot_stand_in_for_is_refused() {
         as_user("solve in -o shared/open".into()).refuses(2, "cannot be given its owner");
         let path = shell.path("shared/nobodys");
         std::os::unix::fs::chown(&path, Some(NOBODY), Some(NOBODY)).unwrap();
-        shell.run("solve in -o shared/nobodys").refuses(0, "");
+        shell.run("solve in -o shared/nobodys").succeeds("");
         assert_eq!(path.metadata().map(|new| (new.uid(), new.gid())).unwrap(), (NOBODY, NOBODY));
     }
 }
@@ -281,7 +280,7 @@ fn an_output_is_what_its_name_says() {
         for extension in ["pdf", "SVG", "xlsx", "tsv", "tex", "graphml"] {
             shell.run(&format!("{writer} x.{extension}")).refuses(2, "cannot write .");
         }
-        shell.run(&format!("{writer} x.out")).refuses(0, "");
+        shell.run(&format!("{writer} x.out")).succeeds("");
         let ran = shell.run(&format!("{writer} x.json"));
         if writer.ends_with("--report") {
             ran.refuses(2, "--report cannot write .json");
@@ -290,10 +289,10 @@ fn an_output_is_what_its_name_says() {
         }
     }
     shell.run("convert in -o x.csv").refuses(2, "cannot write .csv");
-    shell.run("batch in -f csv -o x.json").refuses(0, "");
+    shell.run("batch in -f csv -o x.json").succeeds("");
     assert!(shell.read("x.json").starts_with("row,name,"));
     shell.run("generate in -n 3 -o pack.json");
-    shell.run("batch pack.json").refuses(0, "3 solved");
+    shell.run("batch pack.json").succeeds("3 solved");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use klotski::{Metric, Position, Puzzle, formats};
 use serde_json::json;
 
-use crate::shell::{Shell, finish};
+use crate::shell::{Shell, complete};
 
 #[test]
 fn a_picture_keeps_names_and_marks_as_text() {
@@ -181,7 +181,7 @@ fn show_fills_the_width_and_marks_the_piece_that_moved() {
     let shell = Shell::new();
     for width in [40, 120] {
         let mut command = shell.command("solve pennant --show");
-        let out = finish(command.env("COLUMNS", width.to_string()).spawn().unwrap()).out;
+        let out = complete(command.env("COLUMNS", width.to_string())).out;
         let widest = out.lines().map(|line| line.chars().count()).max().unwrap();
         assert!((width - 14..=width).contains(&widest), "{out}");
         assert!(out.contains("\n  D . . E*") && out.contains("\n  1. E →→"), "{out}");

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -86,13 +87,16 @@ impl Shell {
 
 #[track_caller]
 pub fn wait_until(mut is_done: impl FnMut() -> bool) {
-    for _ in 0..30_000 {
-        if is_done() {
-            return;
-        }
-        std::thread::sleep(std::time::Duration::from_millis(2));
+    let began = Instant::now();
+    while !is_done() {
+        assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(2));
     }
-    panic!("it never happened");
+}
+
+/// Runs a command that a test has set up in its own way.
+pub fn complete(command: &mut Command) -> Ran {
+    finish(command.spawn().unwrap())
 }
 
 pub fn finish(child: Child) -> Ran {
@@ -119,7 +123,7 @@ pub fn peak_memory(mut child: Child) -> (Ran, u64) {
         let state = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let latest = state.split_once("VmHWM:").and_then(|(_, rest)| rest.split_once("kB"));
         peak = latest.map_or(peak, |(kib, _)| kib.trim().parse().unwrap());
-        std::thread::sleep(std::time::Duration::from_millis(2));
+        std::thread::sleep(Duration::from_millis(2));
     }
     assert!(peak > 0, "it ended before it was measured");
     (finish(child), peak)
@@ -136,6 +140,12 @@ impl Ran {
             serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("{self:?}"));
         value.as_object_mut().map(|fields| fields.remove("run"));
         value
+    }
+
+    /// It ended with status 0, and said this on standard error.
+    #[track_caller]
+    pub fn succeeds(&self, message: &str) {
+        self.refuses(0, message);
     }
 
     #[track_caller]

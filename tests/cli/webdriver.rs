@@ -3,7 +3,6 @@
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -155,17 +154,6 @@ impl Browser {
     #[track_caller]
     pub fn text(&self, selector: &str) -> String {
         self.texts(selector).join(" ")
-    }
-
-    #[track_caller]
-    pub fn wait_until(&self, condition: impl Fn() -> bool) {
-        for _ in 0..1200 {
-            if condition() {
-                return;
-            }
-            std::thread::sleep(Duration::from_millis(25));
-        }
-        panic!("it never happened");
     }
 
     /// Clicks an element, as a mouse would.
