@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::shell::{Shell, complete};
+use crate::shell::{COMMANDS, Shell, complete};
 
 const SMALL: &str = "BAAC/BAAC/.DE./F..G";
 
@@ -153,17 +153,12 @@ fn refusals() {
 #[test]
 fn help_has_examples() {
     let shell = Shell::new();
-    for command in
-        "solve explore hint verify batch census generate merge maze convert list completions man"
-            .split(' ')
-    {
-        assert!(shell.run("--help").out.contains(command));
-        assert!(
-            shell.run(&format!("{command} --help")).out.contains(&format!(
-                "klotski {}",
-                if command == "list" { "solve" } else { command }
-            ))
-        );
+    let overview = shell.run("--help").out;
+    for command in COMMANDS.split(' ') {
+        let help = shell.run(&format!("{command} --help")).out;
+        let example = format!("klotski {}", if command == "list" { "solve" } else { command });
+        // The line of usage has those words too.
+        assert!(overview.contains(command) && help.matches(&example).count() > 1, "{command}");
     }
     assert!(shell.run("completions bash").out.contains("--count-only"));
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use crate::shell::{Shell, complete};
+use crate::shell::{COMMANDS, Shell, complete};
 
 const TILES: &str = "1,2,3,4/5,6,7,8/9,10,11,12/13,0,14,15";
 const GENERALS: &str = "张曹曹马\n张曹曹马\n黄关关赵\n黄卒卒赵\n卒..卒\n";
@@ -45,8 +45,7 @@ fn a_slip_is_pointed_to_what_was_meant() {
 fn text_fits_a_narrow_terminal() {
     let shell = Shell::new();
     shell.write("maze", format!("12 12\n{}", "000000000000\n".repeat(12)));
-    let commands = "solve explore hint verify batch census generate merge maze convert list man";
-    let helps = commands.split(' ').map(|command| format!("{command} --help"));
+    let helps = COMMANDS.split(' ').map(|command| format!("{command} --help"));
     let results = [
         "--help",
         "explore classic --stats",

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+pub const COMMANDS: &str = "solve explore hint verify batch census generate merge maze convert render list completions man";
+
 pub struct Shell(tempfile::TempDir);
 
 #[derive(Debug, PartialEq, Eq)]
