@@ -1,10 +1,11 @@
 //! What the audit of a batch finds.
 
 use super::random;
+use super::slow::{drawing, mirrored};
 use crate::batch::{Batch, Finding, Row, RowStatus};
 use crate::common::error::Limit;
 use crate::formats::{records, to_json};
-use crate::puzzle::{Draft, Drawing, Metric};
+use crate::puzzle::{Draft, Drawing, Metric, Puzzle};
 use crate::run::options::Options;
 
 fn rows(text: String, batch: Batch, options: &Options) -> Vec<Row> {
@@ -14,21 +15,18 @@ fn rows(text: String, batch: Batch, options: &Options) -> Vec<Row> {
     rows
 }
 
-fn audited(drafts: &[Draft], batch: Batch, options: &Options) -> Vec<Row> {
-    rows(
-        drafts.iter().map(|draft| to_json(&draft.check().unwrap()) + "\n").collect(),
-        batch,
-        options,
-    )
+/// The rows of a batch that reads these puzzles from a file.
+pub fn audit(puzzles: &[Puzzle], batch: Batch, options: &Options) -> Vec<Row> {
+    rows(puzzles.iter().map(|puzzle| to_json(puzzle) + "\n").collect(), batch, options)
+}
+
+fn audit_drafts(drafts: &[Draft], batch: Batch, options: &Options) -> Vec<Row> {
+    audit(&Vec::from_iter(drafts.iter().map(|draft| draft.check().unwrap())), batch, options)
 }
 
 fn redrawn(draft: &Draft, change: fn(&Drawing) -> Drawing) -> Draft {
     let goal = draft.goal.as_ref().map(|(aim, rows)| (*aim, change(rows)));
     Draft { board: change(&draft.board), goal, ..draft.clone() }
-}
-
-fn mirrored(rows: &Drawing) -> Drawing {
-    rows.iter().map(|row| row.iter().rev().copied().collect()).collect()
 }
 
 fn upside_down(rows: &Drawing) -> Drawing {
@@ -54,7 +52,7 @@ fn every_image_of_a_puzzle_is_its_duplicate() {
     for (draft, _) in random::puzzles(40).filter(|(draft, _)| draft.goal.is_some()).take(150) {
         squares += usize::from(draft.board.len() == draft.board[0].len());
         let images = images(draft);
-        for row in &audited(&images, Batch::new(), &Options::new().max_states(1))[1..] {
+        for row in &audit_drafts(&images, Batch::new(), &Options::new().max_states(1))[1..] {
             assert_eq!(row.findings.last(), Some(&Finding::Duplicate { of: 1 }), "{:?}", images[0]);
         }
     }
@@ -73,10 +71,11 @@ fn every_image_of_every_layout_has_the_same_component() {
         if puzzle.family.hides_gate(&graph.layout(last).0) {
             continue;
         }
-        let board = graph.board(last).iter().map(|row| row.chars().collect()).collect();
+        let board = drawing(&graph.board(last));
         let drafts = [vec![draft.clone()], images(Draft { board, ..draft })].concat();
-        let explore =
-            |metric| audited(&drafts, Batch::new().explore(true), &Options::new().metric(metric));
+        let explore = |metric| {
+            audit_drafts(&drafts, Batch::new().explore(true), &Options::new().metric(metric))
+        };
         let rows = [explore(Metric::Steps), explore(Metric::ALL[number % 2])].concat();
         assert!(rows.iter().all(|row| row.component() == rows[0].component()), "{:?}", drafts[0]);
         moved += usize::from(rows[1].findings.contains(&Finding::SameComponent { of: 1 }));

@@ -1,6 +1,8 @@
+//! Censuses and draws of given pieces, against the slow search from every arrangement.
+
 use std::collections::{BTreeSet, HashMap};
 
-use super::slow::{Slow, State, shifted};
+use super::slow::{Slow, State, drawing, shifted};
 use super::{TINY, options, random, with_query};
 use crate::census::{CensusOptions, Counts, Draw, Filter, PieceSets, SetResult};
 use crate::piece_sets::PieceSet;
@@ -103,7 +105,6 @@ fn small_sets_of_the_4x6_board_agree_with_the_slow_search() {
         let (sets, scope) =
             (PieceSets::standard(4, 6, None, filter).unwrap(), CensusOptions::new());
         let census = sets.census(scope.components(true), &options(Metric::Moves, 2)).unwrap();
-        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
         let (board, end) = (
             drawing(&census.sets[0].component_list.as_ref().unwrap()[0].board),
             drawing(&PieceSet::bare(size, goal).board()),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::options;
-use super::slow::{Cells, Slow, State};
+use super::slow::{Cells, Slow, State, drawing};
 use crate::census::{Counts, Game, GameCensus, Hardest};
 use crate::puzzle::{Aim, Draft, Metric, Rules};
 
@@ -118,7 +118,6 @@ impl SlowGame {
 
     /// The puzzle must be a start of this game, and as far from the goal as it says.
     fn confirm(self, puzzle: &Hardest, metric: Metric) {
-        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
         let draft = Draft {
             rules: Rules { axis: puzzle.rules == ["axis"], split: false },
             board: drawing(&puzzle.board),
@@ -127,8 +126,7 @@ impl SlowGame {
         };
         let slow = Slow::new(&draft, metric);
         let graph = slow.graph(vec![slow.start()], usize::MAX).unwrap();
-        let goal = graph.states.iter().position(|state| slow.is_goal(state)).unwrap();
-        assert_eq!(graph.distances[goal], puzzle.distance as usize, "{puzzle:?}");
+        assert_eq!(slow.optimal(&graph), Some(puzzle.distance), "{puzzle:?}");
         assert!(self.is_start(&slow.start()) && slow.start().len() == puzzle.count, "{puzzle:?}");
     }
 

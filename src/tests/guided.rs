@@ -18,7 +18,7 @@ pub fn forced(mut query: Query, tuning: Tuning, table_size: u64) -> Query {
     query
 }
 
-fn assert_solves(puzzle: &Puzzle, moves: &[Move]) {
+pub fn assert_solves(puzzle: &Puzzle, moves: &[Move]) {
     let mut player = Player::start(puzzle);
     moves.iter().for_each(|turn| player.play(turn).unwrap());
     assert!(player.is_solved());
@@ -37,8 +37,7 @@ fn guidance_changes_no_answer() {
         let slow = Slow::new(&draft, metric);
         let Some(graph) = slow.graph(vec![slow.start()], 1500) else { continue };
         println!("{metric} {table_size}\n{}", crate::formats::to_text(&puzzle));
-        let goal = graph.states.iter().position(|state| slow.is_goal(state));
-        let optimal = goal.map(|node| graph.distances[node] as u32);
+        let optimal = slow.optimal(&graph);
         let run = |threads, tuning, any_solution, options: SolveOptions| {
             with_query(metric, threads, |query| {
                 let query = Query { any_solution, ..forced(query, tuning, table_size) };
@@ -104,8 +103,7 @@ fn narrow_beams_find_true_solutions_that_only_get_shorter() {
 
 const FIFTEEN: &str = "FKBC\nA.EJ\nIHOD\nMNLG\ngoal:\nABCD\nEFGH\nIJKL\nMNO.";
 /// Far beyond any proof in a test's time.
-const TWENTY_FOUR: &str =
-    "SIVTO\nMPLXH\nBKFCN\n.DJQW\nGEAUR\ngoal:\nABCDE\nFGHIJ\nKLMNO\nPQRST\nUVWX.";
+const TWENTY_FOUR: &str = include_str!("../../data/twenty-four.txt");
 
 #[test]
 fn deepening_gives_the_plain_route() {

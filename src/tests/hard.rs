@@ -4,6 +4,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
+use super::guided::assert_solves;
 use super::{options, with_query};
 use crate::formats::records;
 use crate::puzzle::{Metric, Player, Puzzle};
@@ -16,12 +17,6 @@ const PINS: [(&str, usize, u32); 4] = [
     ("Rush Hour 9x9", 37, 14),
     ("Tiles 6x6", 173, 138),
 ];
-
-fn assert_solves(puzzle: &Puzzle, path: &Path) {
-    let mut player = Player::start(puzzle);
-    path.moves(puzzle).iter().for_each(|turn| player.play(turn).unwrap());
-    assert!(player.is_solved());
-}
 
 /// `benches/guided.rs` judges a change on the whole set. These only notice one that does harm.
 #[test]
@@ -56,7 +51,8 @@ fn a_tube_keeps_to_its_size_where_a_layout_has_hundreds_of_successors() {
         let expanded = with_query(Metric::Moves, 1, |mut query| {
             query.context.max_states = Some(20 * size);
             let methods = Methods::new(&puzzle, query);
-            assert_solves(&puzzle, &methods.run(Method::Tube, size, &known, 0).unwrap().unwrap());
+            let path = methods.run(Method::Tube, size, &known, 0).unwrap().unwrap();
+            assert_solves(&puzzle, &path.moves(&puzzle));
             methods.meter.reading().layouts
         });
         assert!(expanded <= 3 * size, "{expanded} for {size}");
@@ -93,7 +89,7 @@ fn by_tiles(puzzle: &Puzzle, size: u64, threads: usize) -> Path {
         Methods::new(puzzle, query).run(Method::Tiles, size, &[], 0).unwrap()
     });
     let path = found.unwrap_or_else(|_| panic!("{}", crate::formats::to_text(puzzle)));
-    assert_solves(puzzle, &path);
+    assert_solves(puzzle, &path.moves(puzzle));
     path
 }
 

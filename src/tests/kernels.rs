@@ -83,7 +83,6 @@ fn draft(board: &str, goal: &str) -> Draft {
 fn assert_agrees_with_the_slow_search(draft: &Draft, metric: Metric) {
     let (puzzle, slow) = (draft.check().unwrap(), Slow::new(draft, metric));
     let graph = slow.graph(vec![slow.start()], usize::MAX).unwrap();
-    let goal = graph.states.iter().position(|state| slow.is_goal(state));
     for (threads, visited, scope) in [
         (1, Visited::Auto, Scope::Counts),
         (3, Visited::Auto, Scope::Counts),
@@ -95,7 +94,7 @@ fn assert_agrees_with_the_slow_search(draft: &Draft, metric: Metric) {
         });
         assert_eq!(found.layers(), graph.layers());
         assert_eq!(found.edges(), Some(graph.neighbours.concat().len() as u64 / 2));
-        assert_eq!(found.solution().optimal(), goal.map(|node| graph.distances[node] as u32));
+        assert_eq!(found.solution().optimal(), slow.optimal(&graph));
     }
 }
 

@@ -3,17 +3,16 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
+use super::audit::audit;
 use super::options;
-use super::slow::{Slow, State};
+use super::slow::{Slow, State, drawing, mirrored};
 use crate::batch::{Batch, Finding};
 use crate::census::{Counts, Draw, Filter, Game, Pack, PieceSets, Scarcity};
-use crate::formats::{records, to_json};
-use crate::puzzle::{Aim, Draft, Drawing, Metric, Puzzle};
+use crate::puzzle::{Aim, Draft, Metric, Puzzle};
 
 fn draft(puzzle: &Puzzle) -> Draft {
-    let drawing = |rows: Vec<String>| rows.iter().map(|row| row.chars().collect()).collect();
-    let goal = puzzle.goal().map(|rows| (Aim::Goal, drawing(rows)));
-    Draft { rules: puzzle.rules, board: drawing(puzzle.board()), goal, ..Draft::default() }
+    let goal = puzzle.goal().map(|rows| (Aim::Goal, drawing(&rows)));
+    Draft { rules: puzzle.rules, board: drawing(&puzzle.board()), goal, ..Draft::default() }
 }
 
 /// The layouts that are fewer than so many moves from the start.
@@ -35,9 +34,7 @@ fn is_shorter(draft: &Draft, metric: Metric, moves: u32) -> bool {
 /// Whether one puzzle is too near another that has the same symmetric goal, or its mirror image.
 fn is_near(one: &Puzzle, other: &Puzzle, metric: Metric, apart: u32) -> bool {
     let (around, other) = (within(&draft(one), metric, apart), draft(other));
-    let board: Drawing =
-        other.board.iter().map(|row| row.iter().rev().copied().collect()).collect();
-    let images = [Draft { board, ..other.clone() }, other];
+    let images = [Draft { board: mirrored(&other.board), ..other.clone() }, other];
     images.iter().any(|image| around.contains(&Slow::new(image, metric).start()))
 }
 
@@ -87,10 +84,7 @@ fn the_audit_finds_exactly_the_levels_that_are_too_near() {
     let sets = PieceSets::of(&"BAAC/BAAC/.DE./F..G".parse().unwrap());
     for (&metric, apart) in Metric::ALL.iter().cycle().zip(2..=5) {
         let levels = sets.pack(&Draw::new(14, 2..=3), &options(metric, 2)).unwrap().levels;
-        let text: String = levels.iter().map(|level| to_json(level) + "\n").collect();
-        let (records, mut rows) =
-            (records("pack", std::io::Cursor::new(text), Default::default()), Vec::new());
-        Batch::new().apart(apart).run(records, &options(metric, 2), &mut rows).unwrap();
+        let rows = audit(&levels, Batch::new().apart(apart), &options(metric, 2));
         for (at, row) in rows.iter().enumerate() {
             let near =
                 levels[..at].iter().position(|other| is_near(&levels[at], other, metric, apart));
@@ -211,10 +205,7 @@ fn the_audit_finds_the_overlaps_that_a_pack_can_avoid() {
     {
         let levels = sets.pack(&draw, &options(metric, 3)).unwrap().levels;
         assert_eq!(sets.pack(&draw, &options(metric, 1)).unwrap().levels, levels);
-        let text: String = levels.iter().map(|level| to_json(level) + "\n").collect();
-        let (records, mut rows) =
-            (records("pack", std::io::Cursor::new(text), Default::default()), Vec::new());
-        Batch::new().overlap(50).run(records, &options(metric, 2), &mut rows).unwrap();
+        let rows = audit(&levels, Batch::new().overlap(50), &options(metric, 2));
         let all = Vec::from_iter(levels.iter().map(|level| footprint(level, metric)));
         for (at, (row, own)) in rows.iter().zip(&all).enumerate() {
             let overlaps = |other: &BTreeSet<_>| {
@@ -234,10 +225,7 @@ fn the_audit_finds_the_overlaps_that_a_pack_can_avoid() {
 fn a_pack_keeps_out_of_the_components_of_another() {
     let options = options(Metric::Moves, 2);
     let components = |pack: &Pack| {
-        let text: String = pack.levels.iter().map(|level| to_json(level) + "\n").collect();
-        let (records, mut rows) =
-            (records("pack", std::io::Cursor::new(text), Default::default()), Vec::new());
-        Batch::new().explore(true).run(records, &options, &mut rows).unwrap();
+        let rows = audit(&pack.levels, Batch::new().explore(true), &options);
         BTreeSet::from_iter(rows.iter().map(|row| row.component()))
     };
     let (sets, game) = (standard(2), Game::cars(4, 4).unwrap());

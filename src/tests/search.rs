@@ -1,3 +1,5 @@
+//! Exploring and solving, against the slow search and under limits.
+
 use std::collections::BTreeSet;
 
 use super::slow::{Graph, Slow};
@@ -5,7 +7,8 @@ use super::{TINY, random, with_query};
 use crate::common::error::{Error, Limit};
 use crate::engine::{Cpu, KeyPlan, Query, Style};
 use crate::explore::{Exploration, Scope, explore};
-use crate::puzzle::{Metric, Puzzle};
+use crate::piece_sets::PieceSet;
+use crate::puzzle::{Aim, Cell, Draft, Metric, Puzzle, Size};
 use crate::run::memory::Budget;
 use crate::run::options::Visited;
 use crate::search::Tuning;
@@ -43,7 +46,7 @@ fn check_against(slow: &Slow, graph: &Graph, found: &Exploration) {
     assert!(found.solution().moves().is_none_or(|moves| slow.is_goal(&slow.replay(moves))));
 }
 
-/// Each threads, visited set, key and instruction set.
+/// Mixtures of thread counts, visited sets, keys and instruction sets.
 fn variants() -> [(usize, Visited, Tuning, Cpu); 8] {
     let (usual, best) = (Tuning::default(), Cpu::detect());
     [
@@ -148,13 +151,9 @@ fn ranks_and_hashes_give_one_result() {
 #[test]
 fn the_usual_puzzles_have_one_word_keys() {
     let filter = Default::default();
-    let sets = crate::piece_sets::PieceSet::standard(
-        crate::puzzle::Size { width: 4, height: 5 },
-        crate::puzzle::Cell(13),
-        &filter,
-    );
+    let sets = PieceSet::standard(Size { width: 4, height: 5 }, Cell(13), &filter);
     let families =
-        sets.map(|set| set.family).chain(crate::Puzzle::all_bundled().map(|puzzle| puzzle.family));
+        sets.map(|set| set.family).chain(Puzzle::all_bundled().map(|puzzle| puzzle.family));
     for family in families.filter(|family| !family.axis) {
         assert_eq!(
             [Style::Fast, Style::Tight].map(|style| KeyPlan::new(&family, None, style).key_bits),
@@ -173,11 +172,8 @@ fn the_largest_puzzle_is_searched() {
     let rows = |at: usize| {
         [&cells[..at], &marks[127..], &cells[at + 1..]].concat().chunks(32).map(Vec::from).collect()
     };
-    let draft = crate::puzzle::Draft {
-        board: rows(480),
-        goal: Some((crate::puzzle::Aim::Goal, rows(511))),
-        ..Default::default()
-    };
+    let draft =
+        Draft { board: rows(480), goal: Some((Aim::Goal, rows(511))), ..Default::default() };
     let solution = with_query(Metric::Steps, 2, |query| {
         solve(&draft.check().unwrap(), &query, Default::default()).unwrap()
     });
@@ -218,11 +214,8 @@ fn an_exhausted_search_is_not_stopped_by_its_last_level() {
             query.context.max_states = Some(most);
             explore(&puzzle, Scope::Counts, &query).unwrap()
         });
-        (
-            found.solution.outcome.status,
-            found.solution.outcome.goal_at,
-            found.solution.outcome.no_solution_within,
-        )
+        let outcome = &found.solution.outcome;
+        (outcome.status, outcome.goal_at, outcome.no_solution_within)
     };
     assert_eq!(stop_at(25_954), (Status::Solved, None, None));
     assert_eq!(stop_at(25_000), (Status::Limit, Some(81), Some(80)));

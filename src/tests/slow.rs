@@ -11,6 +11,14 @@ pub type State = BTreeSet<(Option<char>, Cells)>;
 const WAYS: [(char, (i32, i32)); 4] =
     [('U', (-1, 0)), ('D', (1, 0)), ('L', (0, -1)), ('R', (0, 1))];
 
+pub fn drawing(rows: &[String]) -> Drawing {
+    rows.iter().map(|row| row.chars().collect()).collect()
+}
+
+pub fn mirrored(rows: &Drawing) -> Drawing {
+    rows.iter().map(|row| row.iter().rev().copied().collect()).collect()
+}
+
 pub fn figures(rows: &Drawing) -> BTreeMap<char, Cells> {
     let mut found = BTreeMap::<char, Cells>::new();
     for (row, marks) in (0..).zip(rows) {
@@ -61,7 +69,7 @@ impl<'a> Slow<'a> {
     }
 
     pub fn read(&self, rows: &[String]) -> State {
-        self.state_of(figures(&rows.iter().map(|row| row.chars().collect()).collect()))
+        self.state_of(figures(&drawing(rows)))
     }
 
     pub fn is_goal(&self, state: &State) -> bool {
@@ -141,6 +149,12 @@ impl<'a> Slow<'a> {
             }
         }
         Some(graph)
+    }
+
+    /// The distance of the nearest goal layout in a graph.
+    pub fn optimal(&self, graph: &Graph) -> Option<u32> {
+        let goal = graph.states.iter().position(|state| self.is_goal(state))?;
+        Some(graph.distances[goal] as u32)
     }
 
     /// Where some moves lead. It panics unless each is one legal move of the metric.

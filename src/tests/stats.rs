@@ -1,3 +1,5 @@
+//! The statistics of a graph, against their definitions.
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;

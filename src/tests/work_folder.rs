@@ -1,3 +1,5 @@
+//! Work folders that fill up, are damaged or belong to another job.
+
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -30,22 +32,17 @@ fn explored(text: &str, scope: Scope, query: &Query) -> Result<Option<String>, E
     Ok(shown(&found.solution.outcome, (found.layers(), found.edges(), &found.details)))
 }
 
+fn solved(text: &str, query: &Query) -> Result<Option<String>, Error> {
+    Ok(shown(&solve(&text.parse().unwrap(), query, Default::default())?, ()))
+}
+
 const SMALL: &str = "BAAC/DAAE/....";
 const EXPLORE: Job = |query| explored(SMALL, Scope::PLAIN, query);
 const COUNT: Job = |query| explored(SMALL, Scope::Counts, query);
-const FROM_BOTH_ENDS: Job = |query| {
-    Ok(shown(&solve(&"412\n.53\ngoal:\n123\n45.".parse().unwrap(), query, Default::default())?, ()))
-};
+const FROM_BOTH_ENDS: Job = |query| solved("412\n.53\ngoal:\n123\n45.", query);
 const GUIDED: Job = |query| {
     let query = super::guided::forced(query.clone(), Default::default(), 100);
-    Ok(shown(
-        &solve(
-            &"ABC\nD.H\nEGF\ngoal:\nABC\nDEF\nGH.".parse().unwrap(),
-            &query,
-            Default::default(),
-        )?,
-        (),
-    ))
+    solved("ABC\nD.H\nEGF\ngoal:\nABC\nDEF\nGH.", &query)
 };
 const BATCH: Job = |query| {
     let (rows, summary) = super::batch::rows("BAAC/DAAE/....\n.AA./.AA./B...\nAB/C\n", query)?;
@@ -78,6 +75,7 @@ fn run(
     })
 }
 
+/// On a disk that never fills.
 fn sound(job: Job, folder: Option<&Path>) -> Result<Option<String>, Error> {
     run(job, folder, 2, &Arc::new(i64::MAX.into()))
 }
