@@ -157,8 +157,8 @@ fn help_has_examples() {
     for command in COMMANDS.split(' ') {
         let help = shell.run(&format!("{command} --help")).out;
         let example = format!("klotski {}", if command == "list" { "solve" } else { command });
-        // The line of usage has those words too.
-        assert!(overview.contains(command) && help.matches(&example).count() > 1, "{command}");
+        let is_example = |line: &str| line.contains(&example) && !line.starts_with("Usage:");
+        assert!(overview.contains(command) && help.lines().any(is_example), "{command}");
     }
     assert!(shell.run("completions bash").out.contains("--count-only"));
 }
