@@ -146,8 +146,7 @@ impl<'a> Heading<'a> {
 
     /// Whether quotes or the size show that every space of this row is a cell.
     pub fn measures(&self, row: &str) -> bool {
-        let width = row.trim_end_matches('\r').chars().count();
-        matches!(self.row_end, '"' | '\'') || self.size.contains(&width)
+        matches!(self.row_end, '"' | '\'') || self.size.contains(&row.chars().count())
     }
 
     fn is_open_row(&self, line: &str) -> bool {

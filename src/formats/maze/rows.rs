@@ -38,8 +38,10 @@ pub struct MazeRows {
     columns: Option<usize>,
     row: MazeRow,
     outline: Outline,
-    /// How many rows follow a blank line or words, and whether the next one does.
-    breaks: (usize, bool),
+    /// How many rows follow a blank line or words.
+    breaks: usize,
+    /// Whether the next row does.
+    is_after_break: bool,
     notes: Vec<Note>,
 }
 
@@ -54,10 +56,10 @@ impl MazeRows {
             self.notes.extend(left_out((is_remark && self.notes.is_empty()).then_some(text)));
             self.row.is_skipped = is_remark || heading.is_comment(text);
             let is_blank = self.row.is_skipped && text.trim().is_empty();
-            if is_blank && !self.breaks.1 && self.rows > 0 {
+            if is_blank && !self.is_after_break && self.rows > 0 {
                 self.outline.spaces_below = text.matches(' ').count();
             }
-            self.breaks.1 |= self.rows > 0 && (is_remark || is_blank);
+            self.is_after_break |= self.rows > 0 && (is_remark || is_blank);
         }
         self.row.bytes += text.len();
         let side = heading.size.iter().copied().max().filter(|_| is_digits);
@@ -70,18 +72,18 @@ impl MazeRows {
         {
             return Err(Fault::at(text, "this maze has too many cells"));
         }
-        match self.row.is_skipped {
-            true => Ok(()),
+        if self.row.is_skipped {
+            Ok(())
+        } else if is_digits
             // Digits are read without their separators, so only a size line could show a lost cell.
-            false
-                if is_digits
-                    && heading.size.is_empty()
-                    && let Some(rest) = after_blank_cell(text) =>
-            {
-                Err(Fault::at(rest, "this cell is blank; write 0 (open) or 1 (wall) in every cell"))
-            }
-            false if is_digits && !text.contains(['.', '+']) => self.read_digits(text),
-            false => self.read_cells(text, heading),
+            && heading.size.is_empty()
+            && let Some(cell) = after_blank_cell(text)
+        {
+            Err(Fault::at(cell, "this cell is blank; write 0 (open) or 1 (wall) in every cell"))
+        } else if is_digits && !text.contains(['.', '+']) {
+            self.read_digits(text)
+        } else {
+            self.read_cells(text, heading)
         }
     }
 
@@ -105,8 +107,8 @@ impl MazeRows {
     }
 
     /// Reads a row whose cells may be spaces, or numbers such as `1.0`.
-    fn read_cells(&mut self, text: &str, heading: &Heading) -> Result<(), Fault> {
-        let (alphabet, whole) = (heading.alphabet, text.trim_end_matches('\r'));
+    fn read_cells(&mut self, whole: &str, heading: &Heading) -> Result<(), Fault> {
+        let alphabet = heading.alphabet;
         let is_measured = alphabet == Alphabet::Drawing && heading.measures(whole);
         let text = if is_measured { whole } else { whole.trim_end() };
         self.outline.end_row_with(whole.len() - text.len());
@@ -184,9 +186,9 @@ impl MazeRows {
         };
         let is_drawn = heading.alphabet == Alphabet::Drawing;
         let size = if is_drawn { &[][..] } else { &heading.size };
-        self.breaks.0 += usize::from(std::mem::take(&mut self.breaks.1));
+        self.breaks += usize::from(std::mem::take(&mut self.is_after_break));
         // A row of spaces cannot be told from a blank line, unless one follows every row.
-        if size.is_empty() && ![0, self.rows].contains(&self.breaks.0) {
+        if size.is_empty() && ![0, self.rows].contains(&self.breaks) {
             let cause = "the rows go on after a break; keep one maze in a file, and draw an open row with `.`";
             return Err(Fault::at(text, cause));
         }
