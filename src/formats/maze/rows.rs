@@ -12,6 +12,8 @@ use crate::puzzle::{Maze, Note, NoteKind};
 
 /// The bytes that a cell may take with its separator, as in `"0", `.
 const CELL_BYTES: usize = 8;
+/// What spreadsheets put between cells. Unlike a space, each of these can set off a blank cell.
+const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const WORD: usize = usize::BITS as usize;
 
 /// How far one row has been read.
@@ -42,6 +44,8 @@ pub struct MazeRows {
     breaks: usize,
     /// Whether the next row does.
     is_after_break: bool,
+    /// How many rows end in a separator, which may be punctuation or set off a blank cell.
+    open_ended: usize,
     notes: Vec<Note>,
 }
 
@@ -77,7 +81,7 @@ impl MazeRows {
         } else if is_digits
             // Digits are read without their separators, so only a size line could show a lost cell.
             && heading.size.is_empty()
-            && let Some(cell) = after_blank_cell(text)
+            && let Some(cell) = blank_cell(text)
         {
             Err(Fault::at(cell, "this cell is blank; write 0 (open) or 1 (wall) in every cell"))
         } else if is_digits && !text.contains(['.', '+']) {
@@ -214,6 +218,8 @@ impl MazeRows {
                 format!("the maze goes on past the {rows} that its size gives"),
             ));
         }
+        let tail = &text[text.trim_end_matches(is_separator).len()..];
+        self.open_ended += usize::from(tail.contains(SEPARATORS));
         self.outline.lengths.extend(is_drawn.then_some(cells));
         self.rows += 1;
         Ok(())
@@ -250,6 +256,11 @@ impl MazeRows {
         maze.reading
             .notes
             .extend(left_out(heading.titles.iter().copied()).into_iter().chain(self.notes));
+        if self.open_ended == self.rows && heading.size.is_empty() && heading.row_end == '\n' {
+            let text =
+                "the last column is blank, and was left out; fill it in if it is part of the maze";
+            maze.reading.notes.push(Note::new(NoteKind::LineIgnored, text));
+        }
         if self.wall_mark == Some('1') && !self.ends.is_empty() && !self.ones_are_open {
             let text = "each 0 was taken for an open cell, and each 1 for a wall";
             maze.reading.notes.push(Note::new(NoteKind::EmptyAssumed, text));
@@ -261,11 +272,11 @@ impl MazeRows {
     }
 }
 
-/// The row from its first blank cell on, unless only blank ones follow.
-fn after_blank_cell(row: &str) -> Option<&str> {
+/// The first blank cell of a row, unless only blank ones follow it.
+fn blank_cell(row: &str) -> Option<&str> {
     let row = row.trim_end_matches(is_separator);
-    let mut rests = row.match_indices([',', ';']).map(|(at, _)| &row[at + 1..]);
-    rests.find(|rest| rest.trim_start().starts_with([',', ';']))
+    let separator = SEPARATORS.into_iter().find(|&c| row.trim_start().contains(c))?;
+    row.split(separator).find(|cell| unquote(cell).is_empty())
 }
 
 fn not_a_cell(source: &str, alphabet: Alphabet) -> Fault {

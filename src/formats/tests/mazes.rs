@@ -9,13 +9,8 @@ pub fn read(text: &str, options: ReadOptions) -> String {
         let mark = |cell @ (row, column)| match maze.is_open(row, column) {
             false => '#',
             true if maze.start() == Some(cell) => 'S',
-            true => {
-                if maze.end() == Some(cell) {
-                    'E'
-                } else {
-                    '.'
-                }
-            }
+            true if maze.end() == Some(cell) => 'E',
+            true => '.',
         };
         let row = |row| String::from_iter((0..maze.columns()).map(|column| mark((row, column))));
         Vec::from_iter((0..maze.rows()).map(row)).join("/")
@@ -79,6 +74,24 @@ fn spaces_are_cells_where_something_shows_it() {
 }
 
 #[test]
+fn a_blank_last_column_gets_a_note_unless_the_width_is_plain() {
+    for (text, is_noted) in [
+        ("0,1,0,\n0,0,0,", true),
+        ("0;1;0;;\n0;0;0;;", true),
+        ("0\t1\t0\t\n0\t0\t0\t\n", true),
+        ("S,#,.,\n.,.,E,", true),
+        ("2 3\n0,1,0,\n0,0,0,", false),
+        ("0,1,0,\n0,0,0", false),
+        ("[[0, 1, 0,], [0, 0, 0,]]", false),
+    ] {
+        assert_eq!(read(text, ReadOptions::new()), "S#./..E", "{text}");
+        let maze: Maze = text.parse().unwrap();
+        let has_note = maze.notes().iter().any(|note| note.text.contains("last column is blank"));
+        assert_eq!(has_note, is_noted, "{text}");
+    }
+}
+
+#[test]
 fn faults_are_placed() {
     for (text, start) in [
         ("", "!1:1: there is no maze"),
@@ -103,6 +116,8 @@ fn faults_are_placed() {
         ("#####\n#S_ #\n# _E#", "!1:1: both `_` and ` `"),
         ("S,,0\n0,,E", "!1:3: this cell is blank"),
         ("1; ;1;;\n1; ;1;;", "!1:3: this cell is blank"),
+        (",1,1\n1,1,", "!1:1: this cell is blank"),
+        ("1\t\t1\n1\t\t1", "!1:3: this cell is blank"),
         ("+--+\n|S |\n+--+", "!1:1: walls that are lines"),
     ] {
         let error = read(text, ReadOptions::new());
