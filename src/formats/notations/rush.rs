@@ -127,7 +127,9 @@ impl CarRows {
         let mut rows = rows.clone();
         let exit = (0..rows.len())
             .find_map(|at| Some((at, without_exit(rows[at], rows[(at + 1) % rows.len()])?)));
-        exit.into_iter().for_each(|(at, row)| rows[at] = row);
+        if let Some((at, row)) = exit {
+            rows[at] = row;
+        }
         // The grid may be followed by a remark, since the first line says where it ends.
         let height = sizes.first().filter(|line| line.word.is_some() && line.first > 0);
         let (rows, remarks) =
@@ -137,10 +139,9 @@ impl CarRows {
 
         let board = &drawings.board;
         let minus_one = board.minus_one();
-        let marks = ['.'].into_iter().chain(OTHER_EMPTIES).chain([BLANK]).chain(RARE_EMPTIES);
-        let empty = minus_one.or_else(|| {
-            marks.into_iter().find(|&mark| mark != 'x' && board.is_own(mark) && board.has(mark))
-        });
+        let mut marks = ['.'].into_iter().chain(OTHER_EMPTIES).chain([BLANK]).chain(RARE_EMPTIES);
+        let empty = minus_one
+            .or_else(|| marks.find(|&mark| mark != 'x' && board.is_own(mark) && board.has(mark)));
         if let Some(mark) = empty.filter(|mark| RARE_EMPTIES.contains(mark)) {
             let text = format!("each `{mark}` was taken for an empty cell");
             drawings.notes.push(Note::new(NoteKind::EmptyAssumed, text));
@@ -161,7 +162,11 @@ impl CarRows {
         if !board.has('x') || !are_capitals || !board.legend.is_empty() {
             return Ok(());
         }
-        let row = &board.marks[self.exit_row.unwrap_or(middle_row(board.marks.len()))];
+        // The exit may be in a row that the size line has cut off, and then no car is red.
+        let Some(row) = board.marks.get(self.exit_row.unwrap_or(middle_row(board.marks.len())))
+        else {
+            return Ok(());
+        };
         let across = |marks: &str| {
             row.windows(2).position(|pair| pair[0] == pair[1] && marks.contains(pair[0]))
         };

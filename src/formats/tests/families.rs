@@ -62,6 +62,7 @@ fn rush_hour_rows_with_walls() {
         &["!1:1: this reads both as a board with x for walls"],
     );
     check(grid(&CARS.replace("CD/", "CD EXIT/")), &[&rush(CARS, 'X')]);
+    check(grid("2 4 rush/AAxx/..../BB..>"), &["!1:1: this looks like Rush Hour, but nothing"]);
 }
 
 #[test]
