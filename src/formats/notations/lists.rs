@@ -77,8 +77,9 @@ fn draw_block(
     [rows, columns]: Pair,
     mark: char,
 ) -> Result<(), &'static str> {
-    (top..top + rows).try_for_each(|row| {
-        (left..left + columns).try_for_each(|column| draw(on, [row, column], mark))
+    // The first cell off the board ends this before a sum can overflow 32 bits.
+    (0..rows).try_for_each(|row| {
+        (0..columns).try_for_each(|column| draw(on, [top + row, left + column], mark))
     })
 }
 

@@ -196,6 +196,7 @@ fn block_lists() {
         (r#"{"shape": [1, 1], "position": [1, 2], "directions": [0]}"#, "!2:53: a one-way"),
         (r#"{"shape": [1, 1], "position": [0, 1]}"#, "!2:1: block 2 overlaps"),
         (r#"{"shape": [1, 1], "position": [4000000000, 0]}"#, "!2:1: block 2 lies off"),
+        (r#"{"shape": [1, 1], "position": [4294967295, 0]}"#, "!2:1: block 2 lies off"),
         (r#"{"shape": [1, 1], "position": [-1, 0]}"#, "!2:31: this should be two whole numbers"),
     ] {
         check(list(second), &[expected]);
