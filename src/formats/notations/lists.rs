@@ -226,7 +226,8 @@ fn read_pieces(fields: &mut Fields, object: &JsonObject, list: &str) -> Parsed {
         let mark = mark.ok_or_else(|| Fault::at(piece.get("mark").unwrap_or(source), cause))?;
         draw_cells(&mut board, cells.ok_or_else(|| Fault::at(source, FORM))?, mark)?;
         draw_cells(&mut goal, wanted.unwrap_or("[]"), mark)?;
-        legend.extend(piece.get("label").and_then(text).map(|label| (mark, label)));
+        let label = piece.get("label").map(|value| text(value).unwrap_or_else(|| value.into()));
+        legend.extend(label.map(|label| (mark, label)));
     }
     note_unread(fields, &pieces);
 

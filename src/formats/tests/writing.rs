@@ -136,6 +136,8 @@ fn a_list_of_pieces_needs_only_their_cells_and_has_its_faults_placed() {
     let level = |pieces: &str| format!(r#"{{"width": 3, "height": 1, "pieces": [{pieces}]}}"#);
     let two = r#"{"cells": [[0, 0]], "goal": [[0, 1]]}, {"mark": "A", "cells": [[0, 1]]}"#;
     check(level(two), &["BA. goal .B."]);
+    let numbered: Puzzle = level(r#"{"cells": [[0, 0]], "label": 12}"#).parse().unwrap();
+    assert_eq!(numbered.label('A'), "12");
     for (pieces, fault) in [
         ("", "!1:37: `pieces` should list"),
         ("[[0, 0]]", "!1:38: a piece needs `cells`"),
