@@ -6,7 +6,7 @@ use std::io::Read;
 use std::sync::LazyLock;
 
 use klotski::formats::{self, Format, ReadOptions, TileGoal};
-use klotski::{InputError, Move, NoteKind, Puzzle};
+use klotski::{InputError, NoteKind, Puzzle};
 
 /// Puzzles whose pieces have long labels, and shared ones.
 static LABELLED: LazyLock<[Puzzle; 3]> = LazyLock::new(|| {
@@ -42,10 +42,6 @@ fn check(outcome: Result<Puzzle, InputError>) {
     }
 }
 
-fn solution(data: &[u8], puzzle: &Puzzle) -> Result<Vec<Move>, InputError> {
-    formats::solution("fuzz", data, ReadOptions::new(), puzzle)
-}
-
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     // A first byte that is small enough names the format, and the length picks the rest.
     let format = data.first().and_then(|&byte| Format::all().nth(byte.into()));
@@ -66,7 +62,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         formats::looks_inline(text);
         check(formats::inline(text, options));
     }
-    match solution(data, &LABELLED[data.len() % LABELLED.len()]) {
+    let puzzle = &LABELLED[data.len() % LABELLED.len()];
+    match formats::solution("fuzz", data, ReadOptions::new(), puzzle) {
         Ok(moves) => assert!(moves.iter().all(|turn| !turn.path.is_empty())),
         Err(error) => check_message(&error),
     }

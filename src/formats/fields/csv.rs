@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::key::{self, BOARD_NAMES, FieldKey};
 use super::{Fields, Strictness};
 use crate::formats::error::{Fault, Unquoted};
-use crate::formats::text::words::unquote;
+use crate::formats::text::words::{spells_key, unquote};
 use crate::puzzle::Note;
 
 #[derive(Debug)]
@@ -27,12 +27,7 @@ pub fn separator(line: &str) -> Option<u8> {
 
 /// Where the board is among the names of some columns.
 fn board_column<'a>(names: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
-    let position = |wanted: &str| {
-        let letters = |name: &'a str| unquote(name).bytes().filter(|c| !b"_ ".contains(c));
-        names
-            .clone()
-            .position(|name| letters(name).map(|c| c.to_ascii_lowercase()).eq(wanted.bytes()))
-    };
+    let position = |key: &str| names.clone().position(|name| spells_key(unquote(name), key));
     position("board").or_else(|| BOARD_NAMES.into_iter().find_map(position))
 }
 
@@ -43,8 +38,9 @@ impl CsvHeader {
         // A `version` column is the pack's own, and not that of our format.
         let key = |name: &&str| FieldKey::named(name).filter(|&key| key != FieldKey::Version);
         let mut columns: Vec<_> = names.iter().map(key).collect();
-        let board = board_column(cells.iter().copied());
-        board.into_iter().for_each(|at| columns[at] = Some(FieldKey::Board));
+        if let Some(at) = board_column(cells.iter().copied()) {
+            columns[at] = Some(FieldKey::Board);
+        }
         let mut unknown = Vec::new();
         for (at, name) in names.iter().enumerate() {
             let is_new =

@@ -125,7 +125,8 @@ pub struct CellSplitter<'a> {
     /// Every row of both, so that no label takes a mark that is in use.
     rows: Vec<&'a str>,
     labels: Vec<(&'a str, char)>,
-    is_native: bool,
+    /// Whether bars and invisible characters are cells, as in native text.
+    pub is_native: bool,
 }
 
 impl<'a> CellSplitter<'a> {
@@ -133,11 +134,7 @@ impl<'a> CellSplitter<'a> {
         Self { rows: [board, goal].concat(), labels: Vec::new(), is_native: false }
     }
 
-    /// Takes bars and invisible characters for cells, as native text does.
-    pub fn native(self, is_native: bool) -> Self {
-        Self { is_native, ..self }
-    }
-
+    /// With `pad`, rows get back the trailing spaces that an editor trimmed.
     pub fn sketch(&mut self, rows: &[&'a str], pad: bool) -> Sketch {
         let blank = |(mark, spot)| (plain(mark), spot);
         let is_native = self.is_native;

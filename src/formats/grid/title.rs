@@ -5,8 +5,7 @@
 
 use super::one_line::{is_code, is_whole_board, resembles_board, resembles_code};
 use super::{cells, frame};
-use crate::formats::text::marks;
-use crate::formats::text::marks::may_be_empty;
+use crate::formats::text::marks::{self, may_be_empty};
 use crate::formats::text::source::UNDECODABLE;
 use crate::formats::text::words::{
     bare, continues, heads_cars, is_capitalised, is_listed_car, is_prose, is_spoken, joints,

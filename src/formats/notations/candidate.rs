@@ -166,8 +166,8 @@ impl<'a> Candidate<'a> {
     /// Splits a board and its goal into cells.
     pub fn draw(&self, board: &[&'a str], goal: Option<Vec<&'a str>>) -> Drawings {
         let pad = self.line.map_or(self.fields.is_text, |line| line.contains('\n'));
-        let mut cells = CellSplitter::new(board, goal.as_deref().unwrap_or_default())
-            .native(self.fields.format == Some(Format::Native));
+        let mut cells = CellSplitter::new(board, goal.as_deref().unwrap_or_default());
+        cells.is_native = self.fields.format == Some(Format::Native);
         let board = cells.sketch(board, pad);
         let aim = self.fields.goal.as_ref().map(|(aim, _)| *aim);
         Drawings::new(board, aim.zip(goal.map(|rows| cells.sketch(&rows, pad))))

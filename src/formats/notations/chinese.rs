@@ -4,8 +4,7 @@ use super::candidate::{Candidate, Claim};
 use crate::formats::error::Fault;
 use crate::formats::grid::gaps::with_dots;
 use crate::formats::grid::sketch::{Drawings, Sketch};
-use crate::formats::grid::tiling;
-use crate::formats::grid::tiling::Stencil;
+use crate::formats::grid::tiling::{self, Stencil};
 use crate::formats::options::{Format, ReadOptions};
 use crate::formats::text::marks::{
     BLANK, NAMES, NUMERALS, OTHER_EMPTIES, SOLDIERS, is_huarong, is_other_letter,

@@ -18,6 +18,7 @@ mod tiles;
 
 use candidate::{Candidate, Claim, Parsed};
 
+use super::error::Fault;
 use super::fields::{Fields, Strictness, key};
 use super::grid::one_line;
 use super::options::Format;
@@ -84,38 +85,33 @@ fn choose(candidate: &Candidate) -> Parsed {
     if let Some(puzzle) = letters::plain(candidate) {
         return Ok(puzzle);
     }
-    let (mut firm, mut weak) = (None, Vec::new());
+    let (mut chosen, mut weak) = (None, Vec::new());
     for notations in [&LINES[..], &GRIDS] {
         let is_asked = |it: &&Notation| candidate.fields.format.is_none_or(|format| format == it.0);
         for notation in notations.iter().filter(is_asked) {
             match notation.2(candidate) {
-                Some(Claim::Firm(parsed)) => agree(candidate, &mut firm, notation, parsed)?,
+                Some(Claim::Firm(parsed)) => agree(candidate, &mut chosen, notation, parsed)?,
                 Some(Claim::Weak(read)) => weak.push((notation, read)),
                 None => {}
             }
         }
-        if firm.is_some() && candidate.line.is_some() {
+        if chosen.is_some() && candidate.line.is_some() {
             break;
         }
     }
-    if firm.is_none() {
-        foreign::check(candidate)?;
+    if let Some((_, parsed)) = chosen {
+        return parsed;
     }
-    let is_firm = firm.is_some();
-    for (notation, read) in weak.into_iter().filter(|_| !is_firm) {
-        agree(candidate, &mut firm, notation, read(candidate))?;
+    foreign::check(candidate)?;
+    for (notation, read) in weak {
+        agree(candidate, &mut chosen, notation, read(candidate))?;
     }
-    match (firm, candidate.fields.format) {
-        (Some((_, parsed)), _) if is_firm => parsed,
-        (Some((_, parsed)), _) => {
-            parsed.map_err(|fault| foreign::explain(candidate).unwrap_or(fault))
-        }
-        (None, format) => {
-            let format = format.unwrap_or(Format::Letters);
-            Err(candidate
-                .fault(format!("this is not in the format `{format}`. {}", format.description())))
-        }
-    }
+    let Some((_, parsed)) = chosen else {
+        let format = candidate.fields.format.unwrap_or(Format::Letters);
+        let cause = format!("this is not in the format `{format}`. {}", format.description());
+        return Err(candidate.fault(cause));
+    };
+    parsed.map_err(|fault| foreign::explain(candidate).unwrap_or(fault))
 }
 
 /// Keeps the first valid reading, or else the first fault. Where two valid ones differ in more than
@@ -125,7 +121,7 @@ fn agree<'a>(
     chosen: &mut Option<(&'a Notation, Parsed)>,
     notation: &'a Notation,
     parsed: Parsed,
-) -> Result<(), super::error::Fault> {
+) -> Result<(), Fault> {
     match (&*chosen, &parsed) {
         (None, _) | (Some((_, Err(_))), Ok(_)) => *chosen = Some((notation, parsed)),
         (Some((first, Ok(one))), Ok(other)) if !one.plays_as(other) => {

@@ -10,8 +10,7 @@
 
 use super::candidate::{Candidate, Claim, Parsed};
 use crate::formats::error::{Fault, Spot};
-use crate::formats::grid::cars;
-use crate::formats::grid::cars::Car;
+use crate::formats::grid::cars::{self, Car};
 use crate::formats::grid::heading::SizeLine;
 use crate::formats::grid::sketch::{Sketch, characters};
 use crate::puzzle::Direction;

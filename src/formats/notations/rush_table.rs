@@ -9,8 +9,7 @@
 use super::candidate::{Candidate, Claim, Parsed, texts};
 use crate::formats::error::{Fault, brief};
 use crate::formats::fields::key;
-use crate::formats::grid::cars;
-use crate::formats::grid::cars::Car;
+use crate::formats::grid::cars::{self, Car};
 use crate::formats::grid::sketch::{RowColumn, Sketch};
 use crate::formats::text::marks::spare_marks;
 use crate::formats::text::words::{
@@ -18,7 +17,8 @@ use crate::formats::text::words::{
 };
 use crate::puzzle::{Direction, MAX_CELLS, Note, NoteKind};
 
-const COLUMNS: [&str; 5] = ["car", "orientation", "col", "row", "length"];
+/// The names that each column may have.
+const COLUMNS: [&str; 5] = ["car", "orientation", "col column", "row", "length"];
 const MAX_SIDE: usize = MAX_CELLS.isqrt();
 
 pub fn claim(candidate: &Candidate) -> Option<Claim> {
@@ -41,8 +41,7 @@ fn cells<'a>(row: &'a str, header: &str) -> Vec<&'a str> {
 fn columns(header: &str) -> Option<[usize; 5]> {
     heads_cars(header).then_some(())?;
     let names = cells(header, header);
-    let is = |name, wanted| is_among(name, if wanted == "col" { "col column" } else { wanted });
-    let found = COLUMNS.iter().map(|wanted| names.iter().position(|name| is(name, *wanted)));
+    let found = COLUMNS.iter().map(|wanted| names.iter().position(|name| is_among(name, wanted)));
     found.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
@@ -127,11 +126,8 @@ fn read(candidate: &Candidate, header: &str, listed: &[ListedCar]) -> Parsed {
         red.mark
     );
     drawings.notes = vec![cars::rules_note(), Note::new(NoteKind::GoalAssumed, text)];
-    let is_unknown = |name: &&str| {
-        !name.is_empty()
-            && !is_among(name, "column")
-            && !COLUMNS.iter().any(|known| is_among(name, known))
-    };
+    let is_unknown =
+        |name: &&str| !name.is_empty() && !COLUMNS.iter().any(|known| is_among(name, known));
     let unknown = cells(header, header).into_iter().filter(is_unknown).map(String::from);
     drawings.notes.extend(key::ignored(unknown.collect(), "column"));
     candidate.fields.check_cars(drawings)

@@ -7,7 +7,7 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::words::whole_number;
+use super::words::{spells_key, whole_number};
 use crate::formats::error::Fault;
 
 /// An object that remembers which of its members have been read. Nulls are left out.
@@ -31,10 +31,7 @@ impl<'a> JsonObject<'a> {
 
     /// The member that has this name in any letter case, with or without underscores and spaces.
     pub fn peek(&self, key: &str) -> Option<&Member<'a>> {
-        self.0.iter().find(|member| {
-            let letters = member.name.bytes().filter(|&c| c != b'_' && c != b' ');
-            letters.map(|c| c.to_ascii_lowercase()).eq(key.bytes())
-        })
+        self.0.iter().find(|member| spells_key(&member.name, key))
     }
 
     /// Reads that member's value.

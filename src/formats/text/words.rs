@@ -76,6 +76,11 @@ pub fn is_among(word: &str, names: &str) -> bool {
     names.split(' ').any(|name| word.eq_ignore_ascii_case(name))
 }
 
+/// Whether `name` is `key` in any letter case, with or without underscores and spaces.
+pub fn spells_key(name: &str, key: &str) -> bool {
+    name.bytes().filter(|c| !b"_ ".contains(c)).map(|c| c.to_ascii_lowercase()).eq(key.bytes())
+}
+
 /// Whether a row is like `A,H,2,1,2` or `0 2 horizontal 2`.
 pub fn is_listed_car(row: &str) -> bool {
     let cells = || separated(row).map(|cell| cell.trim_matches(['(', ')', '[', ']', '"', '\'']));
