@@ -194,13 +194,13 @@ fn is_usual_board(line: &str) -> bool {
     let is_klotski = |rows: Vec<&str>| {
         let cells = rows.iter().flat_map(|row| row.chars());
         let chinese = cells.clone().filter(|&mark| is_huarong(mark)).count();
-        chinese > USUAL.0 / 2 || has_block(&cells.collect::<Vec<_>>())
+        chinese > USUAL.0 / 2 || folds_into_block(&cells.collect::<Vec<_>>())
     };
     line.len() >= USUAL.0 && usual_board(line).is_some_and(is_klotski)
 }
 
 /// Whether twenty cells fold into a 2x2 among other pieces. In one row, it would be split.
-fn has_block(cells: &[char]) -> bool {
+fn folds_into_block(cells: &[char]) -> bool {
     let is_block = |at: usize| {
         let mark = cells[at];
         let is_piece = mark.is_alphanumeric() && !may_be_empty(mark);

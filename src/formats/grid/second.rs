@@ -22,7 +22,7 @@ fn is_ink(mark: char) -> bool {
     mark.is_ascii_alphabetic() || !is_floor && !",;\"#-/|+".contains(mark)
 }
 
-/// Those characters of some rows, as a bit for each modulo 128, and their number.
+/// The marks of pieces in some rows, as a bit for each modulo 128, and the number of their cells.
 fn ink(rows: &[&str]) -> (u128, usize) {
     let marks = rows.iter().flat_map(|row| row.chars()).filter(|&mark| is_ink(mark));
     marks.fold((0, 0), |(bits, count), mark| (bits | 1 << (u32::from(mark) % 128), count + 1))

@@ -187,7 +187,7 @@ pub struct Drawings {
     pub goal: Option<(Aim, Sketch)>,
     /// What has been assumed on the way.
     pub notes: Vec<Note>,
-    /// The number that stood above the board.
+    /// The name that the board gives itself, such as its code or a number above it.
     pub name: Option<String>,
 }
 

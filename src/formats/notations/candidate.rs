@@ -44,6 +44,7 @@ pub struct Unframed<'a> {
     pub rows: Vec<&'a str>,
     /// A line or a bar of the frame, if there was one.
     pub dropped: Option<&'a str>,
+    /// Whether lines of dashes were kept, as rows of gates.
     keeps_rules: bool,
 }
 

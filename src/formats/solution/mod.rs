@@ -9,7 +9,7 @@ mod words;
 use std::fmt;
 use std::io::Read;
 
-use moves::Way;
+use moves::MoveReader;
 use names::{MAX_STEPS, Names};
 use serde::de::{Deserializer, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -99,9 +99,9 @@ fn read(text: &str, names: &Names) -> Result<Transcript, Fault> {
     // A first line that is one number may count the moves, or be the first tile.
     let (first, rest) = text.trim_start().split_once('\n').unwrap_or_default();
     let is_count = first.trim().parse::<u32>().is_ok();
-    let ways = moves::readings(names.puzzle).iter();
-    let whole = ways.clone().map(|&way| read_as(way, text, None, names));
-    let counted = ways.filter(|_| is_count).map(|&way| read_as(way, rest, Some(first), names));
+    let readers = moves::readers(names.puzzle).iter();
+    let whole = readers.clone().map(|&reader| read_as(reader, text, None, names));
+    let counted = readers.filter(|_| is_count).map(|&it| read_as(it, rest, Some(first), names));
     let better = |best: Result<_, Fault>, other: Result<_, Fault>| match (&best, &other) {
         (Ok(a), Ok(b)) if merit(b, names.puzzle) <= merit(a, names.puzzle) => best,
         // Of two faults, the later is that of the reading which got further.
@@ -113,9 +113,14 @@ fn read(text: &str, names: &Names) -> Result<Transcript, Fault> {
 }
 
 /// Reads `text` in one way. It may stand below a line that counts the moves.
-fn read_as(way: Way, text: &str, count: Option<&str>, names: &Names) -> Result<Transcript, Fault> {
+fn read_as(
+    reader: MoveReader,
+    text: &str,
+    count: Option<&str>,
+    names: &Names,
+) -> Result<Transcript, Fault> {
     let mut words = MoveWords::new(text, names);
-    let mut moves = way(&mut words, names)?;
+    let mut moves = reader(&mut words, names)?;
     let is_tile = count.is_some_and(|count| count.trim() != moves.steps().len().to_string());
     if is_tile && names.words(text).all(|word| names.known(word).is_some()) && !moves.is_empty() {
         return Err(Fault::at(count.unwrap_or(text), "this does not count the moves below"));

@@ -5,11 +5,11 @@ use super::words::{Gap, MoveWords, Word};
 use crate::formats::error::{Fault, brief};
 use crate::puzzle::{Cell, Direction, MAX_CELLS, Note, NoteKind, Puzzle, Transcript};
 
-pub type Way = fn(&mut MoveWords, &Names) -> Result<Transcript, Fault>;
+pub type MoveReader = fn(&mut MoveWords, &Names) -> Result<Transcript, Fault>;
 
 /// With one empty cell among 1x1 pieces, a direction or a tile alone is a whole move.
-pub fn readings(puzzle: &Puzzle) -> &'static [Way] {
-    const ALL: [Way; 4] = [
+pub fn readers(puzzle: &Puzzle) -> &'static [MoveReader] {
+    const ALL: [MoveReader; 4] = [
         pieces_and_paths,
         |words, names| only_directions(words, names, true),
         |words, names| only_directions(words, names, false),

@@ -9,7 +9,7 @@ use crate::formats::fields::csv::{CsvHeader, content};
 use crate::formats::record::Container;
 use crate::formats::text::source::MAX_BYTES;
 
-/// The first and the last byte of each cell of a row.
+/// Where each cell of a row starts and ends, in bytes.
 type Spans = Vec<(u32, u32)>;
 
 pub struct Rows {
