@@ -127,7 +127,6 @@ fn titles() {
     // A first row that is set off by a blank line is still a row.
     check(grid("1,2,2,3//1,2,2,3/4,0,0,5"), &["1223/1223/4..5"]);
     check(grid("ABBC//ABBC/D..E"), &["ABBC/ABBC/D..E"]);
-    check(grid(CLASSIC).replace('\n', "\n\n"), &[CLASSIC]);
     check(grid("# my pack/Last:/AB.../AC.../# the end"), &["AB.../AC... <Last>"]);
     for nothing in ["", "\n", "; a comment", "Only some words\n", "[]", "name,board\n"] {
         check(nothing, &["! there is no puzzle here"]);

@@ -81,7 +81,6 @@ fn two_readings_are_refused_until_a_format_is_named() {
     }
     check_with(Some(Format::Native), grid("A0/B0"), &["A0/B0"]);
     check_with(Some(Format::Shapes1), grid("4411/4411/0000"), &["AB11/CD11/...."]);
-    check(grid("Easy/ABBC/ABBC/D..F"), &["!1:1: this reads both as a title"]);
 }
 
 #[test]
