@@ -3,6 +3,7 @@
 pub mod bits;
 pub mod error;
 pub mod histogram;
+pub mod parity;
 pub mod random;
 pub mod subsets;
 pub mod text;

@@ -66,6 +66,11 @@ impl Family {
         self.kinds.iter().any(|kind| !kind.wanted.is_empty())
     }
 
+    /// Whether every piece is 1x1.
+    pub fn has_only_tiles(&self) -> bool {
+        self.kinds.iter().all(|kind| kind.shape.offsets.len() == 1)
+    }
+
     /// The kind of each place in a [`Layout`].
     pub fn pieces(&self) -> impl Iterator<Item = &Kind> + Clone {
         self.kinds.iter().flat_map(|kind| std::iter::repeat_n(kind, kind.count))

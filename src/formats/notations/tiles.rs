@@ -1,6 +1,7 @@
 //! Numbered tiles, as in the 15-puzzle: each of 0 to n - 1 once, with 0 as the blank.
 
 use super::candidate::{Candidate, Claim, Parsed, texts};
+use crate::common::parity::tile_parity;
 use crate::formats::error::{Fault, Spot, left_out};
 use crate::formats::grid::numbers::{
     MIN_LINE, Tile, TileLine, is_complete, missing, starts_no_tile, tiles,
@@ -189,21 +190,16 @@ fn arrangement(goal: TileGoal, area: usize, width: usize) -> Vec<usize> {
     }
 }
 
-/// A slide swaps the blank with a tile and moves it by one cell, so it keeps this parity. Boards
-/// of equal parity can all reach each other.
-fn parity(numbers: &[usize], width: usize) -> usize {
-    let inversions = (0..numbers.len())
-        .map(|at| numbers[..at].iter().filter(|&&earlier| earlier > numbers[at]).count());
-    let blank = numbers.iter().position(|&number| number == 0).unwrap_or(0);
-    (inversions.sum::<usize>() + blank / width + blank % width) % 2
-}
-
 /// Says which goal was assumed, and which others can be reached if that one cannot.
 fn goal_note(start: &[usize], width: usize, options: ReadOptions) -> Option<Note> {
     let chosen = options.tile_goal.unwrap_or_default();
-    let is_reachable = |&goal: &TileGoal| {
-        parity(&arrangement(goal, start.len(), width), width) == parity(start, width)
+    let parity = |numbers: &[usize]| {
+        let blank = numbers.iter().position(|&number| number == 0).unwrap_or(0);
+        tile_parity(numbers, blank / width + blank % width)
     };
+    // On a rectangle, boards of equal parity can all reach each other.
+    let is_reachable =
+        |&goal: &TileGoal| parity(&arrangement(goal, start.len(), width)) == parity(start);
     let mut text = format!("the input gives no goal, so it is {}", chosen.description());
     if !is_reachable(&chosen) {
         let describe = |goal: TileGoal| match options.remedy(Remedy::TileGoal(goal)) {

@@ -15,8 +15,11 @@ pub fn readers(puzzle: &Puzzle) -> &'static [MoveReader] {
         |words, names| only_directions(words, names, false),
         only_tiles,
     ];
-    let are_tiles = puzzle.family.pieces().all(|kind| kind.shape.offsets.len() == 1);
-    &ALL[..if are_tiles && puzzle.family.empty_cells() == 1 { ALL.len() } else { 1 }]
+    &ALL[..if puzzle.family.has_only_tiles() && puzzle.family.empty_cells() == 1 {
+        ALL.len()
+    } else {
+        1
+    }]
 }
 
 fn pieces_and_paths(words: &mut MoveWords, names: &Names) -> Result<Transcript, Fault> {

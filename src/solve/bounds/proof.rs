@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::common::parity::tile_parity;
 use crate::engine::range;
 use crate::puzzle::{Cell, Floor, Puzzle};
 
@@ -58,10 +59,8 @@ fn has_wrong_parity(Puzzle { family, start, .. }: &Puzzle) -> bool {
     let placed: Vec<_> = family.kinds.iter().map(|kind| kind.wanted.first().copied()).collect();
     let left: Vec<_> = floor().filter(|&cell| !placed.contains(&Some(cell))).collect();
     let invariant = |cells: &[Cell]| {
-        let later_and_less =
-            |at: usize| cells[at..].iter().filter(|&&cell| cell < cells[at]).count();
         let (row, column) = family.size.row_and_column(cells[cells.len() - 1]);
-        ((0..cells.len()).map(later_and_less).sum::<usize>() + usize::from(row + column)) % 2
+        tile_parity(cells, usize::from(row + column))
     };
     // A piece that the goal leaves out can end on either of two cells. With more, any parity will do.
     let is_wrong = |first: usize| {

@@ -4,6 +4,7 @@
 //! Where the goal leaves a choice, a near home is chosen. Further empty cells become tiles too, whose
 //! moves are left out of the solution.
 
+use crate::common::parity::tile_parity;
 use crate::puzzle::{Cell, Direction, Floor, Puzzle};
 use crate::solve::guided::path::{Hop, Path};
 
@@ -30,8 +31,7 @@ impl<'a> TileBoard<'a> {
     /// Nothing if the pieces are not tiles, or no choice of homes has the right parity.
     pub fn new(puzzle: &'a Puzzle) -> Option<Self> {
         let (family, size) = (&puzzle.family, puzzle.family.size);
-        let are_tiles = family.kinds.iter().all(|kind| kind.shape.offsets.len() == 1);
-        if !are_tiles || size.area() > PLACES || family.floor.contains(&Floor::Gate) {
+        if !family.has_only_tiles() || size.area() > PLACES || family.floor.contains(&Floor::Gate) {
             return None;
         }
         let floor = Vec::from_iter(family.places(&family.kinds[0]));
@@ -105,12 +105,10 @@ impl<'a> TileBoard<'a> {
         a[0].abs_diff(b[0]) + a[1].abs_diff(b[1])
     }
 
-    /// Each step of the hole changes both the permutation's parity and its own distance's.
+    /// Whether the start has the parity of the layout in which every tile is at home.
     fn is_even(&self) -> bool {
-        let tiles = &self.start;
-        let inversions = |at: usize| tiles[at..].iter().filter(|&&tile| tile < tiles[at]).count();
-        let steps = self.distance(self.hole, tiles[usize::from(self.hole)]);
-        ((0..tiles.len()).map(inversions).sum::<usize>() + usize::from(steps)).is_multiple_of(2)
+        let steps = self.distance(self.hole, self.start[usize::from(self.hole)]);
+        tile_parity(&self.start, steps.into()) == 0
     }
 
     /// Whether the permutation is the puzzle itself, with no choice made, and on a rectangle.
