@@ -23,7 +23,7 @@ pub fn claim(candidate: &Candidate) -> Option<Claim> {
     let rows = &candidate.unframed()?.rows;
     // Rows are padded here, so a title that was left among them would become pieces.
     let (title, rows) = match rows.split_first()? {
-        (first, rest) if is_title(first) => (Some(first.trim()), rest),
+        (first, rest) if is_title(first) && !rest.is_empty() => (Some(first.trim()), rest),
         _ => (None, &rows[..]),
     };
     let board = sketch(rows);

@@ -228,6 +228,8 @@ fn gnome_levels() {
     }
     check_noted(&grid("#..a#/#b**#"), "#..a#/#b**# goal .**../.....", &[GoalAssumed]);
     check(grid("#####/#**a#/#b  #/##--#/  ."), &["!5:3: the dots must show the one place"]);
+    let only_a_title = r#"{"board":["Hello big. world","****"]}"#;
+    check_with(Some(Format::Gnome), only_a_title, &["!1:21: the dots must show"]);
     // Without a space, and with a default goal, the dots are empty cells.
     check(grid("#**#/#**#/#..#/#..#"), &["#**#/#**#/#..#/#..#"]);
 }
