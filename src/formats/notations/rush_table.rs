@@ -52,7 +52,11 @@ struct ListedCar<'a> {
 
 impl<'a> ListedCar<'a> {
     fn parse(line: &'a str, header: &str, columns: [usize; 5]) -> Result<Self, Fault> {
-        let cells = cells(line, header);
+        let (width, cells) = (cells(header, header).len(), cells(line, header));
+        if let Some(extra) = cells.iter().skip(width).find(|cell| !cell.is_empty()) {
+            let cause = "this row has more cells than the header; give each car a row of its own";
+            return Err(Fault::at(extra, cause));
+        }
         let [Some(name), Some(orientation), Some(column), Some(row), Some(length)] =
             columns.map(|at| cells.get(at).copied().filter(|cell| !cell.is_empty()))
         else {

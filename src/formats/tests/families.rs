@@ -94,6 +94,7 @@ fn rush_hour_as_a_table() {
     }
     assert_eq!(cars.parse::<Puzzle>().unwrap().label('B'), "AB");
     check(table("X,H,1,2,2/A,V,2,1,2"), &["!3:1: car `A` overlaps an earlier car"]);
+    check(table("X,H,1,2,2,A,V,4,1,2"), &["!2:11: this row has more cells than the header"]);
     check(table("X,H,0,2,2"), &["!2:5: this gives a car's top left cell, counted from 1"]);
     check(table("A,H,1,2,2"), &["!1:1: the table needs a red car"]);
     // One word of the header may stand in a title.
