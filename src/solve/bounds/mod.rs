@@ -16,5 +16,5 @@ mod table;
 mod unit;
 
 pub use estimator::{Bounds, Estimator, NEVER};
-pub use proof::{Proof, refute};
+pub use proof::{Proof, Refuter, refute};
 pub use shared::{SharedBounds, Sharing};

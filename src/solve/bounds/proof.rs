@@ -1,10 +1,12 @@
 //! Reasons why a puzzle has no solution, and those that need no search.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::common::parity::tile_parity;
 use crate::engine::range;
-use crate::puzzle::{Cell, Floor, Puzzle};
+use crate::puzzle::{Cell, Family, Floor, Layout, Puzzle, Size};
 
 /// How it is known that a puzzle has no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,43 +32,78 @@ impl Proof {
     }
 }
 
+/// The proofs that take no search, ready for any layout of one family.
+pub struct Refuter {
+    /// For each corner that the goal wants: where a layout has the pieces of that kind, and the corners
+    /// from which one could get there on the bare board.
+    sources: Vec<(Range<usize>, Vec<Cell>)>,
+    parity: Option<GoalParity>,
+}
+
+impl Refuter {
+    pub fn new(family: &Family) -> Self {
+        let (mut sources, mut first) = (Vec::new(), 0);
+        for kind in &family.kinds {
+            sources.extend(kind.wanted.iter().map(|&corner| {
+                // A step can be taken back, but a default goal may lie on a wall.
+                let goal = family.admits(kind, corner).then_some(corner);
+                (first..first + kind.count, range(family, kind, goal.as_slice()))
+            }));
+            first += kind.count;
+        }
+        Self { sources, parity: GoalParity::of(family) }
+    }
+
+    pub fn refute(&self, Layout(corners): &Layout) -> Option<Proof> {
+        let is_cut_off = |(pieces, sources): &(Range<usize>, Vec<Cell>)| {
+            corners[pieces.clone()].iter().all(|corner| sources.binary_search(corner).is_err())
+        };
+        if self.sources.iter().any(is_cut_off) {
+            return Some(Proof::Relaxation);
+        }
+        let goal = self.parity.as_ref()?;
+        (goal.of_tiles(corners) != goal.parity).then_some(Proof::Parity)
+    }
+}
+
 /// A proof that takes no search, if there is one.
 pub fn refute(puzzle: &Puzzle) -> Option<Proof> {
-    let family = &puzzle.family;
-    let mut wanted = family.by_kind(&puzzle.start.0).filter(|(kind, _)| !kind.wanted.is_empty());
-    let is_cut_off = wanted.any(|(kind, own)| {
-        let range = range(family, kind, own);
-        kind.wanted.iter().any(|corner| range.binary_search(corner).is_err())
-    });
-    if is_cut_off {
-        return Some(Proof::Relaxation);
-    }
-    has_wrong_parity(puzzle).then_some(Proof::Parity)
+    Refuter::new(&puzzle.family).refute(&puzzle.start)
 }
 
 /// With one empty cell among 1x1 pieces, a move swaps that cell with a piece and takes it to the
 /// other colour of a chessboard. So the permutation's parity and the colour change together.
-fn has_wrong_parity(Puzzle { family, start, .. }: &Puzzle) -> bool {
-    let are_distinct_tiles =
-        family.kinds.iter().all(|kind| kind.count == 1 && kind.shape.offsets.len() == 1);
-    if !are_distinct_tiles || family.empty_cells() != 1 {
-        return false;
+struct GoalParity {
+    size: Size,
+    /// The sum of the cells that are no walls, from which a layout's empty cell follows.
+    floor_sum: usize,
+    parity: usize,
+}
+
+impl GoalParity {
+    fn of(family: &Family) -> Option<Self> {
+        let are_distinct_tiles =
+            family.has_only_tiles() && family.kinds.iter().all(|kind| kind.count == 1);
+        (are_distinct_tiles && family.empty_cells() == 1).then_some(())?;
+        let floor = || family.size.cells().filter(|cell| family.floor[cell.index()] != Floor::Wall);
+        let placed = Vec::from_iter(family.kinds.iter().map(|kind| kind.wanted.first().copied()));
+        let left = Vec::from_iter(floor().filter(|&cell| !placed.contains(&Some(cell))));
+        let unknown =
+            Self { size: family.size, floor_sum: floor().map(Cell::index).sum(), parity: 0 };
+        // A piece that the goal leaves out can end on either of two cells. With more, any parity will do.
+        (left.len() <= 2).then_some(())?;
+        let [parity, other] = [left[0], left[left.len() - 1]].map(|spare| {
+            unknown.of_tiles(&Vec::from_iter(placed.iter().map(|cell| cell.unwrap_or(spare))))
+        });
+        (parity == other).then_some(Self { parity, ..unknown })
     }
-    let floor = || family.size.cells().filter(|cell| family.floor[cell.index()] != Floor::Wall);
-    // The empty cell is one more piece, and the last.
-    let from: Vec<Cell> =
-        start.0.iter().copied().chain(floor().filter(|cell| !start.0.contains(cell))).collect();
-    let placed: Vec<_> = family.kinds.iter().map(|kind| kind.wanted.first().copied()).collect();
-    let left: Vec<_> = floor().filter(|&cell| !placed.contains(&Some(cell))).collect();
-    let invariant = |cells: &[Cell]| {
-        let (row, column) = family.size.row_and_column(cells[cells.len() - 1]);
-        tile_parity(cells, usize::from(row + column))
-    };
-    // A piece that the goal leaves out can end on either of two cells. With more, any parity will do.
-    let is_wrong = |first: usize| {
-        let mut spare = left.iter().copied().cycle().skip(first);
-        let to = placed.iter().chain([&None]).filter_map(|cell| cell.or_else(|| spare.next()));
-        invariant(&to.collect::<Vec<_>>()) != invariant(&from)
-    };
-    left.len() <= 2 && (0..left.len()).all(is_wrong)
+
+    fn of_tiles(&self, tiles: &[Cell]) -> usize {
+        let empty =
+            Cell((self.floor_sum - tiles.iter().map(|it| it.index()).sum::<usize>()) as u16);
+        let (row, column) = self.size.row_and_column(empty);
+        // The empty cell is one more piece, and the last.
+        let later = tiles.iter().filter(|&&tile| tile > empty).count();
+        tile_parity(tiles, later + usize::from(row + column))
+    }
 }
