@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use klotski::formats::{Format, ReadOptions, Remedy, TileGoal};
 use klotski::report::BareLook;
-use klotski::{Metric, Options, Progress};
+use klotski::{Metric, Options, Progress, Usage};
 use serde::Deserialize;
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -72,6 +72,13 @@ impl Settings {
                 options.tile_goal(TileGoal::named(name).ok_or_else(|| unknown("tile goal", name))?);
         }
         Ok(options)
+    }
+
+    /// For a later stage of a call, which has what is left of the timeout.
+    pub fn rest(&self, options: &Options, used: Usage) -> Options {
+        let left = self.timeout.map(|seconds| (seconds - used.seconds).max(0.0));
+        let left = left.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        left.into_iter().fold(options.clone(), Options::timeout)
     }
 
     pub fn searching(&self) -> Fallible<Options> {

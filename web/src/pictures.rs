@@ -1,6 +1,6 @@
 //! Pictures as SVG, and the report on a puzzle as HTML.
 
-use klotski::{Error, Limit, report};
+use klotski::{Error, Graph, Limit, Usage, report};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::failure::{Fallible, written};
@@ -41,7 +41,10 @@ pub fn report(text: &str, settings: &str) -> Fallible<String> {
     let measured = klotski::measure(&puzzle, &options)?;
     let (found, statistics) = (&measured.exploration, measured.statistics.as_ref());
     let statistics = statistics.map_err(|&limit| Error::Stopped(limit))?;
-    match found.graph(&options).and_then(|graph| Ok((graph.embedding(&options)?, graph))) {
+    let after = |used: Usage| settings.rest(&options, used);
+    let used = found.solution().usage();
+    let place = |graph: Graph| Ok((graph.embedding(&after(used.then(graph.usage())))?, graph));
+    match found.graph(&after(used)).and_then(place) {
         Ok((embedding, graph)) => {
             written(|out| report::puzzle_page(out, found, &graph, statistics, Some(&embedding)))
         }
