@@ -1,7 +1,7 @@
 //! What the audit remembers of the rows that it has seen.
 
 use crate::puzzle::Fingerprint;
-use crate::run::heap::{prefer_huge_pages, prefetch};
+use crate::run::heap::{prefetch, zeroed_table};
 use crate::run::memory::{Budget, Lease};
 
 /// A fingerprint and then its row, which is never 0 unless the slot is vacant.
@@ -64,9 +64,8 @@ impl FirstRows {
     fn double(&mut self) -> Option<()> {
         let bytes = size_of_val(&self.slots[..]);
         self.lease.cover(3 * bytes).ok()?;
-        let larger = bytemuck::zeroed_vec(2 * self.slots.len());
+        let larger = zeroed_table(2 * self.slots.len());
         let old = std::mem::replace(&mut self.slots, larger);
-        prefer_huge_pages(&self.slots);
         for slot in old.into_iter().filter(|slot| slot[3] != 0) {
             let at = self.find(&slot);
             self.slots[at] = slot;

@@ -153,8 +153,7 @@ impl Batch {
         let (context, all) = (&whole.context, whole.context.budget.limit());
         let third = (all.saturating_sub(sink.memory()) / 3).max(all / 9);
         let budget = context.budget.portion(2 * third);
-        let query =
-            whole.with(Context { budget, deadline: None, progress: None, ..context.clone() });
+        let query = whole.with(Context { budget, deadline: None, ..context.quiet() });
         let waiting = if self.explore { third / 2 } else { 0 };
         let backlog = Backlog::new(context.budget.portion(waiting));
         let budget = context.budget.portion(third - waiting);

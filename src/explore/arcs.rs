@@ -82,7 +82,7 @@ impl Arcs {
         let list = |node: u64, all: &mut Vec<u64>| {
             all.extend(self.of(node as NodeId).iter().map(|&next| u64::from(next)));
         };
-        let quiet = Context { progress: None, ..context.clone() };
+        let quiet = context.quiet();
         Distances::of_nodes(&Listed(list), nodes, seeds, &quiet)
     }
 }

@@ -19,7 +19,6 @@ use crate::common::error::Stop;
 use crate::engine::Query;
 use crate::piece_sets::CensusError;
 use crate::run::progress::Progress;
-use crate::search::Context;
 use crate::search::schedule::run_stream;
 use crate::solve::Status;
 use crate::store::{Job, Ledger, Shard, job};
@@ -101,7 +100,7 @@ impl CensusRun<'_> {
         self.job.insert("tasks".into(), format!("{tasks} of {parts} parts"));
         let waiting = self.resume(shard)?;
 
-        let quiet = Context { progress: None, ..context.clone() };
+        let quiet = context.quiet();
         let searched = run_stream(&waiting, &quiet, |&task, context, concurrency| {
             let layouts = kernel.search(&mut (task..parts).step_by(tasks), &self.records, context);
             concurrency.attempt(layouts.map_err(Stop::from).and_then(|all| self.finish(task, all)))

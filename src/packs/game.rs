@@ -59,7 +59,7 @@ impl Game {
         if !maker.is_small() {
             return Ok(None);
         }
-        let query = query.with(Context { progress: None, storage: None, ..query.context.clone() });
+        let query = query.with(Context { storage: None, ..query.context.quiet() });
         let census = games::census(maker.rules, maker.slice, Shard::WHOLE, &query)?;
         census.limit().map_or(Ok(Some(census.by_count)), |limit| Err(Error::Stopped(limit).into()))
     }

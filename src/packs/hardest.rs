@@ -11,7 +11,6 @@ use crate::common::random::{self, Random};
 use crate::engine::Query;
 use crate::games::{Arrangement, Hardest, PuzzleMaker, Records};
 use crate::run::progress::Progress;
-use crate::search::Context;
 use crate::search::schedule::run_all;
 
 /// See [`Climb::patience`].
@@ -53,7 +52,7 @@ impl HardestSearch<'_> {
 
     fn run(&self) -> Result<(), Stop> {
         self.report(0);
-        let quiet = Context { progress: None, ..self.query.context.clone() };
+        let quiet = self.query.context.quiet();
         let tasks = if self.is_timed() { rayon::current_num_threads() } else { CLIMBS };
         run_all(&Vec::from_iter(0..tasks), &quiet, |&task, context, concurrency| {
             let query = self.query.with(context.clone());

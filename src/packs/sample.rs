@@ -19,7 +19,6 @@ use crate::engine::{Engine, Query, with_ranked_key};
 use crate::explore::RatedBoard;
 use crate::piece_sets::{CensusError, CensusPlan, PieceCounts};
 use crate::puzzle::{Layout, Puzzle, Transform};
-use crate::search::Context;
 use crate::tables::{Ranking, Retrograde};
 
 /// Beside its board, a puzzle that is drawn has its ticket, its layout and its node in a tree. Later
@@ -65,7 +64,7 @@ pub fn sample_pack(
     let greatest = draw.is_open_ramp().then(|| greatest_distance(plan, query)).transpose()?;
     let mut lease = query.context.budget.empty_lease();
     let quotas = draw.quotas(greatest, &mut lease)?;
-    let quiet = query.with(Context { progress: None, ..query.context.clone() });
+    let quiet = query.with(query.context.quiet());
     let (mut selection, mut tries) = (Selection::new(draw, false, &quiet), vec![0; quotas.len()]);
     // The hardest levels have the fewest layouts to choose from, so they choose first.
     let mut order = Vec::from_iter(0..quotas.len());

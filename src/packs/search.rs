@@ -21,7 +21,6 @@ use crate::games::{Arrangement, Hardest, PuzzleMaker};
 use crate::piece_sets::CensusError;
 use crate::puzzle::Puzzle;
 use crate::run::progress::Progress;
-use crate::search::Context;
 use crate::search::schedule::run_all;
 
 /// A level is given up after so many climbs.
@@ -104,7 +103,7 @@ impl<'a> PackSearch<'a> {
     /// Fills the open slots at once, admits their levels in order, and goes on with those that
     /// repeat a piece set.
     fn run(&self) -> Result<(), Stop> {
-        let quiet = Context { progress: None, ..self.query.context.clone() };
+        let quiet = self.query.context.quiet();
         let mut piece_sets: HashSet<_> = self.draw.excluded.iter().map(piece_set).collect();
         loop {
             let is_open = |&number: &usize| matches!(self.slot(number).state, SlotState::Open);

@@ -50,7 +50,7 @@ struct Walker<'a> {
 
 /// Makes levels that have the board, the pieces, the goal and the rules of `model`.
 pub fn walk_pack(model: &Puzzle, draw: &Draw, query: &Query) -> Result<Pack, CensusError> {
-    let quiet = &query.with(Context { progress: None, storage: None, ..query.context.clone() });
+    let quiet = &query.with(Context { storage: None, ..query.context.quiet() });
     let (quotas, _lease) = draw.rising_quotas(None, &query.context.budget)?;
     let wanted = quotas.iter().flat_map(|quota| std::iter::repeat_n(quota, quota.count));
     let slot = |(number, quota)| WalkSlot {

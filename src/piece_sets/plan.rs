@@ -170,7 +170,7 @@ impl CensusPlan {
         let (finished, total) = (AtomicU64::new(0), Some(self.layouts()));
         let report = |done| query.context.report(Progress { done, total, ..Progress::default() });
         report(0);
-        let quiet = Context { progress: None, ..query.context.clone() };
+        let quiet = query.context.quiet();
         let sizes = Vec::from_iter(groups.iter().map(|group| bytes(group, &quiet)));
         run_sized(&sizes, &quiet, &|index, context, concurrency| {
             let group = &groups[index];

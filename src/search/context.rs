@@ -146,6 +146,11 @@ impl Context {
         Self { interrupt, tuning, spare_threads, ..Self::new(self.budget.clone()) }
     }
 
+    /// The same, but reporting no progress.
+    pub fn quiet(&self) -> Self {
+        Self { progress: None, ..self.clone() }
+    }
+
     /// Claims up to so many threads, the caller's among them, from those that are spare just now.
     pub fn claim_threads(&self, wanted: usize) -> ThreadClaim<'_> {
         let more = wanted.min(rayon::current_num_threads()).saturating_sub(1) as isize;

@@ -8,7 +8,7 @@ use super::bounds::Proof;
 use super::solution::{Hint, Outcome, Solution, Status};
 use super::verify::{IllegalMove, Length, Verdict};
 use crate::common::error::Limit;
-use crate::puzzle::{Aim, Draft, Metric, Move, Note, Puzzle, Rules};
+use crate::puzzle::{Aim, Draft, Metric, Move, Note, Puzzle, Rules, drawing};
 
 /// A puzzle as it was read. The fields are those of the JSON input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +48,6 @@ impl PuzzleRecord {
 
     /// The board, the goal and the rules again.
     pub fn draft(&self) -> Draft {
-        let drawing = |rows: &[String]| rows.iter().map(|row| row.chars().collect()).collect();
         let aimed = |aim, rows: &Option<Vec<String>>| Some((aim, drawing(rows.as_ref()?)));
         let has_rule = |name| self.rules.iter().any(|rule| rule == name);
         Draft {

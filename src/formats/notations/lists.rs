@@ -8,7 +8,9 @@ use crate::formats::grid::sketch::{Drawings, Sketch};
 use crate::formats::text::json::{JsonObject, cells, elements, numbers, pair};
 use crate::formats::text::marks::spare_marks;
 use crate::formats::text::words::whole_number;
-use crate::puzzle::{Aim, Drawing, Floor, MAX_CELLS, MAX_PIECES, Note, NoteKind, Puzzle, Rules};
+use crate::puzzle::{
+    Aim, Drawing, Floor, MAX_CELLS, MAX_PIECES, Note, NoteKind, Puzzle, Rules, drawing,
+};
 
 /// A row and a column, or the numbers of them.
 type Pair = [usize; 2];
@@ -164,7 +166,7 @@ pub fn with_escape_point(fields: &Fields, object: &JsonObject, puzzle: Puzzle) -
     let [(_, &mark)] = blocks[..] else {
         return Err(refuse("this board has none or several; draw a `goal` instead"));
     };
-    let board: Drawing = puzzle.board().iter().map(|row| row.chars().collect()).collect();
+    let board = drawing(&puzzle.board());
     let mut goal = vec![vec!['.'; board[0].len()]; board.len()];
     draw_block(&mut goal, pair(source)?, [2, 2], mark)
         .map_err(|_| refuse("it does not fit at this [row, column]"))?;
