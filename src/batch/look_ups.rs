@@ -11,9 +11,9 @@ use super::intake::{Intake, Slice, Task};
 use super::row::{Row, RowStatus};
 use super::solver::Solver;
 use crate::common::error::Stop;
-use crate::formats::{Caption, ListedLine, Outline, PlainBoard};
-use crate::puzzle::{Cell, Family, Fingerprint, Floor, Layout, Puzzle};
-use crate::solve::bounds::{Proof, refute};
+use crate::formats::{Caption, Listed, Outline, PlainBoard};
+use crate::puzzle::{Cell, Family, Fingerprint, Layout, Note, Puzzle};
+use crate::solve::bounds::{Proof, Refuter};
 
 /// A worker remembers no more outlines than this, because they take no lease.
 const MOST_OUTLINES: usize = 1024;
@@ -23,25 +23,27 @@ pub type Queued = (Task, Arc<FamilyCache>);
 
 /// One record of a slice.
 enum Entry<'a> {
-    /// A plain line that is answered with no puzzle, and so with no allocation.
+    /// A plain record that is answered with no puzzle, and so with no allocation.
     Plain {
-        line: ListedLine<'a>,
+        listed: Listed<'a>,
         caption: Caption<'a>,
         identity: Fingerprint,
         /// Its place in [`LookUps::known`], and then in the table.
         look_up: (usize, usize),
+        /// Why it has no solution, if that takes no search.
+        proof: Option<Proof>,
         duplicate_of: Option<u64>,
     },
     Task(Box<Task>, Option<Fingerprint>),
 }
 
-/// What the notations made of one plain line, and so would make of any with its key.
+/// What the notations made of one plain record, and so would make of any with its key.
 struct Known {
     cache: Arc<FamilyCache>,
     /// Where a layout has each piece of the outline.
     places: Vec<usize>,
-    /// Whether it has a 2x2, an open board and no axis rule. Only a search can then refute a layout.
-    is_usual: bool,
+    refuter: Refuter,
+    notes: Vec<Note>,
 }
 
 impl Known {
@@ -52,12 +54,9 @@ impl Known {
         };
         let places = outline.into_iter().flat_map(Outline::pieces).map(place);
         let places: Vec<_> = places.collect::<Option<_>>()?;
-        let family = &puzzle.family;
-        let is_usual = !family.axis
-            && family.floor.iter().all(|&floor| floor == Floor::Open)
-            && family.kinds.iter().any(|kind| kind.shape.is_rectangle(2, 2));
+        let (refuter, notes) = (Refuter::new(&puzzle.family), puzzle.notes().into());
         let is_whole = outline.is_none() || places.len() == puzzle.marks.len();
-        (is_whole && puzzle.notes().is_empty()).then_some(Self { cache, places, is_usual })
+        is_whole.then_some(Self { cache, places, refuter, notes })
     }
 }
 
@@ -99,13 +98,18 @@ impl LookUps {
         let (mut queued, mut rows) = (Vec::new(), PlainRows::new(solver));
         for (turn, entry) in (slice.before..).zip(entries) {
             match entry {
-                Entry::Plain { line, caption, look_up: (known, index), duplicate_of, .. } => {
-                    let Known { cache, is_usual, .. } = &self.known[known];
+                Entry::Plain {
+                    listed, caption, look_up: (at, index), proof, duplicate_of, ..
+                } => {
+                    let Known { cache, notes, .. } = &mut self.known[at];
                     let optimal = cache.built().expect("it was begun").end_look_up(index);
-                    let refuted = || refute(&line.record().parse().ok()?);
-                    let proof = || (!is_usual).then(refuted).flatten().unwrap_or(Proof::Exhaustion);
-                    let row = rows.row(turn, &line, caption, optimal.ok_or_else(proof));
-                    tray.print(turn, row, duplicate_of, true)?;
+                    let answer = optimal.ok_or(proof.unwrap_or(Proof::Exhaustion));
+                    let row = rows.row(turn, &listed, caption, answer);
+                    // The notes are only lent.
+                    std::mem::swap(&mut row.notes, notes);
+                    let printed = tray.print(turn, row, duplicate_of, true);
+                    std::mem::swap(&mut row.notes, notes);
+                    printed?;
                 }
                 Entry::Task(task, _) => {
                     let family = task.puzzle.as_ref().map(|puzzle| &puzzle.family);
@@ -125,7 +129,7 @@ impl LookUps {
         for chunk in &slice.chunks {
             chunk.visit(&mut |item| {
                 entries.push(match item {
-                    Ok(line) => self.line(line, intake, solver),
+                    Ok(listed) => self.listed(listed, intake, solver),
                     Err(record) => self.task(intake.parse(record), solver),
                 });
             });
@@ -133,35 +137,37 @@ impl LookUps {
         entries
     }
 
-    fn line<'a>(&mut self, line: ListedLine<'a>, intake: &Intake, solver: &Solver) -> Entry<'a> {
+    fn listed<'a>(&mut self, listed: Listed<'a>, intake: &Intake, solver: &Solver) -> Entry<'a> {
         // A solution is written out in the marks of a puzzle, and another metric needs another table.
         let plain = (solver.is_printed && !solver.request.batch.solutions)
-            .then(|| line.plain())
+            .then(|| listed.plain())
             .flatten()
             .filter(|(_, it)| it.par_metric.is_none_or(|metric| metric == solver.query.metric));
         let Some((board, caption)) = plain else {
-            return self.task(intake.parse(&line.record()), solver);
+            return self.task(intake.parse(&listed.record()), solver);
         };
         let (key, outline) = match board {
             PlainBoard::Code(code) => (&code.write_layout(&mut self.layout)[..], None),
             PlainBoard::Grid(grid) => {
-                self.outline.trace(&grid);
+                self.outline.trace(&grid, listed.tile_goal());
                 (&self.outline.key[..], Some(&self.outline))
             }
         };
         if let Some(&at) = self.keys.get(key) {
-            let (Known { cache, places, .. }, layout) = (&self.known[at], &mut self.layout);
+            let (Known { cache, places, refuter, .. }, layout) =
+                (&self.known[at], &mut self.layout);
             if let Some(outline) = outline {
                 layout.0.resize(places.len(), Cell(0));
                 outline.pieces().zip(places).for_each(|((_, corner), &at)| layout.0[at] = corner);
             }
             let look_up = (at, cache.built().expect("it is known").begin_look_up(layout));
-            let identity = cache.hasher.identity(&layout.0);
-            return Entry::Plain { line, caption, identity, look_up, duplicate_of: None };
+            let (identity, proof) = (cache.hasher.identity(&layout.0), refuter.refute(layout));
+            return Entry::Plain { listed, caption, identity, look_up, proof, duplicate_of: None };
         }
-        let task = intake.parse(&line.record());
+        let task = intake.parse(&listed.record());
         if self.known.len() < MOST_OUTLINES
             && let Ok(puzzle) = &task.puzzle
+            && puzzle.notes().iter().all(|note| board.shares(note))
             && let Some(cache) = self.families.get(&puzzle.family)
             && let Some(known) = Known::new(puzzle, outline, cache.clone())
         {
@@ -186,7 +192,7 @@ impl LookUps {
     }
 }
 
-/// One row, which is written over for each plain line.
+/// One row, which is written over for each plain record.
 struct PlainRows {
     row: Row,
     /// The length of the file's name in the row's source.
@@ -203,21 +209,21 @@ impl PlainRows {
     fn row(
         &mut self,
         turn: u64,
-        line: &ListedLine,
+        listed: &Listed,
         caption: Caption,
         optimal: Result<u32, Proof>,
     ) -> &mut Row {
         let row = &mut self.row;
-        // A file's first record is in no chunk of lines, so lines in a row are from one file.
+        // A file's first record is never listed, so listed ones in a row are from one file.
         let file = match self.file {
             Some(file) if turn == row.row => file,
             _ => {
-                row.source = line.file().to_string();
+                row.source = listed.file().to_string();
                 row.source.len()
             }
         };
         row.source.truncate(file);
-        _ = write!(row.source, ":{}", line.number);
+        _ = write!(row.source, ":{}", listed.line);
         row.name.take().into_iter().for_each(|name| self.spare = name);
         row.name = caption.name.map(|name| {
             name.clone_into(&mut self.spare);

@@ -1,82 +1,98 @@
 //! Many records at once, so that the thread which cuts a long list need only count its lines.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::error::Place;
 use super::fields::csv::CsvHeader;
-use super::fields::native::LineKind;
-use super::options::Format;
+use super::fields::native::{LineKind, Sections};
+use super::options::{Format, TileGoal};
 use super::plain::{self, Plain};
 use super::record::{Container, Record, RecordText};
 use super::text::source::Passage;
 
-/// One record, or some lines of a list that are a record each.
+/// One record, or some lines or paragraphs of a list that are a record each.
 #[derive(Clone, Debug)]
 pub struct Chunk(Content);
 
 #[derive(Clone, Debug)]
 enum Content {
     One(Record),
-    /// Some lines, each with its line end, and their number.
-    Lines(Passage, usize, Listing),
+    /// Some records, each with the line ends after it, and their number.
+    Many(Passage, usize, Listing),
 }
 
-/// What the lines of a list hold.
+/// What the records of a list are.
 #[derive(Clone, Debug)]
 pub enum Listing {
-    Boards { is_numbered: bool },
+    Boards {
+        is_numbered: bool,
+    },
     Objects,
     Rows(Arc<CsvHeader>),
+    /// Each has several lines, and a blank one after it.
+    Paragraphs,
 }
 
 impl Listing {
-    /// Whether a line is too plain to be anything but one whole record.
-    pub fn is_plain(&self, line: &str) -> bool {
+    /// The first record of `text`, and the text from the next one on.
+    fn first<'a>(&self, text: &'a str) -> Option<(&'a str, &'a str)> {
+        if !matches!(self, Self::Paragraphs) {
+            return text.split_once('\n');
+        }
+        let end = text.as_bytes().windows(2).position(|pair| pair == b"\n\n")?;
+        Some((&text[..end], &text[end + 2..]))
+    }
+
+    /// The bytes and the number of the plain records at the start of `text`.
+    pub fn measure(&self, text: &str) -> (usize, usize) {
+        let (mut rest, mut count) = (text, 0);
+        // Only a plain paragraph after it shows that a grid has no goal below it.
+        let mut waiting = None;
+        while let Some((record, after)) = self.first(rest).filter(|it| self.is_plain(it.0)) {
+            if matches!(self, Self::Paragraphs) {
+                if waiting.is_some_and(|(above, _)| may_be_goal(above, record)) {
+                    break;
+                }
+                waiting = Some((record, rest));
+            }
+            (rest, count) = (after, count + 1);
+        }
+        let (rest, count) = waiting.map_or((rest, count), |(_, from)| (from, count - 1));
+        (text.len() - rest.len(), count)
+    }
+
+    /// Whether some text is too plain to be anything but one whole record.
+    pub fn is_plain(&self, text: &str) -> bool {
         let has_any =
             |text: &str, marks: &[u8]| text.bytes().fold(false, |has, c| has | marks.contains(&c));
         match self {
             Self::Boards { .. } => {
                 let is_cell = |c: u8| c.is_ascii_alphanumeric() | b"./ ".contains(&c);
                 // A few letters alone may be a short code, or a key such as `goal`.
-                line.bytes().fold(!line.starts_with([' ', '/']), |all, c| all & is_cell(c))
-                    && (line.trim_end().len() > "target".len()
-                        || LineKind::of(line) == LineKind::Text)
+                text.bytes().fold(!text.starts_with([' ', '/']), |all, c| all & is_cell(c))
+                    && (text.trim_end().len() > "target".len()
+                        || LineKind::of(text) == LineKind::Text)
             }
             Self::Objects => {
-                let inside = line
+                let inside = text
                     .trim_end_matches(',')
                     .strip_prefix('{')
                     .and_then(|it| it.strip_suffix('}'));
                 inside.is_some_and(|inside| !has_any(inside, b"{}"))
             }
             Self::Rows(header) => {
-                !has_any(line, b"\"") && !header.skips(line, line.split(header.separator))
+                !has_any(text, b"\"") && !header.skips(text, text.split(header.separator))
             }
+            Self::Paragraphs => plain::paragraph(text).is_some(),
         }
     }
+}
 
-    fn record(&self, lines: &Passage, bytes: Range<usize>, number: usize) -> Record {
-        let (mut text, mut start) = (&lines.text()[bytes.clone()], 0);
-        let container = match self {
-            Self::Boards { .. } => Container::Line,
-            Self::Objects => {
-                text = text.trim_end_matches(',');
-                Container::Json
-            }
-            Self::Rows(header) => {
-                let span = |cell: &str| {
-                    let from = start;
-                    start += cell.len() as u32 + 1;
-                    (from, start - 1)
-                };
-                Container::Row(header.clone(), text.split(header.separator).map(span).collect())
-            }
-        };
-        let passage = lines.line(bytes.start..bytes.start + text.len(), number);
-        let is_numbered = matches!(self, Self::Boards { is_numbered: true });
-        Record::new(RecordText { passage, container, is_numbered, note: None })
-    }
+/// Whether a plain paragraph might be the goal of the one `above`. A goal has no fields, and draws
+/// less than its board.
+fn may_be_goal(above: &str, paragraph: &str) -> bool {
+    let ink = |text: &str| text.bytes().filter(u8::is_ascii_uppercase).count();
+    !paragraph.contains(':') && ink(paragraph) < ink(above)
 }
 
 impl From<Record> for Chunk {
@@ -85,31 +101,75 @@ impl From<Record> for Chunk {
     }
 }
 
-/// One line of a chunk, which is a whole record.
+/// One of the many records of a chunk.
 #[derive(Clone, Copy)]
-pub struct ListedLine<'a> {
+pub struct Listed<'a> {
     text: &'a str,
-    pub number: usize,
+    /// The number of its first line.
+    pub line: usize,
     start: usize,
     passage: &'a Passage,
     listing: &'a Listing,
 }
 
-impl<'a> ListedLine<'a> {
+impl<'a> Listed<'a> {
+    fn all(passage: &'a Passage, listing: &'a Listing) -> impl Iterator<Item = Self> {
+        let (mut rest, mut line) = (passage.text(), passage.first_line());
+        std::iter::from_fn(move || {
+            let (text, after) = listing.first(rest)?;
+            let start = passage.text().len() - rest.len();
+            let listed = Self { text, line, start, passage, listing };
+            line += match listing {
+                Listing::Paragraphs => text.bytes().filter(|&c| c == b'\n').count() + 2,
+                _ => 1,
+            };
+            rest = after;
+            Some(listed)
+        })
+    }
+
     /// What it holds, if that needs no notation.
     pub fn plain(&self) -> Option<Plain<'a>> {
         match (self.listing, self.passage.options().format) {
-            (Listing::Boards { .. }, format) => plain::line(self.text, format),
+            (Listing::Boards { is_numbered: false }, format) => plain::line(self.text, format),
             (Listing::Objects, None | Some(Format::Json)) => {
                 plain::object(self.text.trim_end_matches(','))
             }
             (Listing::Rows(header), None | Some(Format::Csv)) => plain::row(self.text, header),
+            (Listing::Paragraphs, _) => plain::paragraph(self.text),
             _ => None,
         }
     }
 
+    pub fn tile_goal(&self) -> Option<TileGoal> {
+        self.passage.options().tile_goal
+    }
+
     pub fn record(&self) -> Record {
-        self.listing.record(self.passage, self.start..self.start + self.text.len(), self.number)
+        let (mut text, mut start) = (self.text, 0);
+        let container = match self.listing {
+            Listing::Boards { .. } => Container::Line,
+            Listing::Objects => {
+                text = text.trim_end_matches(',');
+                Container::Json
+            }
+            Listing::Rows(header) => {
+                let span = |cell: &str| {
+                    let from = start;
+                    start += cell.len() as u32 + 1;
+                    (from, start - 1)
+                };
+                Container::Row(header.clone(), text.split(header.separator).map(span).collect())
+            }
+            Listing::Paragraphs => {
+                let fields = text.split_inclusive('\n').take_while(|line| line.contains(':'));
+                let (board, end) = (fields.map(str::len).sum(), text.len());
+                Container::Text(Sections { start: 0, board: board..end, goal: end..end }.into())
+            }
+        };
+        let passage = self.passage.line(self.start..self.start + text.len(), self.line);
+        let is_numbered = matches!(self.listing, Listing::Boards { is_numbered: true });
+        Record::new(RecordText { passage, container, is_numbered, note: None })
     }
 
     pub fn file(&self) -> Place {
@@ -118,71 +178,94 @@ impl<'a> ListedLine<'a> {
 }
 
 impl Chunk {
-    pub(super) fn lines(passage: Passage, count: usize, listing: Listing) -> Self {
-        Self(Content::Lines(passage, count, listing))
+    pub(super) fn many(passage: Passage, count: usize, listing: Listing) -> Self {
+        Self(Content::Many(passage, count, listing))
     }
 
     /// The number of its records, which is never zero.
     pub fn count(&self) -> usize {
-        if let Content::Lines(_, count, _) = self.0 { count } else { 1 }
+        if let Content::Many(_, count, _) = self.0 { count } else { 1 }
     }
 
-    /// Whether its lines are no longer than a 4x5 board, so that their puzzles are small.
+    /// Whether its puzzles are small: plain paragraphs, or lines no longer than a 4x5 board.
     pub(crate) fn is_brief(&self) -> bool {
-        matches!(&self.0, Content::Lines(passage, count, _) if passage.text().len() <= 25 * count)
+        let Content::Many(passage, count, listing) = &self.0 else { return false };
+        matches!(listing, Listing::Paragraphs) || passage.text().len() <= 25 * count
     }
 
     /// Its records, in order.
     pub fn into_records(self) -> impl Iterator<Item = Record> + Send {
-        let mut rest = Some(self);
-        std::iter::from_fn(move || {
-            let mut first = rest.take()?;
-            rest = first.split_off(1);
-            Some(match first.0 {
-                Content::One(record) => record,
-                Content::Lines(line, _, listing) => {
-                    listing.record(&line, 0..line.text().len() - 1, line.first_line())
-                }
-            })
-        })
+        let mut records = Vec::with_capacity(self.count());
+        match self.0 {
+            Content::One(record) => records.push(record),
+            Content::Many(passage, _, listing) => {
+                records.extend(Listed::all(&passage, &listing).map(|listed| listed.record()));
+            }
+        }
+        records.into_iter()
     }
 
     /// Keeps so many records, but at least one, and returns any others.
     pub(crate) fn split_off(&mut self, kept: usize) -> Option<Self> {
-        let Content::Lines(passage, count, listing) = &mut self.0 else { return None };
+        let Content::Many(passage, count, listing) = &mut self.0 else { return None };
         let left = count.checked_sub(kept).filter(|&left| left > 0)?;
-        let (text, first) = (passage.text(), passage.first_line());
-        let at = text.split_inclusive('\n').take(kept).map(str::len).sum();
-        let rest = passage.line(at..text.len(), first + kept);
-        (*passage, *count) = (passage.line(0..at, first), kept);
-        Some(Self::lines(rest, left, listing.clone()))
+        let Listed { start, line, .. } = Listed::all(passage, listing).nth(kept)?;
+        let rest = passage.line(start..passage.text().len(), line);
+        (*passage, *count) = (passage.line(0..start, passage.first_line()), kept);
+        Some(Self::many(rest, left, listing.clone()))
     }
 
-    /// Shows each line in order, or else the one record.
-    pub(crate) fn visit<'a>(&'a self, visit: &mut dyn FnMut(Result<ListedLine<'a>, &Record>)) {
-        let (passage, listing) = match &self.0 {
-            Content::One(record) => return visit(Err(record)),
-            Content::Lines(passage, _, listing) => (passage, listing),
-        };
-        let mut start = 0;
-        for (number, text) in (passage.first_line()..).zip(passage.text().split_terminator('\n')) {
-            visit(Ok(ListedLine { text, number, start, passage, listing }));
-            start += text.len() + 1;
+    /// Shows each of many records in order, or else the one.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut dyn FnMut(Result<Listed<'a>, &Record>)) {
+        match &self.0 {
+            Content::One(record) => visit(Err(record)),
+            Content::Many(passage, _, listing) => {
+                Listed::all(passage, listing).for_each(|listed| visit(Ok(listed)));
+            }
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::formats::{ReadOptions, chunks};
+    use rand::rngs::ChaCha8Rng;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use crate::formats::split::Splitter;
+    use crate::formats::{ReadOptions, Record, chunks, records};
 
     #[test]
-    fn plain_lines_stay_in_their_chunk_and_any_other_ends_it() {
+    fn paragraphs_in_chunks_are_the_records_that_are_cut_one_by_one() {
+        let random = &mut ChaCha8Rng::seed_from_u64(3);
+        let tops = ["", "", "", "name: a\n", "version: 1\n", "par: 3\nrules: axis\n", "Title\n"];
+        let rows = ["AAB.", "AAB.", "AA..", "....", "C#DD", "GOAL", "####", "-AA-", "e.12", "AA."];
+        let ends = ["\n", "\n", "\n", "\n", "\n", "\n\n", "goal:\n", "target:\n", "\ngoal:\n", ""];
+        let mut text = String::from("AAB\nAA.\n\n");
+        for _ in 0..20_000 {
+            text += tops.choose(random).unwrap();
+            let usual = if random.random_ratio(1, 5) { rows.len() } else { 5 };
+            for _ in 0..random.random_range(2..4) {
+                text += &format!("{}\n", rows[..usual].choose(random).unwrap());
+            }
+            text += ends.choose(random).unwrap();
+        }
+        let (input, options) = (text.as_bytes(), ReadOptions::new());
+        let read = |record: Record| format!("{} {:?}", record.place(), record.parse());
+        let mut one_by_one = Splitter::new("f", input, options).map(read);
+        records("f", input, options).for_each(|it| assert_eq!(Some(read(it)), one_by_one.next()));
+        assert_eq!(one_by_one.next(), None);
+        assert!(chunks("f", input, options).filter(|chunk| chunk.count() > 1).count() > 100);
+    }
+
+    #[test]
+    fn plain_records_stay_in_their_chunk_and_any_other_ends_it() {
         let object = r#"{"board": "AB."}"#;
         for (text, counts) in [
             ("4WVE1\nBNMVG\n".repeat(100) + "goal\n....\n", &[1, 199, 1][..]),
             (format!("{object}\n").repeat(9) + &object.repeat(2) + "\n", &[1, 8, 1, 1]),
             (format!("[\n{}{object}\n]\n", format!("{object},\n").repeat(9)), &[1, 9]),
+            ("name: a\nAAB\nAA.\n\n".repeat(9) + ".AA\n.AA\n\nAA.\nAA.\n", &[1, 7, 1, 1]),
             ("name,board\n".to_owned() + &"a,AB.\n".repeat(9) + ",\n\"b\nc\",AB.\n", &[1, 8, 1]),
         ] {
             let all = Vec::from_iter(chunks("f", text.as_bytes(), ReadOptions::new()));

@@ -46,7 +46,7 @@ mod tests;
 
 pub use argument::looks_inline;
 pub use chunk::Chunk;
-pub(crate) use chunk::ListedLine;
+pub(crate) use chunk::Listed;
 pub use error::{InputError, Place};
 pub use maze::maze;
 pub use options::{Format, ReadOptions, Remedy, TileGoal};

@@ -1,8 +1,8 @@
-//! Lines that mean the same wherever their pieces stand: layout codes, grids of capitals around a
-//! 2x2, and JSON with a version.
+//! Records that mean the same wherever their pieces stand: layout codes, grids of capitals, anything
+//! with a version, and the usual lines of Rush Hour and of the 8-puzzle.
 //!
-//! Once the notations have read one such line, a batch knows the family of every other with the same
-//! [`Outline`]. Nothing here allocates. A line that is not understood is left to the notations.
+//! Once the notations have read one such record, a batch knows the family of every other with the same
+//! [`Outline`]. Nothing here allocates. A record that is not understood is left to the notations.
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -10,11 +10,13 @@ use serde_json::value::RawValue;
 use super::fields::csv::CsvHeader;
 use super::fields::key::FieldKey;
 use super::fields::{MAX_NAME_CHARS, VERSION};
-use super::options::Format;
+use super::grid::one_line::SquareLine;
+use super::options::{Format, TileGoal};
 use super::text::source::UNDECODABLE;
 use super::text::words::whole_number;
 use crate::common::bits::Bits;
-use crate::puzzle::{Cell, Code, Metric};
+use crate::common::parity::tile_parity;
+use crate::puzzle::{Cell, Code, Metric, Note, NoteKind};
 
 #[derive(Clone, Copy)]
 pub enum PlainBoard<'a> {
@@ -27,8 +29,25 @@ pub struct PlainGrid<'a> {
     /// The cells, with any punctuation between their rows.
     text: &'a str,
     width: usize,
+    alphabet: Alphabet,
     /// The goal, the target and the rules, as they are written.
     setting: [&'a str; 3],
+}
+
+/// What a grid's marks mean, with all that this lets their places decide.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Alphabet {
+    Capitals,
+    /// That of a record with a version.
+    Exact,
+    /// Fogleman's, in which the goal lies in the red car's row.
+    Cars {
+        red_row: u8,
+    },
+    /// Digits. The note about their goal says whether their parity can reach it.
+    Tiles {
+        parity: u8,
+    },
 }
 
 /// What a record says beside its puzzle.
@@ -51,11 +70,25 @@ pub fn line(text: &str, format: Option<Format>) -> Option<Plain<'_>> {
         (Some(Format::ShortCode), _) => Code::from_short(text),
         (None, 5) if !text.bytes().all(|c| c.is_ascii_hexdigit()) => Code::from_short(text),
         (None, 6..=9) if !may_be_tiles() => Code::from_common(text),
-        (None, 20) if !text.contains('/') => return grid(text, text.as_bytes().chunks(4), None),
-        (None, 10..) => return grid(text, text.split('/').map(str::as_bytes), None),
+        (None, len) if len >= 9 => {
+            let board = match text.contains('/') {
+                true => grid(text, text.split('/').map(str::as_bytes), None),
+                false if len == 20 => grid(text, text.as_bytes().chunks(4), None),
+                false if len < 20 => tiles(text),
+                false => return cars(text),
+            };
+            return Some((PlainBoard::Grid(board?), Caption::default()));
+        }
         _ => None,
     };
     Some((PlainBoard::Code(code?), Caption { name: Some(text), ..Caption::default() }))
+}
+
+/// Whether a character is a cell, where a board has a version or where it has none.
+fn is_cell(c: u8, is_exact: bool) -> bool {
+    c.is_ascii_uppercase()
+        || b".#".contains(&c)
+        || is_exact && (c.is_ascii_alphanumeric() || c == b'-')
 }
 
 /// Only a board with a version has a `setting`, since any other might be in some other notation.
@@ -63,18 +96,73 @@ fn grid<'a>(
     text: &'a str,
     mut rows: impl Iterator<Item = &'a [u8]> + Clone,
     setting: Option<[&'a str; 3]>,
-) -> Option<Plain<'a>> {
-    let is_cell = |cell: &u8| match setting {
-        Some(_) => cell.is_ascii_alphanumeric() || b".#-".contains(cell),
-        None => cell.is_ascii_uppercase() || *cell == b'.',
-    };
+) -> Option<PlainGrid<'a>> {
     let (width, height) = (rows.clone().next()?.len(), rows.clone().count());
     let is_plain = height > 1
         && width * height <= 64
         && text.contains('.')
-        && rows.all(|row| row.len() == width && row.iter().all(is_cell));
-    let grid = PlainGrid { text, width, setting: setting.unwrap_or_default() };
-    is_plain.then_some((PlainBoard::Grid(grid), Caption::default()))
+        && rows.all(|row| row.len() == width && row.iter().all(|&c| is_cell(c, setting.is_some())));
+    let alphabet = if setting.is_some() { Alphabet::Exact } else { Alphabet::Capitals };
+    is_plain.then_some(PlainGrid { text, width, alphabet, setting: setting.unwrap_or_default() })
+}
+
+/// The digits 0 to 8, touching or with a space between them. No larger square has a table.
+fn tiles(text: &str) -> Option<PlainGrid<'_>> {
+    let is_spaced = text.len() == 17 && text.bytes().skip(1).step_by(2).all(|c| c == b' ');
+    (is_spaced || text.len() == 9 && Code::from_common(text).is_none()).then_some(())?;
+    let digits: [u8; 9] = std::array::from_fn(|at| text.as_bytes()[at << u8::from(is_spaced)]);
+    (b'0'..=b'8').all(|digit| digits.contains(&digit)).then_some(())?;
+    let blank = digits.iter().position(|&digit| digit == b'0')?;
+    let alphabet = Alphabet::Tiles { parity: tile_parity(&digits, blank / 3 + blank % 3) as u8 };
+    Some(PlainGrid { text, width: 3, alphabet, setting: ["12345678", "", ""] })
+}
+
+/// Rush Hour with `A` as the red car, perhaps after its par.
+fn cars(text: &str) -> Option<Plain<'_>> {
+    let SquareLine { count, cells, side, .. } =
+        SquareLine::of(text).filter(SquareLine::is_usual)?;
+    let is_plain = cells.bytes().all(|c| matches!(c, b'A'..=b'W' | b'o' | b'x' | b'.'));
+    let alphabet = Alphabet::Cars { red_row: (cells.find('A')? / side) as u8 };
+    let grid = PlainGrid { text: cells, width: side, alphabet, setting: ["A", "", ""] };
+    is_plain.then_some((PlainBoard::Grid(grid), Caption { par: count, ..Caption::default() }))
+}
+
+/// Native text as this program writes it, without its last line end.
+pub fn paragraph(text: &str) -> Option<Plain<'_>> {
+    let mut rest = text;
+    let keys = ["version: ", "name: ", "par: ", "par_metric: ", "rules: "];
+    let [version, name, par, metric, rules] = keys.map(|key| {
+        let (value, below) = rest.strip_prefix(key)?.split_once('\n')?;
+        rest = below;
+        Some(value)
+    });
+    let fields = &text[..text.len() - rest.len()];
+    let is_exact = version.is_some();
+    let is_bare = !fields.contains(['"', '['])
+        && name.is_none_or(|name| name.trim() == name)
+        && version.is_none_or(|version| version.parse() == Ok(VERSION));
+    let (board, below) =
+        rest.split_at(rest.find(':').map_or(Some(rest.len()), |colon| rest[..colon].rfind('\n'))?);
+    let [goal, target] = ["\ngoal:\n", "\ntarget:\n"].map(|key| below.strip_prefix(key));
+    let grid = grid(board, board.split('\n').map(str::as_bytes), is_exact.then_some([""; 3]))?;
+    // A wider row might be a whole board.
+    let is_row = |row: &str| {
+        (2..16).contains(&row.len())
+            && row.bytes().all(|c| is_cell(c, is_exact))
+            && FieldKey::named(row).is_none()
+    };
+    let has_rows = |text: &str| text.split('\n').all(is_row);
+    (is_bare && has_rows(board) && (below.is_empty() || has_rows(goal.or(target)?)))
+        .then_some(())?;
+    let par = par.map_or(Some(None), |par| par.parse().ok().map(Some))?;
+    let par_metric = metric.map_or(Some(None), |name| metric_named(name).map(Some))?;
+    let setting = [goal, target, rules].map(Option::unwrap_or_default);
+    let board = PlainBoard::Grid(PlainGrid { setting, ..grid });
+    captioned(fields, board, Caption { name, par, par_metric })
+}
+
+fn metric_named(name: &str) -> Option<Metric> {
+    Metric::ALL.iter().copied().find(|metric| metric.name() == name)
 }
 
 pub fn object(text: &str) -> Option<Plain<'_>> {
@@ -102,11 +190,11 @@ pub fn object(text: &str) -> Option<Plain<'_>> {
     let (board, own) = match board.get().strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
         Some(text) => {
             let rows = text.split(',').map(|row| unquoted(row).unwrap_or("?").as_bytes());
-            grid(text, rows, is_exact.then_some(setting))?
+            (PlainBoard::Grid(grid(text, rows, is_exact.then_some(setting))?), Caption::default())
         }
         None => line(unquoted(board.get()).filter(|_| !is_exact)?, None)?,
     };
-    captioned(text, board, Caption { name: name.or(own.name), par, par_metric })
+    captioned(text, board, Caption { name: name.or(own.name), par: par.or(own.par), par_metric })
 }
 
 pub fn row<'a>(text: &'a str, header: &CsvHeader) -> Option<Plain<'a>> {
@@ -116,21 +204,28 @@ pub fn row<'a>(text: &'a str, header: &CsvHeader) -> Option<Plain<'a>> {
             FieldKey::Board => board = line(cell, None),
             FieldKey::Name => caption.name = Some(cell),
             FieldKey::Par => caption.par = Some(whole_number(cell)?),
-            FieldKey::ParMetric => {
-                caption.par_metric = Some(*Metric::ALL.iter().find(|it| it.name() == cell)?);
-            }
+            FieldKey::ParMetric => caption.par_metric = Some(metric_named(cell)?),
             _ => return None,
         }
         Some(())
     })?;
     let (board, own) = board?;
-    captioned(text, board, Caption { name: caption.name.or(own.name), ..caption })
+    let (name, par) = (caption.name.or(own.name), caption.par.or(own.par));
+    captioned(text, board, Caption { name, par, ..caption })
 }
 
 fn captioned<'a>(text: &str, board: PlainBoard<'a>, caption: Caption<'a>) -> Option<Plain<'a>> {
     let is_name = |name: &str| !name.trim().is_empty() && name.len() <= MAX_NAME_CHARS;
     (caption.name.is_none_or(is_name) && !text.contains([UNDECODABLE, '\0']))
         .then_some((board, caption))
+}
+
+impl PlainBoard<'_> {
+    /// Whether every board with the same outline gets this note if one does.
+    pub fn shares(&self, note: &Note) -> bool {
+        matches!(self, Self::Grid(PlainGrid { alphabet: Alphabet::Tiles { .. }, .. }))
+            && note.kind == NoteKind::GoalAssumed
+    }
 }
 
 /// A grid taken apart. It is written over for each one.
@@ -143,14 +238,24 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn trace(&mut self, &PlainGrid { text, width, setting }: &PlainGrid) {
+    pub fn trace(&mut self, grid: &PlainGrid, tile_goal: Option<TileGoal>) {
+        let &PlainGrid { text, width, alphabet, setting } = grid;
         let (mut cells, mut left, mut used) = ([0u64; 128], [u8::MAX; 128], 0u128);
-        let marks = text.bytes().filter(|c| c.is_ascii_alphanumeric() || b".#-".contains(c));
+        let marks = text.bytes().filter(|&c| is_cell(c, true));
         let mut area = 0;
         for (mark, column) in marks.map(usize::from).zip((0..width as u8).cycle()) {
             (cells[mark], left[mark]) = (cells[mark] | 1 << area, left[mark].min(column));
             (used, area) = (used | 1 << mark, area + 1);
         }
+        let (class, empty, wall) = match alphabet {
+            Alphabet::Capitals => ([0, 0], b'.', b'#'),
+            Alphabet::Exact => ([1, 0], b'.', b'#'),
+            Alphabet::Cars { red_row } => ([2, red_row], b'o', b'x'),
+            Alphabet::Tiles { parity } => {
+                ([3 + parity, tile_goal.map_or(0, |goal| 1 + goal as u8)], b'0', b'#')
+            }
+        };
+        used &= !(1 << empty | 1 << wall);
         self.pieces.clear();
         for mark in used.indices().map(|mark| mark as u8).filter(u8::is_ascii_alphanumeric) {
             let (cells, left) = (cells[usize::from(mark)], left[usize::from(mark)]);
@@ -163,7 +268,8 @@ impl Outline {
 
         self.key.clear();
         self.key.extend([width as u8, area, self.pieces.len() as u8]);
-        self.key.extend([b'#', b'-'].iter().flat_map(|&it| cells[usize::from(it)].to_le_bytes()));
+        self.key.extend(class);
+        self.key.extend([wall, b'-'].iter().flat_map(|&it| cells[usize::from(it)].to_le_bytes()));
         for &(shape, named, ..) in &self.pieces {
             self.key.extend(shape.to_le_bytes());
             self.key.push(named);

@@ -37,7 +37,7 @@ pub fn records<'a, R: Read + Send + 'a>(
     chunks(file, input, options).flat_map(Chunk::into_records)
 }
 
-/// The same records, with the lines of a list in chunks. A [batch](crate::batch) reads those sooner.
+/// The same records, with the plain ones of a list in chunks. A [batch](crate::batch) reads those sooner.
 pub fn chunks<'a, R: Read + Send + 'a>(
     file: &str,
     input: R,
@@ -62,7 +62,7 @@ fn once_if_unknown(mut records: Splitter<impl Read>) -> impl Iterator<Item = Chu
             is_in_doubt = held.len() < MAX_HELD && is_unknown(&record, false);
             held.push_back(record);
         }
-        if let Some(chunk) = held.is_empty().then(|| records.plain_lines()).flatten() {
+        if let Some(chunk) = held.is_empty().then(|| records.plain_records()).flatten() {
             return Some(chunk);
         }
         let record = held.pop_front().or_else(|| records.next())?;

@@ -3,16 +3,16 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
-use rand::seq::IteratorRandom;
+use rand::seq::{IteratorRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
 
 use super::{options, random, with_query};
 use crate::batch::{Batch, Row, RowStatus, Summary};
 use crate::census::{Draw, PieceSets};
 use crate::common::error::Error;
 use crate::engine::Query;
-use crate::formats::{chunks, records, to_json};
+use crate::formats::{chunks, records, to_json, to_text};
 use crate::puzzle::{Cell, Metric, Position, Puzzle};
 use crate::report::{RowFormat, RowWriter};
 use crate::run::memory::Budget;
@@ -159,7 +159,7 @@ fn scattered(puzzle: &Puzzle, random: &mut ChaCha8Rng) -> Vec<Puzzle> {
 }
 
 #[test]
-fn plain_lines_give_the_rows_that_the_notations_give() {
+fn plain_records_give_the_rows_that_the_notations_give() {
     let random = &mut ChaCha8Rng::seed_from_u64(5);
     let is_small = |puzzle: &Puzzle| puzzle.family.size.area() <= 12 && puzzle.family.has_goal();
     let others = random::puzzles(31).map(|(_, puzzle)| puzzle).filter(is_small).take(20);
@@ -167,9 +167,28 @@ fn plain_lines_give_the_rows_that_the_notations_give() {
     let usual = usual.map(|text| text.parse::<Puzzle>().unwrap()).into_iter();
     let (mut exact, mut objects, mut table, mut list) =
         <(String, String, String, String)>::default();
+    let (mut written, mut grids, mut tiles, mut cars) =
+        <(String, String, String, String)>::default();
     for puzzle in others.chain(usual.clone()) {
-        let lines = scattered(&puzzle, random).into_iter().map(|it| to_json(&it) + "\n");
-        exact += &String::from_iter(lines).repeat(30);
+        let all = scattered(&puzzle, random);
+        exact += &String::from_iter(all.iter().map(|it| to_json(it) + "\n")).repeat(30);
+        let name = |(at, it): (usize, &Puzzle)| Puzzle {
+            name: ["", "a: b", "x = [1]", "横"].get(at % 6).map(|&name| name.into()),
+            par: Some(at as u32).filter(|par| par % 3 == 0),
+            ..it.clone()
+        };
+        let texts = all.iter().enumerate().map(|it| to_text(&name(it)) + "\n");
+        written += &String::from_iter(texts).repeat(30);
+    }
+    for at in 0..200 {
+        let mut digits = Vec::from_iter("012345678".chars().map(String::from));
+        digits.shuffle(random);
+        tiles += &(digits.join([" ", ""][at % 2]) + "\n");
+        let mut cells = [b"o."[at % 2]; 36];
+        let (red, other) = (random.random_range(1..3) * 6 + at % 5, random.random_range(0..30));
+        (cells[other], cells[other + 6], cells[[35, 17][at / 100]]) = (b'B', b'B', b'x');
+        (cells[red], cells[red + 1]) = (b'A', b'A');
+        cars += &format!("{}{}\n", ["", "4 "][at % 3 / 2], str::from_utf8(&cells).unwrap());
     }
     for (at, puzzle) in usual.flat_map(|it| scattered(&it, random)).enumerate() {
         let (rows, code) = (puzzle.board(), puzzle.code());
@@ -186,9 +205,11 @@ fn plain_lines_give_the_rows_that_the_notations_give() {
         objects += "\n";
         table += &format!("{name},{board},x,{}\n", ["", "3", "4.0", " 5", "many"][at % 5]);
         list += &format!("{board}\n");
+        grids += &(rows.join("\n") + "\n\n");
     }
     let table = format!("name,board,author,par\n{}", table.repeat(200));
-    for text in [exact, objects.repeat(200), table, list.repeat(200)] {
+    let lists = [objects, list, grids, tiles, cars].map(|text| text.repeat(200));
+    for text in [exact, written, table].into_iter().chain(lists) {
         let summary = printed_as_written(&text, RowFormat::Jsonl, 2);
         assert!(summary.looked_up > summary.rows / 3, "{} of {}", summary.looked_up, summary.rows);
     }

@@ -18,6 +18,7 @@ use paragraph::{Ending, Paragraph};
 
 use super::chunk::{Chunk, Listing};
 use super::error::{Fault, left_out};
+use super::fields::key::FieldKey;
 use super::fields::native::LineKind;
 use super::grid::one_line::{SquareLine, resembles_code};
 use super::grid::title;
@@ -66,32 +67,30 @@ impl<R: Read> Splitter<R> {
         Self { source, mode, note: None, is_first: true, is_in_long_line: false, is_done: false }
     }
 
-    /// The next lines of a list, as far as they are too plain to be anything but its puzzles.
-    pub fn plain_lines(&mut self) -> Option<Chunk> {
-        let is_paired = self.source.ahead.options().tile_goal == Some(TileGoal::Second);
+    /// The next records of a list, as far as they are too plain to be anything but its puzzles.
+    pub fn plain_records(&mut self) -> Option<Chunk> {
+        let (text, options) = (self.source.ahead.text(), self.source.ahead.options());
+        let is_paired = options.tile_goal == Some(TileGoal::Second);
         (!is_paired && !self.is_in_long_line && self.note.is_none()).then_some(())?;
-        let text = self.source.ahead.text();
-        // A JSON value is cut off before its line end.
-        let (listing, lines) = match &self.mode {
+        // A JSON value is cut off before its line end, and a paragraph before its blank line.
+        let (listing, records) = match &self.mode {
             &Mode::List { is_numbered } => (Listing::Boards { is_numbered }, text),
             Mode::Csv(rows) => (Listing::Rows(rows.header.clone()), text),
             Mode::Json(nesting) if nesting.is_after_object() => {
                 (Listing::Objects, text.trim_start_matches(',').strip_prefix('\n')?)
             }
+            Mode::Text if !self.is_first && options.format.is_none() => {
+                (Listing::Paragraphs, text.strip_prefix('\n')?)
+            }
             _ => return None,
         };
-        let gap = text.len() - lines.len();
-        let lines = lines[..lines.floor_char_boundary(CHUNK_BYTES)].split_inclusive('\n');
-        let plain =
-            lines.map_while(|line| line.strip_suffix('\n').filter(|it| listing.is_plain(it)));
-        let (bytes, count) =
-            plain.fold((0, 0), |(bytes, count), line| (bytes + line.len() + 1, count + 1));
-        let kept = usize::from(gap > 0);
+        let gap = text.len() - records.len();
+        let (bytes, count) = listing.measure(&records[..records.floor_char_boundary(CHUNK_BYTES)]);
         (count > 0).then(|| {
             self.source.skip(gap);
             let passage = self.source.passage(bytes);
-            self.source.skip_lines(bytes - kept, count - kept);
-            Chunk::lines(passage, count, listing)
+            self.source.skip_lines(bytes - usize::from(gap > 0));
+            Chunk::many(passage, count, listing)
         })
     }
 
@@ -204,7 +203,13 @@ fn cut_text(mut lines: Lines, options: ReadOptions, is_first: bool) -> Option<(C
         let is_said = |line: &&str| {
             line.contains(char::is_alphanumeric) && LineKind::of(line) != LineKind::Comment
         };
-        Cut::Skip(end, left_out(lines.text[..end].lines().filter(is_said)))
+        // To leave these out would change the answer.
+        let is_rule = |line: &&str| matches!(LineKind::of(line), LineKind::Field(FieldKey::Rules, rules) if !rules.is_empty());
+        let cause = "rules cannot stand above JSON or a table; give each puzzle its own `rules`";
+        match lines.text[..end].lines().find(is_rule) {
+            Some(rules) => Cut::Refusal(end, Fault::at(rules, cause)),
+            None => Cut::Skip(end, left_out(lines.text[..end].lines().filter(is_said))),
+        }
     };
     let first_line = &lines.text[paragraph.start()..];
     let refuse = |cause: &str| (Cut::Refusal(lines.at, Fault::at(first_line, cause)), None);

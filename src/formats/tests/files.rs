@@ -100,6 +100,9 @@ fn every_line_and_key_is_used_noted_or_refused() {
         format!("{CLASSIC}\n{WINDING}\n\nThanks for playing"),
         &[CLASSIC, WINDING, "!4:1: this belongs to no"],
     );
+    for below in [r#"{"board": "AA./..."}"#, "name,board\n,AA./..."] {
+        check(format!("rules: axis\n{below}"), &["!1:1: rules cannot stand above", "AA./..."]);
+    }
     check("3 4\nABBC\nA  C\nDDEE", &["ABBC/A..C/DDEE"]);
     check("5 4\nABBC\nA  C\nDDEE", &["!1:1: this line gives the board's size"]);
     check("12\n1223\n1223\n4005", &["!"]);

@@ -161,10 +161,10 @@ impl<R: Read> Source<R> {
         self.ahead.range.start += bytes;
     }
 
-    /// The same, if the caller knows how many `line_ends` those bytes have.
-    pub fn skip_lines(&mut self, bytes: usize, line_ends: usize) {
+    /// The same from the start of a line to the start or the end of one, where no column matters.
+    pub fn skip_lines(&mut self, bytes: usize) {
+        self.ahead.line += self.ahead.text()[..bytes].bytes().filter(|&c| c == b'\n').count();
         self.ahead.range.start += bytes;
-        self.ahead.line += line_ends;
     }
 
     /// The first `bytes` of `ahead`.
