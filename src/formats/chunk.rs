@@ -89,10 +89,21 @@ impl Listing {
 }
 
 /// Whether a plain paragraph might be the goal of the one `above`. A goal has no fields, and draws
-/// less than its board.
+/// some of its board's pieces, but not all.
 fn may_be_goal(above: &str, paragraph: &str) -> bool {
-    let ink = |text: &str| text.bytes().filter(u8::is_ascii_uppercase).count();
-    !paragraph.contains(':') && ink(paragraph) < ink(above)
+    let shapes = |text: &str| {
+        let rows = text.rsplit('\n').take_while(|row| !row.contains(':'));
+        let mut cells = [0u128; 26];
+        for (at, mark) in (0..128).zip(rows.flat_map(|row| row.bytes().chain([b'\n']))) {
+            let letter = cells.get_mut(usize::from(mark.wrapping_sub(b'A')));
+            letter.into_iter().for_each(|cells| *cells |= 1 << at);
+        }
+        cells.map(|cells| cells.unbounded_shr(cells.trailing_zeros()))
+    };
+    !paragraph.contains(':') && {
+        let (all, drawn) = (shapes(above), shapes(paragraph));
+        all != drawn && all.iter().zip(drawn).all(|(&shape, drawn)| drawn == 0 || drawn == shape)
+    }
 }
 
 impl From<Record> for Chunk {
