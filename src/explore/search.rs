@@ -8,7 +8,7 @@ use super::exploration::{Details, Exploration};
 use super::measured::SHOWN_CLASSES;
 use super::routes::Routes;
 use super::stats::Explored;
-use super::tallies::{tally_frontier, tally_goals, tally_keys};
+use super::tallies::{tally_frontier, tally_goals};
 use super::tiles::{self, TileCounts};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Stop};
@@ -17,7 +17,8 @@ use crate::puzzle::Puzzle;
 use crate::run::options::Visited;
 use crate::run::parallel::Pool;
 use crate::search::{
-    Context, Corridor, Expansion, History, JobState, Journal, Level, SharedVisited, Store, Tally,
+    Context, Corridor, Expansion, History, JobState, Journal, Level, SharedVisited, Space, Store,
+    Tally,
 };
 use crate::solve::bounds::Proof;
 use crate::solve::{Outcome, Solution, Status};
@@ -132,7 +133,7 @@ fn explore_ranked(
     explore_with(puzzle, &ranking.engine, Some(&RankBits::new(&ranking, budget)?), scope, query)
 }
 
-/// The sets find the levels. Moves are then only counted, but for those of the goal layouts.
+/// The sets count the layouts and the moves. Only the goal layouts become keys, to find the exits.
 fn explore_by_sets(
     puzzle: &Puzzle,
     ranking: &Ranking<u64>,
@@ -142,20 +143,23 @@ fn explore_by_sets(
     let (engine, context, is_whole) = (&ranking.engine, &query.context, scope != Scope::Counts);
     let (mut notes, mut exits, mut lease) =
         (LevelCounts::default(), Vec::new(), context.budget.empty_lease());
-    let generators = Pool::new(|| engine.generator());
-    let count = |keys: &[u64], tally: &mut Tally<u64>| {
-        generators.with(|own| tally_keys(engine, &mut **own, keys, tally, is_whole));
+    let expanders = Pool::new(|| engine.expander());
+    let count = |goals: &[u64], tally: &mut Tally<u64>| {
+        for block in goals.chunks(engine.block_len()) {
+            expanders.with(|own| tally_goals(engine, &own.expand(block), tally, is_whole));
+        }
     };
-    let searched =
-        Forward::search(ranking, engine.key(&puzzle.start.0), is_whole, context, &mut |level| {
-            context.check_states(notes.states)?;
-            let tally =
-                level.gather(context, count)?.into_iter().fold(Tally::default(), Tally::merge);
-            lease.grow(size_of_val(&tally.marked[..]))?;
-            let depth = notes.add(&tally, context);
-            exits.extend((tally.goals > 0).then_some((depth, tally.marked)));
-            Ok(())
-        });
+    let start = engine.key(&puzzle.start.0);
+    let searched = Forward::search(ranking, start, is_whole, context, &mut |states, goals| {
+        context.check_states(notes.states)?;
+        let level = Tally { states, ..Tally::default() };
+        let tally = goals.gather(context, count)?.into_iter().fold(level, Tally::merge);
+        lease.grow(size_of_val(&tally.marked[..]))?;
+        let depth = notes.add(&tally, context);
+        exits.extend((tally.goals > 0).then_some((depth, tally.marked)));
+        Ok(())
+    });
+    notes.arcs = searched.as_ref().map_or(0, |forward| forward.arcs);
     let examine = |forward: Forward<u64>| {
         let find = |distance: usize, keys: &[u64]| {
             Ok(keys
@@ -166,8 +170,7 @@ fn explore_by_sets(
         };
         // Each of the nearest goal layouts is an exit, unless it is the start.
         let corridor = exits.first().map(|(depth, nearest): &(u32, Vec<u64>)| {
-            let ends =
-                if *depth == 0 { vec![engine.key(&puzzle.start.0)] } else { nearest.clone() };
+            let ends = if *depth == 0 { vec![start] } else { nearest.clone() };
             Corridor::sweep(engine, ends, *depth as usize, context, &find)
         });
         describe(puzzle, engine, corridor.transpose()?, &exits, context)

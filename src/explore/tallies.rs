@@ -33,18 +33,17 @@ pub fn tally_goals<K: Bits>(
 }
 
 /// Tallies any number of keys. Only the moves of goal layouts are made; the others are just counted.
-pub fn tally_keys<K: Bits>(
+fn tally_keys<K: Bits>(
     engine: &Engine<K>,
     generator: &mut dyn Generate<K>,
     keys: &[K],
     tally: &mut Tally<K>,
-    mark: bool,
 ) {
     for block in keys.chunks(engine.block_len()) {
         if engine.may_hold_goal(block) {
             let expansion = generator.expand(block);
             tally.count(&expansion);
-            tally_goals(engine, &expansion, tally, mark);
+            tally_goals(engine, &expansion, tally, false);
         } else {
             generator.count(block, tally);
         }
@@ -56,7 +55,7 @@ pub fn tally_frontier<K: Bits>(engine: &Engine<K>, search: &Bfs<K>) -> Result<Ta
     let (generators, parts) = (Pool::new(|| engine.generator()), Mutex::new(Vec::new()));
     search.pick(&|keys, _| {
         let mut tally = Tally::default();
-        generators.with(|own| tally_keys(engine, &mut **own, keys, &mut tally, false));
+        generators.with(|own| tally_keys(engine, &mut **own, keys, &mut tally));
         parts.lock().expect("no panic").push(tally);
     })?;
     Ok(parts.into_inner().expect("no panic").into_iter().fold(Tally::default(), Tally::merge))

@@ -1,10 +1,11 @@
-//! A [search by sets](super::set_search) from one start, for a caller that wants its keys.
+//! A [search by sets](super::set_search) from one start.
 
 use std::ops::ControlFlow;
 
 use super::planes::Planes;
 use super::ranking::Ranking;
 use super::set_keys::SetKeys;
+use super::set_moves::count_moves;
 use super::set_search::{Seeds, SetSearch};
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
@@ -14,17 +15,19 @@ use crate::search::Context;
 pub struct Forward<'a, K> {
     ranking: &'a Ranking<K>,
     planes: Planes,
+    /// The moves out of all those layouts.
+    pub arcs: u64,
 }
 
 impl<'a, K: Bits> Forward<'a, K> {
-    /// Searches from a folded key. `visit` sees each level in turn. The distances are recorded only
-    /// if they are `wanted`.
+    /// Searches from a folded key. `visit` sees each level's number of layouts, and its goal layouts.
+    /// The distances are recorded only if they are `wanted`.
     pub fn search(
         ranking: &'a Ranking<K>,
         start: K,
         wanted: bool,
         context: &Context,
-        visit: &mut dyn FnMut(SetKeys<K>) -> Result<(), Limit>,
+        visit: &mut dyn FnMut(u64, SetKeys<K>) -> Result<(), Limit>,
     ) -> Result<Self, Limit> {
         let (search, squares) = (SetSearch::new(ranking, context)?, ranking.count.squares());
         let (graph, mut planes) = (&search.graph, Planes::new(&search.graph, &context.budget)?);
@@ -32,17 +35,20 @@ impl<'a, K: Bits> Forward<'a, K> {
             node: graph.nodes[ranking.skeleton(start)],
             pattern: ranking.pattern(start),
         };
+        let (among, mut arcs) = (Some(&search.goals[..]), 0);
         search.run(seeds, context, &mut |level| {
-            if level.counts[squares as usize] == 0 {
+            let layouts = level.counts[squares as usize];
+            if layouts == 0 {
+                arcs = count_moves(&search, level.seen, context)?;
                 return Ok(ControlFlow::Break(()));
             }
             if wanted {
                 planes.record(graph, level, context)?;
             }
-            visit(SetKeys { ranking, graph, frontier: level.frontier, squares })
+            visit(layouts, SetKeys { ranking, graph, frontier: level.frontier, squares, among })
                 .map(ControlFlow::Continue)
         })?;
-        Ok(Self { ranking, planes })
+        Ok(Self { ranking, planes, arcs })
     }
 
     pub fn distance(&self, folded: K) -> Option<u32> {

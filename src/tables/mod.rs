@@ -17,6 +17,7 @@ mod ranking;
 mod retrograde;
 mod sampling;
 mod set_keys;
+mod set_moves;
 mod set_search;
 mod skeleton_graph;
 mod table;

@@ -130,6 +130,16 @@ pub fn patterns(set: &[Chunk], other: &[Chunk]) -> impl Iterator<Item = u64> {
     words.flat_map(|(index, word)| word.indices().map(move |bit| index * 64 + u64::from(bit)))
 }
 
+/// The number of patterns in some sets.
+#[inline(always)]
+pub fn len(sets: &[Chunk]) -> u64 {
+    let mut patterns = 0;
+    for word in bytemuck::cast_slice::<_, u64>(sets) {
+        patterns += u64::from(word.count_ones());
+    }
+    patterns
+}
+
 /// Adds each pattern, with this `weight`, to the count for its number of squares.
 #[inline(always)]
 pub fn count(set: &[Chunk], weight: u64, counts: &mut [u64; 32]) {
@@ -215,41 +225,87 @@ pub fn move_squares(
     goes_on: bool,
     [open, reached, started]: &mut [[Chunk; 32]; 3],
 ) {
-    let outer = spots.saturating_sub(INNER);
     open[..INNER as usize].copy_from_slice(&Chunk::WITHOUT);
     for index in 0..from.len() {
-        let mut all = from[index];
-        for bit in 0..outer {
-            let spot = (INNER + bit) as usize % 32;
-            open[spot] = Chunk([(index as u64 >> bit & 1).wrapping_sub(1); 4]);
-            reached[spot] = from[index | 1 << bit] & open[spot];
-            all = all | reached[spot];
-        }
-        if !all.any() {
+        if !lift_each(from, index, spots, open, reached) {
             continue;
         }
-        for spot in 0..INNER {
-            reached[spot as usize] = from[index].lift(spot);
-        }
-        if goes_on {
-            // Forwards and backwards by turns, so that no direction takes a sweep for each step.
-            while sweep(links.iter(), open, reached) && sweep(links.iter().rev(), open, reached) {}
-        } else {
-            started[..spots as usize].copy_from_slice(&reached[..spots as usize]);
-            for link in links {
-                let [a, b] = ends(link);
-                reached[a] = reached[a] | started[b] & open[a];
-                reached[b] = reached[b] | started[a] & open[b];
-            }
-        }
+        flood(links, goes_on, spots, open, [reached, started]);
         let mut inner = to[index];
         for spot in 0..INNER {
             inner = inner | reached[spot as usize].put(spot);
         }
         to[index] = inner;
-        for bit in 0..outer {
+        for bit in 0..spots.saturating_sub(INNER) {
             to[index | 1 << bit] = to[index | 1 << bit] | reached[(INNER + bit) as usize % 32];
         }
+    }
+}
+
+/// The number of those moves out of a set, which none of them may leave.
+#[inline(always)]
+pub fn count_moves(set: &[Chunk], spots: u32, links: &[[u8; 2]], goes_on: bool) -> u64 {
+    let ([open, lifted, reached, started], mut moves) = (&mut [[Chunk::EMPTY; 32]; 4], 0);
+    open[..INNER as usize].copy_from_slice(&Chunk::WITHOUT);
+    for index in 0..set.len() {
+        if !lift_each(set, index, spots, open, lifted) {
+            continue;
+        }
+        // A move can be undone, so only those to later spots are counted.
+        for source in (0..spots as usize).filter(|&source| lifted[source].any()) {
+            reached[..spots as usize].fill(Chunk::EMPTY);
+            reached[source] = lifted[source];
+            flood(links, goes_on, spots, open, [reached, started]);
+            moves += 2 * len(&reached[source + 1..spots as usize]);
+        }
+    }
+    moves
+}
+
+/// For the chunk at `index`: the patterns that leave each outer spot `open`, and those that come of
+/// lifting a square off each spot in `from`. Returns false if there are surely none of those.
+#[inline(always)]
+fn lift_each(
+    from: &[Chunk],
+    index: usize,
+    spots: u32,
+    open: &mut [Chunk; 32],
+    lifted: &mut [Chunk; 32],
+) -> bool {
+    let mut all = from[index];
+    for bit in 0..spots.saturating_sub(INNER) {
+        let spot = (INNER + bit) as usize % 32;
+        open[spot] = Chunk([(index as u64 >> bit & 1).wrapping_sub(1); 4]);
+        lifted[spot] = from[index | 1 << bit] & open[spot];
+        all = all | lifted[spot];
+    }
+    if all.any() {
+        for spot in 0..INNER {
+            lifted[spot as usize] = from[index].lift(spot);
+        }
+    }
+    all.any()
+}
+
+/// Lets the lifted squares make one move from the spots that they have `reached`.
+#[inline(always)]
+fn flood(
+    links: &[[u8; 2]],
+    goes_on: bool,
+    spots: u32,
+    open: &[Chunk; 32],
+    [reached, started]: [&mut [Chunk; 32]; 2],
+) {
+    if goes_on {
+        // Forwards and backwards by turns, so that no direction takes a sweep for each step.
+        while sweep(links.iter(), open, reached) && sweep(links.iter().rev(), open, reached) {}
+        return;
+    }
+    started[..spots as usize].copy_from_slice(&reached[..spots as usize]);
+    for link in links {
+        let [a, b] = ends(link);
+        reached[a] = reached[a] | started[b] & open[a];
+        reached[b] = reached[b] | started[a] & open[b];
     }
 }
 

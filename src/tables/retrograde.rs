@@ -109,7 +109,13 @@ impl<K: Bits> Retrograde<K> {
         }
         let (search, squares) = (&SetSearch::new(ranking, context)?, ranking.count.squares());
         let mut hand_over = |level: &SetLevel| {
-            let keys = SetKeys { ranking, graph: &search.graph, frontier: level.frontier, squares };
+            let keys = SetKeys {
+                ranking,
+                graph: &search.graph,
+                frontier: level.frontier,
+                squares,
+                among: None,
+            };
             keys.gather(context, |keys, (): &mut ()| visit(keys, level.depth))?;
             Ok(if level.depth < deepest {
                 ControlFlow::Continue(())
@@ -180,6 +186,7 @@ impl<K: Bits> Retrograde<K> {
                                 graph: &search.graph,
                                 frontier: level.previous,
                                 squares,
+                                among: None,
                             };
                             own.farthest = keys
                                 .gather(context, |keys, all: &mut Vec<K>| all.extend(keys))?

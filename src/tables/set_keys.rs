@@ -20,6 +20,8 @@ pub struct SetKeys<'a, K> {
     pub(super) graph: &'a SkeletonGraph,
     pub(super) frontier: &'a Frontier<'a>,
     pub(super) squares: u32,
+    /// The even nodes to look at, if not all.
+    pub(super) among: Option<&'a [usize]>,
 }
 
 impl<K: Bits> SetKeys<'_, K> {
@@ -31,23 +33,24 @@ impl<K: Bits> SetKeys<'_, K> {
         gather: impl Fn(&[K], &mut T) + Sync,
     ) -> Result<Vec<T>, Limit> {
         let wanted = pattern_set::with_counts(self.graph.spots, 1 << self.squares);
-        let nodes = CHUNKS_A_TASK.div_ceil(wanted.len()) * self.graph.stride;
-        context.map(parallel::chunks(0..self.graph.len(), nodes), Vec::new, |keys, nodes| {
+        let count = self.among.map_or(self.graph.len() / self.graph.stride, <[_]>::len);
+        let tasks = parallel::chunks(0..count, CHUNKS_A_TASK.div_ceil(wanted.len()));
+        context.map(tasks, Vec::new, |keys, numbers| {
             let mut own = T::default();
-            self.list(nodes, &wanted, keys, &mut |keys| gather(keys, &mut own));
+            self.list(numbers, &wanted, keys, &mut |keys| gather(keys, &mut own));
             own
         })
     }
 
     fn list(
         &self,
-        nodes: Range<usize>,
+        numbers: Range<usize>,
         wanted: &[pattern_set::Chunk],
         keys: &mut Vec<K>,
         visit: &mut dyn FnMut(&[K]),
     ) {
-        let Self { ranking, graph, frontier, .. } = self;
-        for node in nodes.step_by(graph.stride) {
+        let Self { ranking, graph, frontier, among, .. } = self;
+        for node in numbers.map(|at| among.map_or(at * graph.stride, |nodes| nodes[at])) {
             let Some(set) = frontier.get(node) else { continue };
             let skeleton = ranking.skeletons[graph.skeletons[node] as usize];
             let is_folded = graph.folded_patterns(node);

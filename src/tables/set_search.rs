@@ -63,6 +63,8 @@ pub struct SetLevel<'a, 'b> {
     pub counts: BySquares,
     pub frontier: &'a Frontier<'b>,
     pub previous: &'a Frontier<'b>,
+    /// A set for each node, of this level and all before it.
+    pub seen: &'a [Chunk],
 }
 
 /// Where a search starts.
@@ -166,12 +168,8 @@ impl Spread<'_> {
         SetBuffers { moved, links, squares, .. }: &mut SetBuffers,
     ) {
         let Some(from) = self.frontier.get(node) else { return };
-        let axes: &[_] = match self.metric {
-            Metric::Slides => &[[true, false], [false, true]],
-            Metric::Moves | Metric::Steps => &[[true, true]],
-        };
         moved.fill(Chunk::EMPTY);
-        for &axes in axes {
+        for &axes in SetSearch::axes(self.metric) {
             self.graph.link(node, axes, links);
             let goes_on = self.metric != Metric::Steps;
             pattern_set::move_squares((from, moved), self.graph.spots, links, goes_on, squares);
@@ -226,11 +224,11 @@ fn settle(
 /// A family's skeletons, ready to be searched.
 pub struct SetSearch {
     pub graph: SkeletonGraph,
-    tracks: Vec<Tracks>,
+    pub tracks: Vec<Tracks>,
     /// The nodes that meet the goal.
-    goals: Vec<usize>,
-    metric: Metric,
-    cpu: Cpu,
+    pub goals: Vec<usize>,
+    pub metric: Metric,
+    pub cpu: Cpu,
     _lease: Lease,
 }
 
@@ -271,6 +269,18 @@ impl SetSearch {
         Ok(Self { graph, tracks, goals, metric, cpu, _lease })
     }
 
+    /// Each way in which a square's move may go: across, down or both.
+    pub fn axes(metric: Metric) -> &'static [[bool; 2]] {
+        match metric {
+            Metric::Slides => &[[true, false], [false, true]],
+            Metric::Moves | Metric::Steps => &[[true, true]],
+        }
+    }
+
+    pub fn longest_track(&self) -> usize {
+        self.tracks.iter().map(Tracks::longest).max().unwrap_or(0)
+    }
+
     /// `visit` sees each level, and must break the search off at the first empty one or before.
     pub fn run(
         &self,
@@ -279,8 +289,7 @@ impl SetSearch {
         visit: &mut dyn FnMut(&SetLevel) -> Result<ControlFlow<()>, Limit>,
     ) -> Result<(), Limit> {
         let (graph, len) = (&self.graph, pattern_set::chunks(self.graph.spots));
-        let (all, longest) = (graph.len() * len, self.tracks.iter().map(Tracks::longest).max());
-        let track = longest.unwrap_or(0) * len;
+        let (all, track) = (graph.len() * len, self.longest_track() * len);
         let buffers = rayon::current_num_threads().min(self.tracks.len()) * (len + track);
         // The last region may be short, but its outbox must hold a whole track.
         let chunks = SETS * all + track;
@@ -306,7 +315,7 @@ impl SetSearch {
         self.offer(seeds, &mut frontier, context)?;
         for depth in 0.. {
             let counts = self.settle(&mut frontier, seen, context)?;
-            let level = SetLevel { depth, counts, frontier: &frontier, previous: &previous };
+            let level = SetLevel { depth, counts, frontier: &frontier, previous: &previous, seen };
             if visit(&level)?.is_break() {
                 break;
             }

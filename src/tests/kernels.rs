@@ -7,6 +7,7 @@ use crate::engine::{Cpu, KeyPlan, Query, Style, Tiles};
 use crate::explore::{Scope, explore};
 use crate::formats::{to_json, to_text};
 use crate::puzzle::{Aim, Draft, Metric, Puzzle};
+use crate::run::memory::Budget;
 use crate::run::options::Visited;
 use crate::search::Tuning;
 use crate::tables::{FamilyCount, Tiler, prefers_sets};
@@ -51,8 +52,16 @@ fn sets_agree_with_the_level_loop_on_random_families() {
 #[test]
 fn sets_explore_as_the_level_loop_does() {
     let boards = ["AA.B/AA../CD../EF.G", "B..C/DAAE/.AA./F..G", "B..C/DEFG/.AA./HAA."];
-    for (board, &metric) in boards.into_iter().zip(Metric::ALL) {
-        let puzzle: Puzzle = board.parse().unwrap();
+    // Mirror images of dominoes, where some skeletons and tracks are their own.
+    let boards = boards.into_iter().chain(["BAAC/BAAC/D..E/F..G", "BB.CC/D.A.E/F...G"]);
+    let boards = boards.flat_map(|board| Metric::ALL.iter().map(|_| board.parse().unwrap()));
+    let is_ranked = |puzzle: &Puzzle| {
+        let ranked = FamilyCount::worth_ranking(&puzzle.family, &Budget::new(1 << 30));
+        ranked.is_some_and(|(count, _)| count.layouts < 50_000)
+    };
+    let others = random::puzzles(51).map(|(_, puzzle)| puzzle).filter(is_ranked).take(30);
+    for (puzzle, &metric) in boards.chain(others).zip(Metric::ALL.iter().cycle()) {
+        println!("{metric}\n{}", to_text(&puzzle));
         for scope in [Scope::Counts, Scope::PLAIN] {
             assert_kernels_agree(metric, |query| explore(&puzzle, scope, query).unwrap());
         }
