@@ -3,7 +3,7 @@
 use super::cpu::Isa;
 use super::lanes::LANES;
 use super::mover::{Column, Mover};
-use super::moves::{Moves, Slide, lowest};
+use super::moves::{Moves, Slide, code, lowest};
 use super::packing::Packing;
 use super::plan::Form;
 use super::roamer::Roamer;
@@ -190,15 +190,15 @@ impl<'a, B: Bits, K: Bits> KindFields<'a, B, K> {
                 |lifted, holes| [lifted ^ K::from_word(holes & holes.wrapping_neg())],
             );
         }
-        let codes = &kind.codes[..B::BITS as usize];
+        let codes = kind.codes;
         moves.write(
             isa,
             [keys],
             sources,
             #[inline(always)]
-            move |parent, piece, reach| (parents[parent] ^ codes[lowest(piece)], reach),
+            move |parent, piece, reach| (parents[parent] ^ code(codes, piece), reach),
             #[inline(always)]
-            move |lifted, corners| [lifted ^ codes[lowest(corners)]],
+            move |lifted, corners| [lifted ^ code(codes, corners)],
         );
     }
 

@@ -7,7 +7,7 @@ use super::block::{Block, KindFields};
 use super::cpu::Isa;
 use super::lanes::LANES;
 use super::mover::Column;
-use super::moves::{Moves, Slide, lowest};
+use super::moves::{Moves, Slide, code};
 use super::packing::Packing;
 use super::shift::Shift;
 use crate::common::bits::Bits;
@@ -99,8 +99,7 @@ impl<B: Bits, K: Bits> Fold<B, K> {
         outs: [&mut [K]; 2],
         sources: &mut [u8],
     ) {
-        let codes = &pieces.kinds[index].codes[..B::BITS as usize];
-        let turned = &self.kinds[index].codes[..B::BITS as usize];
+        let (codes, turned) = (pieces.kinds[index].codes, &self.kinds[index].codes[..]);
         let (keys, images) = (&*block.keys, &*self.block.keys);
         moves.write(
             isa,
@@ -108,12 +107,11 @@ impl<B: Bits, K: Bits> Fold<B, K> {
             sources,
             #[inline(always)]
             move |parent, piece, reach| {
-                let from = lowest(piece);
-                ((keys[parent] ^ codes[from], images[parent] ^ turned[from]), reach)
+                ((keys[parent] ^ code(codes, piece), images[parent] ^ code(turned, piece)), reach)
             },
             #[inline(always)]
             move |(key, image), corners| {
-                let (key, image) = (key ^ codes[lowest(corners)], image ^ turned[lowest(corners)]);
+                let (key, image) = (key ^ code(codes, corners), image ^ code(turned, corners));
                 [key, key.min(image)]
             },
         );

@@ -15,6 +15,13 @@ pub fn lowest<B: Bits>(corners: B) -> usize {
     (corners.trailing_zeros() % B::BITS) as usize
 }
 
+/// The entry for the lowest corner. The one check of the table's length is hoisted out of any loop,
+/// but only if it is made inside that loop's function.
+#[inline(always)]
+pub fn code<B: Bits, K: Copy>(codes: &[K], corners: B) -> K {
+    codes[..B::BITS as usize][lowest(corners)]
+}
+
 /// The pieces that can move: for each, its layout, its corner as a bit, and the corners it reaches.
 #[derive(Clone, Copy)]
 pub struct Moves<'a, B> {
