@@ -152,26 +152,37 @@ impl Code {
         if family.size != BOARD || family.floor.iter().any(|&floor| floor != Floor::Open) {
             return None;
         }
-        let (mut block, mut symbols) = (None, [Symbol::Empty; 20]);
-        for (kind, corner) in family.pieces().zip(corners) {
-            match (kind.shape.size.width, kind.shape.size.height, kind.shape.offsets.len()) {
-                (1, 1, 1) => symbols[corner.index()] = Symbol::Square,
-                (2, 1, 2) => symbols[corner.index()] = Symbol::Wide,
-                (1, 2, 2) => symbols[corner.index()] = Symbol::Tall,
-                (2, 2, 4) if block.is_none() => block = Some(corner.0),
+        let (mut block, mut empty, mut starts) = (None, FULL, [0u32; 4]);
+        for (kind, &Cell(corner)) in family.pieces().zip(corners) {
+            let Size { width, height } = kind.shape.size;
+            let (symbol, cells) = match (width, height, kind.shape.offsets.len()) {
+                (1, 1, 1) => (Symbol::Square, 1),
+                (2, 1, 2) => (Symbol::Wide, 0b11),
+                (1, 2, 2) => (Symbol::Tall, 0b1_0001),
+                (2, 2, 4) if block.replace(corner).is_none() => (Symbol::Empty, BLOCK),
                 _ => return None,
-            }
+            };
+            starts[symbol as usize] |= 1 << corner;
+            empty ^= cells << corner;
         }
-        Self::build(block?.into(), |prefix| Some(symbols[prefix.next_cell() as usize]))
+        let [_, wide, tall, squares] = starts;
+        let (all, low, high) = (empty | wide | tall | squares, wide | squares, tall | squares);
+        let add =
+            |bits: u64, cell| bits << 2 | u64::from(low >> cell & 1 | (high >> cell & 1) << 1);
+        let bits = all.indices().fold(block?.into(), add) << (32 - 2 * all.count_ones());
+        (empty.count_ones() >= 2).then_some(Self(bits))
     }
 
     /// Reads up to nine hex digits.
     pub fn from_common(text: &str) -> Option<Self> {
         let missing = COMMON_DIGITS.checked_sub(text.len()).filter(|_| !text.is_empty())?;
         let digits = text.chars().try_fold(0, |sum, c| Some(sum << 4 | u64::from(c.to_digit(16)?)));
-        let claimed = Self(digits? << (4 * missing));
-        let mut symbols = claimed.symbols();
-        Self::build(claimed.block(), |_| symbols.next()).filter(|&code| code == claimed)
+        let code = Self(digits? << (4 * missing));
+        let (mut prefix, mut symbols) = (Prefix::with_block_at(code.block())?, code.symbols());
+        while prefix.covered != FULL {
+            prefix = prefix.then(symbols.next()?)?;
+        }
+        (prefix.empties_owed == 0 && symbols.all(|symbol| symbol == Symbol::Empty)).then_some(code)
     }
 
     /// Reads five base-32 digits.
@@ -220,19 +231,6 @@ impl Code {
             layout.0.extend(corners.indices().map(|cell| Cell(cell as u16)));
         }
         kinds.map(|corners| corners.count_ones() as u8)
-    }
-
-    /// Fills the board with the symbols that `next` picks, if they fit and leave two cells empty.
-    fn build(block: u64, mut next: impl FnMut(Prefix) -> Option<Symbol>) -> Option<Self> {
-        let mut prefix = Prefix::with_block_at(block)?;
-        let (mut bits, mut shift) = (block << 32, 32);
-        while prefix.covered != FULL {
-            let symbol = next(prefix)?;
-            prefix = prefix.then(symbol)?;
-            shift -= 2;
-            bits |= (symbol as u64) << shift;
-        }
-        (prefix.empties_owed == 0).then_some(Self(bits))
     }
 
     fn block(self) -> u64 {
