@@ -225,38 +225,80 @@ pub fn move_squares(
     goes_on: bool,
     [open, reached, started]: &mut [[Chunk; 32]; 3],
 ) {
+    let outer = spots.saturating_sub(INNER);
     open[..INNER as usize].copy_from_slice(&Chunk::WITHOUT);
     for index in 0..from.len() {
         if !lift_each(from, index, spots, open, reached) {
             continue;
         }
-        flood(links, goes_on, spots, open, [reached, started]);
+        if goes_on {
+            // Forwards and backwards by turns, so that no direction takes a sweep for each step.
+            while sweep(links.iter(), open, reached) && sweep(links.iter().rev(), open, reached) {}
+        } else {
+            started[..spots as usize].copy_from_slice(&reached[..spots as usize]);
+            for link in links {
+                let [a, b] = ends(link);
+                reached[a] = reached[a] | started[b] & open[a];
+                reached[b] = reached[b] | started[a] & open[b];
+            }
+        }
         let mut inner = to[index];
         for spot in 0..INNER {
             inner = inner | reached[spot as usize].put(spot);
         }
         to[index] = inner;
-        for bit in 0..spots.saturating_sub(INNER) {
+        for bit in 0..outer {
             to[index | 1 << bit] = to[index | 1 << bit] | reached[(INNER + bit) as usize % 32];
         }
     }
 }
 
-/// The number of those moves out of a set, which none of them may leave.
+/// The number of those moves out of a set, which none of them may leave. The `links` are in order of
+/// their later spots.
+///
+/// The spots are taken in turn. `joined` has, for each pair so far, the patterns in which a way
+/// between them is open.
 #[inline(always)]
-pub fn count_moves(set: &[Chunk], spots: u32, links: &[[u8; 2]], goes_on: bool) -> u64 {
-    let ([open, lifted, reached, started], mut moves) = (&mut [[Chunk::EMPTY; 32]; 4], 0);
+pub fn count_moves(
+    set: &[Chunk],
+    spots: u32,
+    links: &[[u8; 2]],
+    goes_on: bool,
+    [open, lifted, joined @ ..]: &mut [[Chunk; 32]; MOST_SPOTS + 2],
+) -> u64 {
     open[..INNER as usize].copy_from_slice(&Chunk::WITHOUT);
+    let mut moves = 0;
     for index in 0..set.len() {
         if !lift_each(set, index, spots, open, lifted) {
             continue;
         }
-        // A move can be undone, so only those to later spots are counted.
-        for source in (0..spots as usize).filter(|&source| lifted[source].any()) {
-            reached[..spots as usize].fill(Chunk::EMPTY);
-            reached[source] = lifted[source];
-            flood(links, goes_on, spots, open, [reached, started]);
-            moves += 2 * len(&reached[source + 1..spots as usize]);
+        let mut links = links.iter().map(ends).peekable();
+        for spot in 0..spots as usize {
+            let (earlier, [own, ..]) = joined.split_at_mut(spot) else { unreachable!() };
+            own[..spot].fill(Chunk::EMPTY);
+            let mut ways_in = 0;
+            while let Some([from, _]) = links.next_if(|&[_, to]| to == spot) {
+                own[from] = own[from] | open[from] & open[spot];
+                for other in (0..spot).filter(|&other| goes_on && other != from) {
+                    let way = earlier[from.max(other)][from.min(other)];
+                    own[other] = own[other] | way & open[spot];
+                }
+                ways_in += 1;
+            }
+            // Only a spot with two ways in can join two others.
+            if goes_on && ways_in > 1 {
+                for (later, row) in earlier.iter_mut().enumerate() {
+                    for (way, &onward) in row[..later].iter_mut().zip(&*own) {
+                        *way = *way | own[later] & onward;
+                    }
+                }
+            }
+        }
+        // A move can be undone, so only those to earlier spots are counted.
+        for (spot, row) in joined[..spots as usize].iter().enumerate() {
+            for &way in &row[..spot] {
+                moves += 2 * len(&[way & lifted[spot]]);
+            }
         }
     }
     moves
@@ -285,28 +327,6 @@ fn lift_each(
         }
     }
     all.any()
-}
-
-/// Lets the lifted squares make one move from the spots that they have `reached`.
-#[inline(always)]
-fn flood(
-    links: &[[u8; 2]],
-    goes_on: bool,
-    spots: u32,
-    open: &[Chunk; 32],
-    [reached, started]: [&mut [Chunk; 32]; 2],
-) {
-    if goes_on {
-        // Forwards and backwards by turns, so that no direction takes a sweep for each step.
-        while sweep(links.iter(), open, reached) && sweep(links.iter().rev(), open, reached) {}
-        return;
-    }
-    started[..spots as usize].copy_from_slice(&reached[..spots as usize]);
-    for link in links {
-        let [a, b] = ends(link);
-        reached[a] = reached[a] | started[b] & open[a];
-        reached[b] = reached[b] | started[a] & open[b];
-    }
 }
 
 /// Visibly less than 32, which spares the bounds checks.

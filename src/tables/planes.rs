@@ -46,22 +46,17 @@ impl Planes {
             self.digits.push(vec![0; words]);
         }
         let sets = WORDS_A_TASK.div_ceil(len);
-        for (_, plane) in
-            self.digits.iter_mut().enumerate().filter(|(digit, _)| number >> digit & 1 != 0)
-        {
-            context.map(
-                plane.chunks_mut(sets * len).enumerate(),
-                || (),
-                |(), (task, words)| {
-                    for (index, own) in (task * sets..).zip(words.chunks_exact_mut(len)) {
-                        let set: &[u64] =
-                            bytemuck::cast_slice(level.frontier.get(index * stride).unwrap_or(&[]));
-                        own.iter_mut().zip(set).for_each(|(own, new)| *own |= new);
-                    }
-                },
-            )?;
-        }
-        Ok(())
+        let planes =
+            self.digits.iter_mut().enumerate().filter(|(digit, _)| number >> digit & 1 != 0);
+        let tasks = planes.flat_map(|(_, plane)| plane.chunks_mut(sets * len).enumerate());
+        let write = |(): &mut (), (task, words): (usize, &mut [u64])| {
+            for (index, own) in (task * sets..).zip(words.chunks_exact_mut(len)) {
+                let set: &[u64] =
+                    bytemuck::cast_slice(level.frontier.get(index * stride).unwrap_or(&[]));
+                own.iter_mut().zip(set).for_each(|(own, new)| *own |= new);
+            }
+        };
+        context.map(Vec::from_iter(tasks).into_iter(), || (), write).map(drop)
     }
 
     /// Where the bits of a pattern on a folded skeleton lie.

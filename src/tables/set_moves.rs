@@ -20,9 +20,11 @@ pub fn count_moves(search: &SetSearch, seen: &[Chunk], context: &Context) -> Res
     let threads = rayon::current_num_threads().min(tracks.len());
     let _lease = context.budget.lease(threads * room * size_of::<Chunk>())?;
     let counter = Counter { graph, seen, len, goes_on };
-    let scratch = || (vec![Chunk::EMPTY; room], Vec::new());
-    let counts =
-        context.map(tracks.iter().enumerate(), scratch, |(sets, links), (at, tracks)| {
+    let scratch = || (vec![Chunk::EMPTY; room], Vec::new(), bytemuck::zeroed_box());
+    let counts = context.map(
+        tracks.iter().enumerate(),
+        scratch,
+        |(sets, links, squares), (at, tracks)| {
             let nodes = at * Tracks::NODES..graph.len().min((at + 1) * Tracks::NODES);
             cpu.run(
                 #[inline(always)]
@@ -32,9 +34,16 @@ pub fn count_moves(search: &SetSearch, seen: &[Chunk], context: &Context) -> Res
                         let weight = 1 + u64::from(graph.has_twin(node));
                         for &axes in SetSearch::axes(*metric) {
                             graph.link(node, axes, links);
+                            links.sort_unstable_by_key(|&[_, later]| later);
                             let set = counter.seen(node);
-                            moves +=
-                                weight * pattern_set::count_moves(set, graph.spots, links, goes_on);
+                            moves += weight
+                                * pattern_set::count_moves(
+                                    set,
+                                    graph.spots,
+                                    links,
+                                    goes_on,
+                                    squares,
+                                );
                         }
                     }
                     for track in tracks.iter() {
@@ -43,7 +52,8 @@ pub fn count_moves(search: &SetSearch, seen: &[Chunk], context: &Context) -> Res
                     moves
                 },
             )
-        })?;
+        },
+    )?;
     Ok(counts.iter().sum())
 }
 

@@ -19,6 +19,7 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::engine::Cpu;
 use crate::puzzle::Metric;
+use crate::run::heap::zeroed_table;
 use crate::run::memory::{Lease, bytes_of};
 use crate::run::parallel;
 use crate::run::parallel::Pool;
@@ -296,7 +297,7 @@ impl SetSearch {
         let _lease =
             context.budget.lease((chunks + buffers) * size_of::<Chunk>() + graph.len() * 32)?;
         // As plain words, whose pages are zeroed by the thread that first touches them.
-        let mut memory = vec![0u64; (chunks + 1) * size_of::<Chunk>() / 8];
+        let mut memory = zeroed_table::<u64>((chunks + 1) * size_of::<Chunk>() / 8);
         let mut spare = bytemuck::pod_align_to_mut::<_, Chunk>(&mut memory).1;
         let [seen, newer, older] =
             [(); 3].map(|()| spare.split_off_mut(..all).expect("it was counted"));
