@@ -46,6 +46,8 @@ pub struct MazeRows {
     is_after_break: bool,
     /// How many rows end in a separator, which may be punctuation or set off a blank cell.
     open_ended: usize,
+    /// The blank cells that start each row of digits.
+    margin: Option<usize>,
     notes: Vec<Note>,
 }
 
@@ -77,18 +79,29 @@ impl MazeRows {
             return Err(Fault::at(text, "this maze has too many cells"));
         }
         if self.row.is_skipped {
-            Ok(())
-        } else if is_digits
-            // Digits are read without their separators, so only a size line could show a lost cell.
-            && heading.size.is_empty()
-            && let Some(cell) = blank_cell(text)
-        {
-            Err(Fault::at(cell, "this cell is blank; write 0 (open) or 1 (wall) in every cell"))
-        } else if is_digits && !text.contains(['.', '+']) {
-            self.read_digits(text)
-        } else {
-            self.read_cells(text, heading)
+            return Ok(());
         }
+        if is_digits && heading.size.is_empty() {
+            self.check_blanks(text)?;
+        }
+        match is_digits && !text.contains(['.', '+']) {
+            true => self.read_digits(text),
+            false => self.read_cells(text, heading),
+        }
+    }
+
+    /// Digits are read without their separators, so only a size line could show a lost cell.
+    fn check_blanks(&mut self, row: &str) -> Result<(), Fault> {
+        let Some(separator) = separator(row) else { return Ok(()) };
+        let cells = row.trim_end_matches(is_separator).split(separator);
+        let is_blank = |cell: &&str| unquote(cell).is_empty();
+        let margin = cells.clone().take_while(is_blank).count();
+        let (spot, cause) = match cells.skip(margin).find(is_blank) {
+            Some(cell) => (cell, "this cell is blank"),
+            None if *self.margin.get_or_insert(margin) == margin => return Ok(()),
+            None => (row, "this row starts in another column than the first"),
+        };
+        Err(Fault::at(spot, format!("{cause}; write 0 (open) or 1 (wall) in every cell")))
     }
 
     fn read_digits(&mut self, text: &str) -> Result<(), Fault> {
@@ -219,7 +232,7 @@ impl MazeRows {
             ));
         }
         let tail = &text[text.trim_end_matches(is_separator).len()..];
-        self.open_ended += usize::from(tail.contains(SEPARATORS));
+        self.open_ended += usize::from(separator(text).is_some_and(|c| tail.contains(c)));
         self.outline.lengths.extend(is_drawn.then_some(cells));
         self.rows += 1;
         Ok(())
@@ -256,9 +269,9 @@ impl MazeRows {
         maze.reading
             .notes
             .extend(left_out(heading.titles.iter().copied()).into_iter().chain(self.notes));
-        if self.open_ended == self.rows && heading.size.is_empty() && heading.row_end == '\n' {
-            let text =
-                "the last column is blank, and was left out; fill it in if it is part of the maze";
+        let has_blank_column = self.open_ended == self.rows || self.margin > Some(0);
+        if has_blank_column && heading.size.is_empty() && heading.row_end == '\n' {
+            let text = "a blank column was left out; fill it in if it is part of the maze";
             maze.reading.notes.push(Note::new(NoteKind::LineIgnored, text));
         }
         if self.wall_mark == Some('1') && !self.ends.is_empty() && !self.ones_are_open {
@@ -272,11 +285,9 @@ impl MazeRows {
     }
 }
 
-/// The first blank cell of a row, unless only blank ones follow it.
-fn blank_cell(row: &str) -> Option<&str> {
-    let row = row.trim_end_matches(is_separator);
-    let separator = SEPARATORS.into_iter().find(|&c| row.trim_start().contains(c))?;
-    row.split(separator).find(|cell| unquote(cell).is_empty())
+/// What stands between the cells of a row, if that can set off a blank one.
+fn separator(row: &str) -> Option<char> {
+    SEPARATORS.into_iter().find(|&c| row.trim_matches(is_separator).contains(c))
 }
 
 fn not_a_cell(source: &str, alphabet: Alphabet) -> Fault {

@@ -74,19 +74,22 @@ fn spaces_are_cells_where_something_shows_it() {
 }
 
 #[test]
-fn a_blank_last_column_gets_a_note_unless_the_width_is_plain() {
+fn a_blank_column_at_a_side_gets_a_note_unless_the_width_is_plain() {
     for (text, is_noted) in [
         ("0,1,0,\n0,0,0,", true),
         ("0;1;0;;\n0;0;0;;", true),
         ("0\t1\t0\t\n0\t0\t0\t\n", true),
         ("S,#,.,\n.,.,E,", true),
+        ("\t0\t1\t0\n\t0\t0\t0", true),
+        ("0 1 0\t\n0 0 0\t\n", false),
+        ("0,1,0;\n0,0,0;", false),
         ("2 3\n0,1,0,\n0,0,0,", false),
         ("0,1,0,\n0,0,0", false),
         ("[[0, 1, 0,], [0, 0, 0,]]", false),
     ] {
         assert_eq!(read(text, ReadOptions::new()), "S#./..E", "{text}");
         let maze: Maze = text.parse().unwrap();
-        let has_note = maze.notes().iter().any(|note| note.text.contains("last column is blank"));
+        let has_note = maze.notes().iter().any(|note| note.text.contains("a blank column"));
         assert_eq!(has_note, is_noted, "{text}");
     }
 }
@@ -116,7 +119,7 @@ fn faults_are_placed() {
         ("#####\n#S_ #\n# _E#", "!1:1: both `_` and ` `"),
         ("S,,0\n0,,E", "!1:3: this cell is blank"),
         ("1; ;1;;\n1; ;1;;", "!1:3: this cell is blank"),
-        (",1,1\n1,1,", "!1:1: this cell is blank"),
+        (",1,1\n1,1,", "!2:1: this row starts in another column"),
         ("1\t\t1\n1\t\t1", "!1:3: this cell is blank"),
         ("+--+\n|S |\n+--+", "!1:1: walls that are lines"),
     ] {
