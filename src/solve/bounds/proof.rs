@@ -32,11 +32,13 @@ impl Proof {
     }
 }
 
+/// For a corner that the goal wants: where a layout has the pieces of that kind, and the corners from
+/// which one could get there on the bare board.
+type Source = (Range<usize>, Vec<Cell>);
+
 /// The proofs that take no search, ready for any layout of one family.
 pub struct Refuter {
-    /// For each corner that the goal wants: where a layout has the pieces of that kind, and the corners
-    /// from which one could get there on the bare board.
-    sources: Vec<(Range<usize>, Vec<Cell>)>,
+    sources: Vec<Source>,
     parity: Option<GoalParity>,
 }
 
@@ -44,18 +46,22 @@ impl Refuter {
     pub fn new(family: &Family) -> Self {
         let (mut sources, mut first) = (Vec::new(), 0);
         for kind in &family.kinds {
-            sources.extend(kind.wanted.iter().map(|&corner| {
-                // A step can be taken back, but a default goal may lie on a wall.
-                let goal = family.admits(kind, corner).then_some(corner);
-                (first..first + kind.count, range(family, kind, goal.as_slice()))
-            }));
+            let pieces = first..first + kind.count;
+            for &corner in &kind.wanted {
+                let holds = |it: &Source| it.0 == pieces && it.1.binary_search(&corner).is_ok();
+                if !sources.iter().any(holds) {
+                    // A step can be taken back, but a default goal may lie on a wall.
+                    let goal = family.admits(kind, corner).then_some(corner);
+                    sources.push((pieces.clone(), range(family, kind, goal.as_slice())));
+                }
+            }
             first += kind.count;
         }
         Self { sources, parity: GoalParity::of(family) }
     }
 
     pub fn refute(&self, Layout(corners): &Layout) -> Option<Proof> {
-        let is_cut_off = |(pieces, sources): &(Range<usize>, Vec<Cell>)| {
+        let is_cut_off = |(pieces, sources): &Source| {
             corners[pieces.clone()].iter().all(|corner| sources.binary_search(corner).is_err())
         };
         if self.sources.iter().any(is_cut_off) {
