@@ -15,7 +15,7 @@ use super::finished::{FinishedRows, RowPrinter};
 use super::intake::{HEARTBEAT, InputPrefix, Intake, LINGER};
 use super::migrate;
 use super::rounds::{Rounds, Window};
-use super::row::StoredRow;
+use super::row::{Row, StoredRow};
 use super::settings::Request;
 use super::solver::Solver;
 use crate::common::error::{Error, Limit, Stop};
@@ -183,9 +183,11 @@ fn resume(
         let changed: Vec<_> =
             limits.into_iter().filter(|old| !request.limits(query).contains(old)).collect();
         if !changed.is_empty() {
-            ledger.replay(|StoredRow { row, .. }| match changed.iter().find(|(limit, _)| row.limit == Some(*limit)) {
-                Some((_, old)) => Err(refuse(&format!("row {} stopped at a limit that has changed since; give {old} again, or else", row.row))),
-                None => Ok(()),
+            ledger.replay(|StoredRow { row: Row { row, limit, .. }, .. }| {
+                let old = changed.iter().find(|(changed, _)| limit == Some(*changed));
+                let Some((_, old)) = old else { return Ok(()) };
+                let cause = format!("row {row} stopped at a limit that has changed since;");
+                Err(refuse(&format!("{cause} give {old} again, or else")))
             })?;
         }
     }

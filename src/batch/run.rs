@@ -101,9 +101,9 @@ impl Outlet for Auditor<'_, '_> {
 }
 
 impl Batch {
-    /// Solves and audits the records, which may come in [chunks](crate::formats::chunks). It hands a row for each to `sink` as soon as it and those
-    /// before it are known. A puzzle that is invalid or reaches a limit gets a row that says so,
-    /// and the batch goes on.
+    /// Solves and audits the records, which may come in [chunks](crate::formats::chunks). It hands
+    /// a row for each to `sink` as soon as it and those before it are known. A puzzle that is invalid or
+    /// reaches a limit gets a row that says so, and the batch goes on.
     ///
     /// # Errors
     ///

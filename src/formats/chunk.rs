@@ -43,12 +43,12 @@ impl Listing {
         Some((&text[..end], &text[end + 2..]))
     }
 
-    /// The bytes and the number of the plain records at the start of `text`.
+    /// The bytes and the number of the records that are sure to start `text`.
     pub fn measure(&self, text: &str) -> (usize, usize) {
         let (mut rest, mut count) = (text, 0);
         // Only a plain paragraph after it shows that a grid has no goal below it.
         let mut waiting = None;
-        while let Some((record, after)) = self.first(rest).filter(|it| self.is_plain(it.0)) {
+        while let Some((record, after)) = self.first(rest).filter(|it| self.is_one_record(it.0)) {
             if matches!(self, Self::Paragraphs) {
                 if waiting.is_some_and(|(above, _)| may_be_goal(above, record)) {
                     break;
@@ -61,8 +61,8 @@ impl Listing {
         (text.len() - rest.len(), count)
     }
 
-    /// Whether some text is too plain to be anything but one whole record.
-    pub fn is_plain(&self, text: &str) -> bool {
+    /// Whether some text can be nothing but one whole record.
+    pub fn is_one_record(&self, text: &str) -> bool {
         let has_any =
             |text: &str, marks: &[u8]| text.bytes().fold(false, |has, c| has | marks.contains(&c));
         match self {

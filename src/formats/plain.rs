@@ -231,7 +231,7 @@ impl PlainBoard<'_> {
 /// A grid taken apart. It is written over for each one.
 #[derive(Default)]
 pub struct Outline {
-    /// All but where the pieces stand, and the marks of those that the goal does not name.
+    /// It leaves out where the pieces stand, and any mark that the goal does not name.
     pub key: Vec<u8>,
     /// Each piece's shape, its mark if the goal names it, its corner and its mark, in that order.
     pieces: Vec<(u64, u8, u8, u8)>,

@@ -62,7 +62,7 @@ fn once_if_unknown(mut records: Splitter<impl Read>) -> impl Iterator<Item = Chu
             is_in_doubt = held.len() < MAX_HELD && is_unknown(&record, false);
             held.push_back(record);
         }
-        if let Some(chunk) = held.is_empty().then(|| records.plain_records()).flatten() {
+        if let Some(chunk) = held.is_empty().then(|| records.listed_records()).flatten() {
             return Some(chunk);
         }
         let record = held.pop_front().or_else(|| records.next())?;

@@ -159,6 +159,7 @@ impl Code {
                 (1, 1, 1) => (Symbol::Square, 1),
                 (2, 1, 2) => (Symbol::Wide, 0b11),
                 (1, 2, 2) => (Symbol::Tall, 0b1_0001),
+                // It has no symbol, and the starts of this one are not used.
                 (2, 2, 4) if block.replace(corner).is_none() => (Symbol::Empty, BLOCK),
                 _ => return None,
             };

@@ -11,6 +11,9 @@ use crate::common::bits::Bits;
 use crate::common::error::Limit;
 use crate::search::Context;
 
+/// Sees a level's number of layouts, and its goal layouts.
+type LevelVisitor<'a, K> = &'a mut dyn FnMut(u64, SetKeys<K>) -> Result<(), Limit>;
+
 /// The distance of each layout from the start.
 pub struct Forward<'a, K> {
     ranking: &'a Ranking<K>,
@@ -20,14 +23,13 @@ pub struct Forward<'a, K> {
 }
 
 impl<'a, K: Bits> Forward<'a, K> {
-    /// Searches from a folded key. `visit` sees each level's number of layouts, and its goal layouts.
-    /// The distances are recorded only if they are `wanted`.
+    /// Searches from a folded key. The distances are recorded only if they are `wanted`.
     pub fn search(
         ranking: &'a Ranking<K>,
         start: K,
         wanted: bool,
         context: &Context,
-        visit: &mut dyn FnMut(u64, SetKeys<K>) -> Result<(), Limit>,
+        visit: LevelVisitor<K>,
     ) -> Result<Self, Limit> {
         let (search, squares) = (SetSearch::new(ranking, context)?, ranking.count.squares());
         let (graph, mut planes) = (&search.graph, Planes::new(&search.graph, &context.budget)?);

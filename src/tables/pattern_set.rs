@@ -253,8 +253,8 @@ pub fn move_squares(
     }
 }
 
-/// The number of those moves out of a set, which none of them may leave. The `links` are in order of
-/// their later spots.
+/// The number of squares' moves from the patterns of a set, which no such move may leave. The `links`
+/// are in order of their later spots.
 ///
 /// The spots are taken in turn. `joined` has, for each pair so far, the patterns in which a way
 /// between them is open.

@@ -146,7 +146,8 @@ impl Nesting {
         let is_bare = !self.in_array && !text.starts_with(['{', '[']);
         let line_end = || {
             let line = text.split_once('\n')?.0;
-            (is_bare || Listing::Objects.is_plain(line)).then(|| line.trim_end_matches(',').len())
+            (is_bare || Listing::Objects.is_one_record(line))
+                .then(|| line.trim_end_matches(',').len())
         };
         let is_open = is_cut_short || text.starts_with('[') && list::length(text).is_none();
         let is_awaited = is_open && text.len() <= MAX_BYTES && lines.starve();

@@ -67,8 +67,8 @@ impl<R: Read> Splitter<R> {
         Self { source, mode, note: None, is_first: true, is_in_long_line: false, is_done: false }
     }
 
-    /// The next records of a list, as far as they are too plain to be anything but its puzzles.
-    pub fn plain_records(&mut self) -> Option<Chunk> {
+    /// The next records of a list, as far as they can be nothing but its puzzles.
+    pub fn listed_records(&mut self) -> Option<Chunk> {
         let (text, options) = (self.source.ahead.text(), self.source.ahead.options());
         let is_paired = options.tile_goal == Some(TileGoal::Second);
         (!is_paired && !self.is_in_long_line && self.note.is_none()).then_some(())?;
@@ -204,7 +204,10 @@ fn cut_text(mut lines: Lines, options: ReadOptions, is_first: bool) -> Option<(C
             line.contains(char::is_alphanumeric) && LineKind::of(line) != LineKind::Comment
         };
         // To leave these out would change the answer.
-        let is_rule = |line: &&str| matches!(LineKind::of(line), LineKind::Field(FieldKey::Rules, rules) if !rules.is_empty());
+        let is_rule = |line: &&str| match LineKind::of(line) {
+            LineKind::Field(key, value) => key == FieldKey::Rules && !value.is_empty(),
+            _ => false,
+        };
         let cause = "rules cannot stand above JSON or a table; give each puzzle its own `rules`";
         match lines.text[..end].lines().find(is_rule) {
             Some(rules) => Cut::Refusal(end, Fault::at(rules, cause)),

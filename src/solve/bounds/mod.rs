@@ -1,8 +1,8 @@
 //! Lower bounds on the moves that are left, derived from the puzzle itself.
 //!
 //! Taking pieces off the board makes no solution longer. With few enough left, the distance of
-//! every layout to the goal fits in a [`PatternDatabase`](table::PatternDatabase). Tables that count the moves of
-//! different pieces add up, since a move is one piece's (Korf and Felner's disjoint pattern
+//! every layout to the goal fits in a [`PatternDatabase`](table::PatternDatabase). Tables that count
+//! the moves of different pieces add up, since a move is one piece's (Korf and Felner's disjoint pattern
 //! databases, 2002). The greatest of several such sums is still a bound.
 
 mod estimator;

@@ -103,11 +103,10 @@ impl CensusCommand {
             true => Destination::stdout().write(|out| report::json(out, &census, census.usage))?,
             false => Destination::stdout().show(|out| terminal::game::write(out, &census))?,
         }
-        inform(format_args!(
-            "finished {} of {}",
-            grouped(finished),
-            counted(tasks as u64, "tasks")
-        ));
+        if tasks > 0 {
+            let (finished, tasks) = (grouped(finished), counted(tasks as u64, "tasks"));
+            inform(format_args!("finished {finished} of {tasks}"));
+        }
         self.stopped(limit)
     }
 
