@@ -52,7 +52,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
 
     // Where one read ends and the next begins must make no difference.
     let (early, late) = data.split_at(data.len() / 2);
-    let mut in_two = formats::records("fuzz", early.chain(late), options);
+    let mut in_two =
+        formats::chunks("fuzz", early.chain(late), options).flat_map(formats::Chunk::into_records);
     for record in formats::records("fuzz", data, options) {
         assert_eq!(in_two.next().map(|other| other.place()), Some(record.place()));
         record.name();

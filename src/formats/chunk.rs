@@ -62,9 +62,7 @@ impl Listing {
     }
 
     /// Whether some text can be nothing but one whole record.
-    pub fn is_one_record(&self, text: &str) -> bool {
-        let has_any =
-            |text: &str, marks: &[u8]| text.bytes().fold(false, |has, c| has | marks.contains(&c));
+    fn is_one_record(&self, text: &str) -> bool {
         match self {
             Self::Boards { .. } => {
                 let is_cell = |c: u8| c.is_ascii_alphanumeric() | b"./ ".contains(&c);
@@ -73,19 +71,24 @@ impl Listing {
                     && (text.trim_end().len() > "target".len()
                         || LineKind::of(text) == LineKind::Text)
             }
-            Self::Objects => {
-                let inside = text
-                    .trim_end_matches(',')
-                    .strip_prefix('{')
-                    .and_then(|it| it.strip_suffix('}'));
-                inside.is_some_and(|inside| !has_any(inside, b"{}"))
-            }
+            Self::Objects => is_one_object(text),
             Self::Rows(header) => {
                 !has_any(text, b"\"") && !header.skips(text, text.split(header.separator))
             }
             Self::Paragraphs => plain::paragraph(text).is_some(),
         }
     }
+}
+
+/// No early exit, so that the loop is vectorised.
+fn has_any(text: &str, marks: &[u8]) -> bool {
+    text.bytes().fold(false, |has, c| has | marks.contains(&c))
+}
+
+/// Whether a line is one JSON object with no other inside it.
+pub fn is_one_object(line: &str) -> bool {
+    let inside = line.trim_end_matches(',').strip_prefix('{').and_then(|it| it.strip_suffix('}'));
+    inside.is_some_and(|inside| !has_any(inside, b"{}"))
 }
 
 /// Whether a plain paragraph might be the goal of the one `above`. A goal has no fields, and draws
@@ -243,8 +246,7 @@ mod tests {
     use rand::seq::IndexedRandom;
     use rand::{RngExt, SeedableRng};
 
-    use crate::formats::split::Splitter;
-    use crate::formats::{ReadOptions, Record, chunks, records};
+    use crate::formats::{Chunk, ReadOptions, Record, chunks, records};
 
     #[test]
     fn paragraphs_in_chunks_are_the_records_that_are_cut_one_by_one() {
@@ -263,8 +265,9 @@ mod tests {
         }
         let (input, options) = (text.as_bytes(), ReadOptions::new());
         let read = |record: Record| format!("{} {:?}", record.place(), record.parse());
-        let mut one_by_one = Splitter::new("f", input, options).map(read);
-        records("f", input, options).for_each(|it| assert_eq!(Some(read(it)), one_by_one.next()));
+        let mut one_by_one = records("f", input, options).map(read);
+        let listed = chunks("f", input, options).flat_map(Chunk::into_records);
+        listed.for_each(|it| assert_eq!(Some(read(it)), one_by_one.next()));
         assert_eq!(one_by_one.next(), None);
         assert!(chunks("f", input, options).filter(|chunk| chunk.count() > 1).count() > 100);
     }

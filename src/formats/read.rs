@@ -34,7 +34,8 @@ pub fn records<'a, R: Read + Send + 'a>(
     input: R,
     options: ReadOptions,
 ) -> impl Iterator<Item = Record> + Send + use<'a, R> {
-    chunks(file, input, options).flat_map(Chunk::into_records)
+    let input: Box<dyn Read + Send + 'a> = Box::new(input);
+    once_if_unknown(Splitter::new(file, input, options), |_| None)
 }
 
 /// The same records, with the plain ones of a list in chunks. A [batch](crate::batch) reads those sooner.
@@ -44,12 +45,16 @@ pub fn chunks<'a, R: Read + Send + 'a>(
     options: ReadOptions,
 ) -> impl Iterator<Item = Chunk> + Send + use<'a, R> {
     let input: Box<dyn Read + Send + 'a> = Box::new(input);
-    once_if_unknown(Splitter::new(file, input, options))
+    once_if_unknown(Splitter::new(file, input, options), Splitter::listed_records)
 }
 
 /// Lets an input that is all in an unknown format say so once, and not for every paragraph. The
 /// later refusals are held back, and handed out after all if a puzzle or a near miss follows.
-fn once_if_unknown(mut records: Splitter<impl Read>) -> impl Iterator<Item = Chunk> {
+/// Between records, `take_many` may take several at once.
+fn once_if_unknown<R: Read, T: From<Record>>(
+    mut records: Splitter<R>,
+    take_many: fn(&mut Splitter<R>) -> Option<T>,
+) -> impl Iterator<Item = T> {
     let is_unknown = |record: &Record, is_first: bool| match record.parse() {
         Err(error) => error.cause().ends_with(SEE_FORMATS),
         // A stray word or bracket is a valid board, in which nothing can move.
@@ -62,7 +67,7 @@ fn once_if_unknown(mut records: Splitter<impl Read>) -> impl Iterator<Item = Chu
             is_in_doubt = held.len() < MAX_HELD && is_unknown(&record, false);
             held.push_back(record);
         }
-        if let Some(chunk) = held.is_empty().then(|| records.listed_records()).flatten() {
+        if let Some(chunk) = held.is_empty().then(|| take_many(&mut records)).flatten() {
             return Some(chunk);
         }
         let record = held.pop_front().or_else(|| records.next())?;

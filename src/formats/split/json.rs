@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::lines::{Cut, Lines};
 use super::pairs::goal_or_puzzle;
-use crate::formats::chunk::Listing;
+use crate::formats::chunk::is_one_object;
 use crate::formats::error::Fault;
 use crate::formats::fields::key::announces_goal;
 use crate::formats::fields::list;
@@ -146,8 +146,7 @@ impl Nesting {
         let is_bare = !self.in_array && !text.starts_with(['{', '[']);
         let line_end = || {
             let line = text.split_once('\n')?.0;
-            (is_bare || Listing::Objects.is_one_record(line))
-                .then(|| line.trim_end_matches(',').len())
+            (is_bare || is_one_object(line)).then(|| line.trim_end_matches(',').len())
         };
         let is_open = is_cut_short || text.starts_with('[') && list::length(text).is_none();
         let is_awaited = is_open && text.len() <= MAX_BYTES && lines.starve();
