@@ -5,6 +5,7 @@ pub mod error;
 pub mod histogram;
 pub mod parity;
 pub mod random;
+pub mod sort;
 pub mod subsets;
 pub mod text;
 pub mod union_find;

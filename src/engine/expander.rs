@@ -10,6 +10,7 @@ use super::moves::{SLACK, Slide};
 use super::plan::{Form, KeyPlan};
 use super::roamer::Roamer;
 use crate::common::bits::Bits;
+use crate::common::sort::sort_by_number;
 use crate::puzzle::{Cell, Kind, Metric};
 use crate::search::{BLOCK, Expand, Expansion, Tally};
 
@@ -23,7 +24,9 @@ enum Demand<'a> {
 /// The kinds that the goal places come first, and any filler last among its like.
 fn turns(kinds: &[Kind], filler: Option<usize>) -> Vec<usize> {
     let mut order: Vec<_> = (0..kinds.len()).collect();
-    order.sort_by_key(|&kind| (kinds[kind].wanted.is_empty(), filler == Some(kind)));
+    sort_by_number(&mut order, |&kind| {
+        2 * usize::from(kinds[kind].wanted.is_empty()) + usize::from(filler == Some(kind))
+    });
     order
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::masks::Mask;
 use crate::common::bits::Bits;
+use crate::common::sort::sort_by_number;
 use crate::puzzle::{Aim, Direction, Draft, Drawing, Grid, Puzzle, Rules, Size};
 
 /// The pieces of a game.
@@ -91,7 +92,7 @@ impl GameRules {
 
     pub fn draft(&self, arrangement: &Arrangement) -> Draft {
         let mut pieces = arrangement.pieces.clone();
-        pieces[1..].sort_by_cached_key(|piece| piece.trailing_zeros() as usize);
+        sort_by_number(&mut pieces[1..], |piece| piece.trailing_zeros() as usize);
         Draft {
             rules: Rules { axis: self.shapes == Shapes::Cars, ..Rules::default() },
             board: self.draw(&pieces, arrangement.walls),

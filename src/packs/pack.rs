@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::common::error::Limit;
+use crate::common::sort::sort_by_number;
 use crate::common::text::grouped;
 use crate::piece_sets::Counts;
 use crate::puzzle::{Family, Metric, Puzzle, Size};
@@ -106,7 +107,7 @@ impl Pack {
     /// Numbers the levels, which have their pars, from the easiest. Shortfalls that follow each
     /// other and have one cause become one.
     pub(super) fn new(mut levels: Vec<Puzzle>, lacks: Vec<Shortfall>, metric: Metric) -> Self {
-        levels.sort_by_cached_key(|level| level.par.unwrap_or(0) as usize);
+        sort_by_number(&mut levels, |level| level.par.unwrap_or(0) as usize);
         for (number, level) in (1u64..).zip(&mut levels) {
             (level.name, level.par_metric) = (Some(format!("Level {number}")), Some(metric));
         }

@@ -13,6 +13,7 @@ use super::one_set::{Counted, listing_bytes, survey, survey_siblings};
 use super::results::SetResult;
 use super::sets::PieceSet;
 use crate::common::error::{Error, Limit, Stop};
+use crate::common::sort::sort_by_number;
 use crate::engine::Query;
 use crate::run::memory::Lease;
 use crate::run::progress::Progress;
@@ -196,7 +197,7 @@ impl CensusPlan {
         }
         let mut groups = Vec::new();
         for mut siblings in by_skeletons.into_values() {
-            siblings.sort_by_cached_key(|(_, count)| count.squares() as usize);
+            sort_by_number(&mut siblings, |(_, count)| count.squares() as usize);
             match prefers_sets(&siblings[0].1, layouts(&siblings), context) {
                 true => groups.push(siblings),
                 false => groups.extend(siblings.into_iter().map(|set| vec![set])),

@@ -34,7 +34,6 @@ pub fn count_moves(search: &SetSearch, seen: &[Chunk], context: &Context) -> Res
                         let weight = 1 + u64::from(graph.has_twin(node));
                         for &axes in SetSearch::axes(*metric) {
                             graph.link(node, axes, links);
-                            links.sort_unstable_by_key(|&[_, later]| later);
                             let set = counter.seen(node);
                             moves += weight
                                 * pattern_set::count_moves(

@@ -191,17 +191,18 @@ impl SkeletonGraph {
         true
     }
 
-    /// Lists the pairs of a node's spots that are side by side, one above the other, or both.
+    /// Lists the pairs of a node's spots that are side by side, one above the other, or both, in order of
+    /// their later spots.
     #[inline(always)]
     pub fn link(&self, node: usize, [across, down]: [bool; 2], links: &mut Vec<[u8; 2]>) {
         let (free, width) = (self.free[node], u32::from(self.size.width));
         links.clear();
         for (own, cell) in (0..).zip(free.indices()) {
-            if across && (free & self.has_left) >> cell & 2 != 0 {
-                links.push([own, own + 1]);
+            if down && free.unbounded_shl(width).has(cell) {
+                links.push([spot(free, cell - width) as u8, own]);
             }
-            if down && free.unbounded_shr(cell + width) & 1 != 0 {
-                links.push([own, spot(free, cell + width) as u8]);
+            if across && (free << 1 & self.has_left).has(cell) {
+                links.push([own - 1, own]);
             }
         }
     }

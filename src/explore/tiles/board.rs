@@ -1,5 +1,6 @@
 //! Recognises numbered tiles on a rectangle, and stands the rectangle on its narrow side.
 
+use crate::common::sort::sort_by_number;
 use crate::puzzle::{Cell, Floor, Puzzle};
 
 /// The ranks of the layouts must fit a `usize`.
@@ -41,7 +42,7 @@ impl TileRectangle {
             return None;
         }
         if width > height {
-            cells.sort_by_cached_key(|&(_, column)| usize::from(column));
+            sort_by_number(&mut cells, |&(_, column)| usize::from(column));
         }
         let cells = Vec::from_iter(cells.into_iter().map(|(row, column)| size.cell(row, column)));
         let piece_at = |corners: &[Cell], cell: &Cell| corners.iter().position(|own| own == cell);

@@ -8,6 +8,7 @@ use rand::RngExt;
 use super::network::{Network, Vertex};
 use crate::common::error::Limit;
 use crate::common::random;
+use crate::common::sort::sort_by_number;
 use crate::explore::{Graph, NodeId};
 use crate::run::parallel;
 use crate::search::Context;
@@ -100,7 +101,7 @@ fn links(
     }
     // The first that was met is nearer to the start, so these links alone connect the network.
     let towards_start = others.first().copied();
-    others.sort_by_cached_key(|&other| !(shared[other as usize] as usize));
+    sort_by_number(&mut others, |&other| !(shared[other as usize] as usize));
     others.iter().for_each(|&other| shared[other as usize] = 0);
     let kept = others.iter().copied().take(MOST_LINKS).chain(towards_start);
     kept.map(|other| (own, other)).collect()

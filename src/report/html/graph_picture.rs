@@ -6,6 +6,7 @@ use std::iter::once;
 use askama::Template;
 use serde::Serialize;
 
+use crate::common::sort::sort_by_number;
 use crate::common::text::grouped;
 use crate::explore::Graph;
 use crate::puzzle::Metric;
@@ -101,7 +102,7 @@ impl Layouts {
     fn new(graph: &Graph, embedding: &Embedding, points: Vec<(i32, i32)>) -> Self {
         let (nodes, marks) = (&embedding.nodes, &graph.puzzle.marks);
         let mut pieces: Vec<_> = (0..marks.len()).collect();
-        pieces.sort_by_cached_key(|&piece| marks[piece] as usize);
+        sort_by_number(&mut pieces, |&piece| marks[piece] as usize);
         let mut corners = String::new();
         for layout in nodes.iter().map(|&node| graph.layout(node)) {
             let cells = pieces.iter().map(|&piece| u32::from(layout.0[piece].0));

@@ -4,6 +4,8 @@
 use super::unit::{PlaceGraph, Unit};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
+use crate::common::sort::sort_by_number;
+use crate::puzzle::MAX_CELLS;
 use crate::puzzle::Size;
 
 /// The most pieces in a table.
@@ -82,10 +84,11 @@ impl<'a> Grouping<'a> {
                 && unit.arrangements() <= self.most
         };
         let mut left: Vec<_> = self.units.iter().filter(is_usable).collect();
-        left.sort_by_key(|unit| {
-            self.goal_of(unit).map(|(row, column)| {
-                if let GoalCut::ByRows = cut { (row, column) } else { (column, row) }
-            })
+        sort_by_number(&mut left, |unit| {
+            let Some((row, column)) = self.goal_of(unit) else { return 0 };
+            let (line, along) =
+                if let GoalCut::ByRows = cut { (row, column) } else { (column, row) };
+            1 + usize::from(line) * MAX_CELLS + usize::from(along)
         });
         // Groups are begun from the end of the list, and the last is the smallest. That one should
         // lie by the cell that the goal leaves empty, so start from a corner that the goal fills.

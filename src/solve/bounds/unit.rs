@@ -3,6 +3,7 @@
 use super::sweep::Room;
 use crate::common::bits::Bits;
 use crate::common::error::Limit;
+use crate::common::sort::sort_by_number;
 use crate::common::subsets::binomial;
 use crate::engine::{CellSet, LonePiece, range};
 use crate::puzzle::{Cell, Floor, MAX_CELLS, Metric, Puzzle};
@@ -44,7 +45,7 @@ pub fn ranges(Puzzle { family, start, .. }: &Puzzle) -> Vec<PieceRange> {
             }
         }
     }
-    ranges.sort_by_cached_key(|range| range.kind * MAX_CELLS + range.corners[0].index());
+    sort_by_number(&mut ranges, |range| range.kind * MAX_CELLS + range.corners[0].index());
     ranges
 }
 

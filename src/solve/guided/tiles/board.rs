@@ -5,6 +5,7 @@
 //! moves are left out of the solution.
 
 use crate::common::parity::tile_parity;
+use crate::common::sort::sort_by_number;
 use crate::puzzle::{Cell, Direction, Floor, Puzzle};
 use crate::solve::guided::path::{Hop, Path};
 
@@ -84,7 +85,9 @@ impl<'a> TileBoard<'a> {
     fn house(&mut self, cells: &[Cell], homes: &[Cell]) -> Vec<Cell> {
         let pairs = cells.iter().flat_map(|&cell| homes.iter().map(move |&home| (cell, home)));
         let mut pairs = Vec::from_iter(pairs);
-        pairs.sort_by_key(|&(cell, home)| self.distance(cell.0 as Place, home.0 as Place));
+        sort_by_number(&mut pairs, |&(cell, home)| {
+            self.distance(cell.0 as Place, home.0 as Place).into()
+        });
         let (mut is_housed, mut is_taken) = ([false; PLACES], [false; PLACES]);
         for (cell, home) in pairs {
             if !is_housed[cell.index()] && !is_taken[home.index()] {
