@@ -27,6 +27,8 @@ mod record;
 
 mod plain;
 
+mod outline;
+
 mod chunk;
 
 mod split;
@@ -50,7 +52,8 @@ pub(crate) use chunk::Listed;
 pub use error::{InputError, Place};
 pub use maze::maze;
 pub use options::{Format, ReadOptions, Remedy, TileGoal};
-pub(crate) use plain::{Caption, Outline, PlainBoard};
+pub(crate) use outline::Outline;
+pub(crate) use plain::{Caption, PlainBoard};
 pub use read::{chunks, inline, only, records};
 pub use record::Record;
 pub use solution::{solution, transcript};
