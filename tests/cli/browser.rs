@@ -4,7 +4,7 @@
 use klotski::text::grouped;
 use serde_json::{Value, json};
 
-use crate::shell::{Shell, wait_until};
+use crate::shell::{Shell, wait_at_most};
 use crate::webdriver::{Browser, Make, PHONE_WIDTH};
 
 const HOSTILE: &str = "</script><img src=x onerror=\"document.title='run'\">横刀立马";
@@ -112,7 +112,7 @@ fn player(browser: &Browser) {
     // Space plays, and does not press the last button again.
     browser.click("#first");
     browser.press(" ");
-    wait_until(|| !browser.text("#caption").starts_with("0 of"));
+    wait_at_most(30, || !browser.text("#caption").starts_with("0 of"));
     browser.press(" ");
     assert_eq!(browser.text("#play"), "Play");
 
@@ -136,7 +136,7 @@ fn exits(browser: &Browser) {
     assert_eq!(browser.value("String(getSelection()).trim()"), "DAAF4CC");
 
     browser.click("#exits .class:last-child button");
-    wait_until(|| !browser.text("#caption").starts_with("0 of 115"));
+    wait_at_most(30, || !browser.text("#caption").starts_with("0 of 115"));
     browser.click("#last");
     assert!(browser.text("#caption").starts_with("115 of 115") && is_solved(browser, "#stage"));
     let early = 115 - browser.texts("#moves .past-goal").len();
@@ -238,7 +238,7 @@ fn levels(browser: &Browser) {
     browser.click("#later");
     assert_eq!(browser.texts("#level-name, #player, #level pre"), ["Broken"]);
     browser.press(ESCAPE);
-    wait_until(|| browser.texts("#level").is_empty());
+    wait_at_most(30, || browser.texts("#level").is_empty());
 
     browser.open("limits.html");
     browser.click("#filter");
@@ -298,7 +298,7 @@ fn animation(browser: &Browser) {
     let length = browser.value("$('animate').getSimpleDuration()").as_f64().unwrap();
     for (time, caption, is_over) in [(0.1, "start", false), (length - 0.1, "81. B →", true)] {
         browser.value(&format!("($('svg').pauseAnimations(), $('svg').setCurrentTime({time}))"));
-        wait_until(|| browser.texts(".panel [visibility] text") == [caption]);
+        wait_at_most(30, || browser.texts(".panel [visibility] text") == [caption]);
         assert_eq!(is_solved(browser, "svg"), is_over);
     }
 }

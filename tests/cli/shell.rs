@@ -88,10 +88,15 @@ impl Shell {
 }
 
 #[track_caller]
-pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+pub fn wait_until(is_done: impl FnMut() -> bool) {
+    wait_at_most(60, is_done);
+}
+
+#[track_caller]
+pub fn wait_at_most(seconds: u64, mut is_done: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_done() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it never happened");
+        assert!(began.elapsed() < Duration::from_secs(seconds), "it never happened");
         std::thread::sleep(Duration::from_millis(2));
     }
 }
