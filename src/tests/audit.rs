@@ -1,11 +1,11 @@
 //! What the audit of a batch finds.
 
 use super::random;
-use super::slow::{drawing, mirrored};
+use super::slow::mirrored;
 use crate::batch::{Batch, Finding, Row, RowStatus};
 use crate::common::error::Limit;
 use crate::formats::{records, to_json};
-use crate::puzzle::{Draft, Drawing, Metric, Puzzle};
+use crate::puzzle::{Draft, Drawing, Metric, Puzzle, drawing};
 use crate::run::options::Options;
 
 fn rows(text: String, batch: Batch, options: &Options) -> Vec<Row> {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::slow::{Slow, State, drawing, shifted};
+use super::slow::{Slow, State, shifted};
 use super::{TINY, options, random, with_query};
 use crate::census::{CensusOptions, Counts, Draw, Filter, PieceSets, SetResult};
 use crate::piece_sets::PieceSet;
-use crate::puzzle::{Aim, Cell, Draft, Metric, Puzzle, Size};
+use crate::puzzle::{Aim, Cell, Draft, Metric, Puzzle, Size, drawing};
 
 /// Every arrangement of the pieces, unless there are more than `most` at some point.
 fn arrangements(slow: &Slow, most: usize) -> Option<BTreeSet<State>> {

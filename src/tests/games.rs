@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::options;
-use super::slow::{Cells, Slow, State, drawing};
+use super::slow::{Cells, Slow, State};
 use crate::census::{Counts, Game, GameCensus, Hardest};
-use crate::puzzle::{Aim, Draft, Metric, Rules};
+use crate::puzzle::{Aim, Draft, Metric, Rules, drawing};
 
 /// The greatest distance for each number of pieces and of empty cells.
 type Greatest = BTreeMap<(usize, usize), u32>;

@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 
 use super::audit::audit;
 use super::options;
-use super::slow::{Slow, State, drawing, mirrored};
+use super::slow::{Slow, State, mirrored};
 use crate::batch::{Batch, Finding};
 use crate::census::{Counts, Draw, Filter, Game, Pack, PieceSets, Scarcity};
-use crate::puzzle::{Aim, Draft, Metric, Puzzle};
+use crate::puzzle::{Aim, Draft, Metric, Puzzle, drawing};
 
 fn draft(puzzle: &Puzzle) -> Draft {
     let goal = puzzle.goal().map(|rows| (Aim::Goal, drawing(&rows)));

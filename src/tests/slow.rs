@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::puzzle::{Aim, Draft, Drawing, Metric, Move};
+use crate::puzzle::{Aim, Draft, Drawing, Metric, Move, drawing};
 
 pub type Cells = Vec<(i32, i32)>;
 /// Each piece's name, if the goal names it, and its cells.
@@ -10,10 +10,6 @@ pub type State = BTreeSet<(Option<char>, Cells)>;
 
 const WAYS: [(char, (i32, i32)); 4] =
     [('U', (-1, 0)), ('D', (1, 0)), ('L', (0, -1)), ('R', (0, 1))];
-
-pub fn drawing(rows: &[String]) -> Drawing {
-    rows.iter().map(|row| row.chars().collect()).collect()
-}
 
 pub fn mirrored(rows: &Drawing) -> Drawing {
     rows.iter().map(|row| row.iter().rev().copied().collect()).collect()

@@ -5,8 +5,7 @@ use super::unit::{PlaceGraph, Unit};
 use crate::common::bits::Bits;
 use crate::common::error::Stop;
 use crate::common::sort::sort_by_number;
-use crate::puzzle::MAX_CELLS;
-use crate::puzzle::Size;
+use crate::puzzle::{MAX_CELLS, Size};
 
 /// The most pieces in a table.
 pub const MOST_PIECES: usize = 12;
