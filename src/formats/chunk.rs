@@ -1,4 +1,4 @@
-//! Many records at once, so that the thread which cuts a long list need only count its lines.
+//! Many records at once, so that the thread which cuts a long list need not read their puzzles.
 
 use std::sync::Arc;
 

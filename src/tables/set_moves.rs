@@ -1,7 +1,8 @@
 //! Counts the moves among the layouts that a [search by sets](super::set_search) has seen.
 //!
 //! The search floods from all of a piece's places at once, and so cannot tell one move from another.
-//! Here each place floods by itself. That is done once, and not for each level.
+//! Here each stop of a track floods by itself, and the squares are counted by pairs of spots. That is
+//! done once, and not for each level.
 
 use super::pattern_set::{self, Chunk};
 use super::set_search::SetSearch;
