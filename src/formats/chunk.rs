@@ -46,7 +46,7 @@ impl Listing {
     /// The bytes and the number of the records that are sure to start `text`.
     pub fn measure(&self, text: &str) -> (usize, usize) {
         let (mut rest, mut count) = (text, 0);
-        // Only a plain paragraph after it shows that a grid has no goal below it.
+        // Only a field or a plain paragraph after it shows that a grid has no goal below it.
         let mut waiting = None;
         while let Some((record, after)) = self.first(rest).filter(|it| self.is_one_record(it.0)) {
             if matches!(self, Self::Paragraphs) {
@@ -57,6 +57,7 @@ impl Listing {
             }
             (rest, count) = (after, count + 1);
         }
+        waiting.take_if(|_| plain::FIELDS.iter().any(|field| rest.starts_with(field)));
         let (rest, count) = waiting.map_or((rest, count), |(_, from)| (from, count - 1));
         (text.len() - rest.len(), count)
     }
@@ -246,6 +247,7 @@ mod tests {
     use rand::seq::IndexedRandom;
     use rand::{RngExt, SeedableRng};
 
+    use super::Content;
     use crate::formats::{Chunk, ReadOptions, Record, chunks, records};
 
     #[test]
@@ -270,6 +272,13 @@ mod tests {
         listed.for_each(|it| assert_eq!(Some(read(it)), one_by_one.next()));
         assert_eq!(one_by_one.next(), None);
         assert!(chunks("f", input, options).filter(|chunk| chunk.count() > 1).count() > 100);
+    }
+
+    #[test]
+    fn a_paragraph_that_a_read_cuts_in_two_is_listed_all_the_same() {
+        let text = "name: a\nAAB\nAA.\n\n".repeat(20_000);
+        let all = chunks("f", text.as_bytes(), ReadOptions::new());
+        assert_eq!(all.filter(|chunk| matches!(chunk.0, Content::One(_))).count(), 2);
     }
 
     #[test]

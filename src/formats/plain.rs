@@ -126,11 +126,13 @@ fn cars(text: &str) -> Option<Plain<'_>> {
     is_plain.then_some((PlainBoard::Grid(grid), Caption { par: count, ..Caption::default() }))
 }
 
+/// How the lines above a paragraph's board may start, in their order.
+pub const FIELDS: [&str; 5] = ["version: ", "name: ", "par: ", "par_metric: ", "rules: "];
+
 /// Native text as this program writes it, without its last line end.
 pub fn paragraph(text: &str) -> Option<Plain<'_>> {
     let mut rest = text;
-    let keys = ["version: ", "name: ", "par: ", "par_metric: ", "rules: "];
-    let [version, name, par, metric, rules] = keys.map(|key| {
+    let [version, name, par, metric, rules] = FIELDS.map(|key| {
         let (value, below) = rest.strip_prefix(key)?.split_once('\n')?;
         rest = below;
         Some(value)

@@ -67,12 +67,12 @@ fn once_if_unknown<R: Read, T: From<Record>>(
             is_in_doubt = held.len() < MAX_HELD && is_unknown(&record, false);
             held.push_back(record);
         }
-        if let Some(chunk) = held.is_empty().then(|| take_many(&mut records)).flatten() {
-            return Some(chunk);
+        if std::mem::take(&mut is_first) {
+            let record = records.next()?;
+            is_in_doubt = is_unknown(&record, true);
+            return Some(record.into());
         }
-        let record = held.pop_front().or_else(|| records.next())?;
-        is_in_doubt = std::mem::take(&mut is_first) && is_unknown(&record, true);
-        Some(record.into())
+        held.pop_front().map(T::from).or_else(|| records.next_or(take_many))
     })
     .fuse()
 }

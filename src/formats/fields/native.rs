@@ -58,8 +58,8 @@ impl<'a> LineKind<'a> {
         let word = word.trim_end();
         let is_key = word.len() > 1 && word.chars().all(|c| c.is_ascii_alphabetic() || c == '_');
         let is_spaced = value.starts_with(char::is_whitespace);
-        match (FieldKey::named(word), FieldKey::misspelt(word)) {
-            (Some(key), _) => Self::Field(key, value.trim_start()),
+        match FieldKey::named(word) {
+            Some(key) => Self::Field(key, value.trim_start()),
             _ if word.eq_ignore_ascii_case("title") => {
                 Self::Field(FieldKey::Name, value.trim_start())
             }
@@ -69,7 +69,12 @@ impl<'a> LineKind<'a> {
             _ if word.eq_ignore_ascii_case("par metric") => {
                 Self::Field(FieldKey::ParMetric, value.trim_start())
             }
-            (_, Some(key)) if is_key && (is_spaced || word.len() > 3) => Self::Typo(key),
+            _ if is_key
+                && (is_spaced || word.len() > 3)
+                && let Some(key) = FieldKey::misspelt(word) =>
+            {
+                Self::Typo(key)
+            }
             _ if is_key
                 && let Some(key @ (FieldKey::Goal(_) | FieldKey::ParMetric)) =
                     FieldKey::paraphrased(word)

@@ -43,7 +43,7 @@ fn follow(
         (&[piece], &[&((shape, to), mark)])
             if is_same(&((old[piece].0.0, to), old[piece].1), &((shape, to), mark)) =>
         {
-            player.way_to(piece, to)?
+            player.way_to(piece, to, Vec::new())?
         }
         _ => return None,
     };

@@ -72,6 +72,7 @@ impl<R: Read> Splitter<R> {
         let (text, options) = (self.source.ahead.text(), self.source.ahead.options());
         let is_paired = options.tile_goal == Some(TileGoal::Second);
         (!is_paired && !self.is_in_long_line && self.note.is_none()).then_some(())?;
+        let at_line_start = self.source.ahead.starts_line().then_some(text);
         // A JSON value is cut off before its line end, and a paragraph before its blank line.
         let (listing, records) = match &self.mode {
             &Mode::List { is_numbered } => (Listing::Boards { is_numbered }, text),
@@ -79,8 +80,8 @@ impl<R: Read> Splitter<R> {
             Mode::Json(nesting) if nesting.is_after_object() => {
                 (Listing::Objects, text.trim_start_matches(',').strip_prefix('\n')?)
             }
-            Mode::Text if !self.is_first && options.format.is_none() => {
-                (Listing::Paragraphs, text.strip_prefix('\n')?)
+            Mode::Text if options.format.is_none() => {
+                (Listing::Paragraphs, text.strip_prefix('\n').or(at_line_start)?)
             }
             _ => return None,
         };
@@ -92,6 +93,24 @@ impl<R: Read> Splitter<R> {
             self.source.skip_lines(bytes - usize::from(gap > 0));
             Chunk::many(passage, count, listing)
         })
+    }
+
+    /// The next record, unless `take_many` takes several. It is asked again after each read, so that
+    /// a record which a read cut in two is no exception.
+    pub fn next_or<T: From<Record>>(&mut self, take_many: fn(&mut Self) -> Option<T>) -> Option<T> {
+        let mut before = 0;
+        while !self.is_done {
+            let ahead = self.source.ahead.text().len();
+            let has_grown = std::mem::replace(&mut before, ahead) < ahead;
+            if let Some(many) = (has_grown && !self.is_first).then(|| take_many(self)).flatten() {
+                return Some(many);
+            }
+            if let Some(record) = self.advance() {
+                self.is_first = false;
+                return Some(record.into());
+            }
+        }
+        None
     }
 
     /// Makes one cut, or else reads more text.
@@ -150,13 +169,7 @@ impl<R: Read> Iterator for Splitter<R> {
     type Item = Record;
 
     fn next(&mut self) -> Option<Record> {
-        while !self.is_done {
-            if let Some(record) = self.advance() {
-                self.is_first = false;
-                return Some(record);
-            }
-        }
-        None
+        self.next_or(|_| None)
     }
 }
 

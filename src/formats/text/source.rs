@@ -64,6 +64,10 @@ impl Passage {
         self.line
     }
 
+    pub fn starts_line(&self) -> bool {
+        self.column == 1
+    }
+
     /// Some of the text, which starts the line with this number.
     pub fn line(&self, bytes: Range<usize>, line: usize) -> Self {
         let range = self.range.start + bytes.start..self.range.start + bytes.end;
