@@ -158,6 +158,11 @@ impl FamilyCache {
         cache
     }
 
+    /// The table in which its pars of that metric are checked, once it is built.
+    pub fn built_for_pars(&self, metric: Metric) -> Option<&dyn AnyTable> {
+        self.for_pars[metric as usize].get()?.built()
+    }
+
     fn each(&self) -> impl Iterator<Item = &TableCache> {
         self.siblings.as_deref().into_iter().chain([&self.own])
     }

@@ -1,6 +1,5 @@
 //! One worker's answers from tables. It writes nothing for a row that another worker reads.
 
-use std::fmt::Write;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -8,12 +7,11 @@ use rustc_hash::FxHashMap;
 use super::families::FamilyCache;
 use super::finished::Tray;
 use super::intake::{Intake, Slice, Task};
-use super::row::{Row, RowStatus};
+use super::plain_rows::{Known, PlainEntry, PlainRows};
 use super::solver::Solver;
 use crate::common::error::Stop;
-use crate::formats::{Caption, Listed, Outline, PlainBoard};
-use crate::puzzle::{Cell, Family, Fingerprint, Layout, Note, Puzzle};
-use crate::solve::bounds::{Proof, Refuter};
+use crate::formats::{Listed, Outline, PlainBoard};
+use crate::puzzle::{Cell, Code, Family, Fingerprint, Layout, Puzzle};
 
 /// A worker remembers no more outlines than this, because they take no lease.
 const MOST_OUTLINES: usize = 1024;
@@ -23,50 +21,34 @@ pub type Queued = (Task, Arc<FamilyCache>);
 
 /// One record of a slice.
 enum Entry<'a> {
-    /// A plain record that is answered with no puzzle, and so with no allocation.
-    Plain {
-        listed: Listed<'a>,
-        caption: Caption<'a>,
-        identity: Fingerprint,
-        /// Its place in [`LookUps::known`], and then in the table.
-        look_up: (usize, usize),
-        /// Why it has no solution, if that takes no search.
-        proof: Option<Proof>,
-        duplicate_of: Option<u64>,
-    },
+    /// It is answered with no puzzle.
+    Plain(PlainEntry<'a>),
     Task(Box<Task>, Option<Fingerprint>),
 }
 
-/// What the notations made of one plain record, and so would make of any with its key.
-struct Known {
-    cache: Arc<FamilyCache>,
-    /// Where a layout has each piece of the outline.
-    places: Vec<usize>,
-    refuter: Refuter,
-    notes: Vec<Note>,
+impl<'a> Entry<'a> {
+    fn plain(&mut self) -> Option<&mut PlainEntry<'a>> {
+        if let Self::Plain(plain) = self { Some(plain) } else { None }
+    }
 }
 
-impl Known {
-    fn new(puzzle: &Puzzle, outline: Option<&Outline>, cache: Arc<FamilyCache>) -> Option<Self> {
-        let place = |(mark, corner)| {
-            let place = puzzle.marks.iter().position(|&it| it == mark)?;
-            (puzzle.start.0[place] == corner).then_some(place)
-        };
-        let places = outline.into_iter().flat_map(Outline::pieces).map(place);
-        let places: Vec<_> = places.collect::<Option<_>>()?;
-        let (refuter, notes) = (Refuter::new(&puzzle.family), puzzle.notes().into());
-        let is_whole = outline.is_none() || places.len() == puzzle.marks.len();
-        is_whole.then_some(Self { cache, places, refuter, notes })
-    }
+/// Where the puzzle's layout has each piece of its outline, if the notations read it just so.
+fn places(puzzle: &Puzzle, outline: &Outline) -> Option<Vec<usize>> {
+    let place = |(mark, corner)| {
+        let place = puzzle.marks.iter().position(|&it| it == mark)?;
+        (puzzle.start.0[place] == corner).then_some(place)
+    };
+    (outline.pieces().len() == puzzle.marks.len()).then(|| outline.pieces().map(place).collect())?
 }
 
 /// The families that one worker knows to have tables.
 #[derive(Default)]
 pub struct LookUps {
     families: FxHashMap<Family, Arc<FamilyCache>>,
-    known: Vec<Known>,
-    /// Those by the key of an outline, or by a code's numbers of pieces.
-    keys: FxHashMap<Vec<u8>, usize>,
+    /// By the key of an outline, or by a code's numbers of pieces: its place in [`PlainRows::known`],
+    /// and the [`places`] of an outline's pieces.
+    keys: FxHashMap<Vec<u8>, (usize, Vec<usize>)>,
+    rows: PlainRows,
     outline: Outline,
     layout: Layout,
 }
@@ -80,37 +62,31 @@ impl LookUps {
         solver: &Solver,
         tray: &mut Tray,
     ) -> Result<Vec<Queued>, Stop> {
+        self.rows.restart(solver.query.metric);
         let mut entries = self.parse(slice, intake, solver);
         intake.deal(slice, &mut |dealer| {
             for entry in &entries {
-                if let &Entry::Plain { identity, .. } | &Entry::Task(_, Some(identity)) = entry {
+                if let &Entry::Plain(PlainEntry { identity, .. })
+                | &Entry::Task(_, Some(identity)) = entry
+                {
                     dealer.expect(identity);
                 }
             }
             entries.retain_mut(|entry| match entry {
                 Entry::Task(task, identity) => dealer.deal(task, *identity),
-                Entry::Plain { identity, duplicate_of, .. } => {
-                    *duplicate_of = dealer.pass(*identity);
+                Entry::Plain(plain) => {
+                    plain.duplicate_of = dealer.pass(plain.identity);
                     true
                 }
             });
         });
-        let (mut queued, mut rows) = (Vec::new(), PlainRows::new(solver));
+        if solver.request.batch.solutions {
+            self.rows.descend(entries.iter_mut().filter_map(Entry::plain));
+        }
+        let mut queued = Vec::new();
         for (turn, entry) in (slice.before..).zip(entries) {
             match entry {
-                Entry::Plain {
-                    listed, caption, look_up: (at, index), proof, duplicate_of, ..
-                } => {
-                    let Known { cache, notes, .. } = &mut self.known[at];
-                    let optimal = cache.built().expect("it was begun").end_look_up(index);
-                    let answer = optimal.ok_or(proof.unwrap_or(Proof::Exhaustion));
-                    let row = rows.row(turn, &listed, caption, answer);
-                    // The notes are only lent.
-                    std::mem::swap(&mut row.notes, notes);
-                    let printed = tray.print(turn, row, duplicate_of, true);
-                    std::mem::swap(&mut row.notes, notes);
-                    printed?;
-                }
+                Entry::Plain(plain) => self.rows.print(turn, &plain, tray)?,
                 Entry::Task(task, _) => {
                     let family = task.puzzle.as_ref().map(|puzzle| &puzzle.family);
                     let known = family.ok().and_then(|family| self.families.get(family));
@@ -138,13 +114,9 @@ impl LookUps {
     }
 
     fn listed<'a>(&mut self, listed: Listed<'a>, intake: &Intake, solver: &Solver) -> Entry<'a> {
-        // A solution is written out in the marks of a puzzle, and another metric needs another table.
-        let plain = (solver.is_printed && !solver.request.batch.solutions)
-            .then(|| listed.plain())
-            .flatten()
-            .filter(|(_, it)| it.par_metric.is_none_or(|metric| metric == solver.query.metric));
-        let Some((board, caption)) = plain else {
-            return self.task(intake.parse(&listed.record()), solver);
+        let parse = || intake.parse(&listed.record());
+        let Some((board, caption)) = solver.is_printed.then(|| listed.plain()).flatten() else {
+            return self.task(parse(), solver);
         };
         let (key, outline) = match board {
             PlainBoard::Code(code) => (&code.write_layout(&mut self.layout)[..], None),
@@ -153,26 +125,29 @@ impl LookUps {
                 (&self.outline.key[..], Some(&self.outline))
             }
         };
-        if let Some(&at) = self.keys.get(key) {
-            let (Known { cache, places, refuter, .. }, layout) =
-                (&self.known[at], &mut self.layout);
+        if let Some((at, places)) = self.keys.get(key) {
+            let start = &mut self.layout.0;
             if let Some(outline) = outline {
-                layout.0.resize(places.len(), Cell(0));
-                outline.pieces().zip(places).for_each(|((_, corner), &at)| layout.0[at] = corner);
+                start.resize(places.len(), Cell(0));
+                outline.pieces().zip(places).for_each(|((_, corner), &at)| start[at] = corner);
             }
-            let look_up = (at, cache.built().expect("it is known").begin_look_up(layout));
-            let (identity, proof) = (cache.hasher.identity(&layout.0), refuter.refute(layout));
-            return Entry::Plain { listed, caption, identity, look_up, proof, duplicate_of: None };
+            let write_marks = |marks: &mut [char]| match outline {
+                Some(it) => it.pieces().zip(places).for_each(|((mark, _), &at)| marks[at] = mark),
+                None => Code::write_marks(start, marks),
+            };
+            let entry = self.rows.begin(*at, (listed, caption), start, write_marks);
+            return entry.map_or_else(|| self.task(parse(), solver), Entry::Plain);
         }
-        let task = intake.parse(&listed.record());
-        if self.known.len() < MOST_OUTLINES
+        let task = parse();
+        if self.keys.len() < MOST_OUTLINES
             && let Ok(puzzle) = &task.puzzle
+            && puzzle.legend().is_empty()
             && puzzle.notes().iter().all(|note| board.shares(note))
             && let Some(cache) = self.families.get(&puzzle.family)
-            && let Some(known) = Known::new(puzzle, outline, cache.clone())
+            && let Some(places) = outline.map_or(Some(Vec::new()), |it| places(puzzle, it))
         {
-            self.keys.insert(key.into(), self.known.len());
-            self.known.push(known);
+            self.keys.insert(key.into(), (self.rows.known.len(), places));
+            self.rows.known.push(Known::new(puzzle, cache.clone(), solver.request.batch.solutions));
         }
         self.task(task, solver)
     }
@@ -189,51 +164,5 @@ impl LookUps {
             cache.hasher.identity(&puzzle.start.0)
         });
         Entry::Task(task.into(), identity)
-    }
-}
-
-/// One row, which is written over for each plain record.
-struct PlainRows {
-    row: Row,
-    /// The length of the file's name in the row's source.
-    file: Option<usize>,
-    /// The row's name, while it has none.
-    spare: String,
-}
-
-impl PlainRows {
-    fn new(solver: &Solver) -> Self {
-        Self { row: Row::blank(solver.query.metric), file: None, spare: String::new() }
-    }
-
-    fn row(
-        &mut self,
-        turn: u64,
-        listed: &Listed,
-        caption: Caption,
-        optimal: Result<u32, Proof>,
-    ) -> &mut Row {
-        let row = &mut self.row;
-        // A file's first record is never listed, so listed ones in a row are from one file.
-        let file = match self.file {
-            Some(file) if turn == row.row => file,
-            _ => {
-                row.source = listed.file().to_string();
-                row.source.len()
-            }
-        };
-        row.source.truncate(file);
-        _ = write!(row.source, ":{}", listed.line);
-        row.name.take().into_iter().for_each(|name| self.spare = name);
-        row.name = caption.name.map(|name| {
-            name.clone_into(&mut self.spare);
-            std::mem::take(&mut self.spare)
-        });
-        row.status = if optimal.is_ok() { RowStatus::Solved } else { RowStatus::Unsolvable };
-        (row.optimal, row.proof) = (optimal.ok(), optimal.err());
-        (row.par, row.par_metric) = (caption.par, caption.par_metric);
-        row.findings.clear();
-        (row.row, self.file) = (turn + 1, Some(file));
-        row
     }
 }

@@ -30,6 +30,7 @@ mod look_ups;
 pub(crate) mod merge;
 mod migrate;
 mod pipeline;
+mod plain_rows;
 mod rounds;
 mod row;
 mod run;

@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::mem::replace;
 
 use serde::{Deserialize, Serialize};
 
 use crate::common::error::Limit;
-use crate::common::text::{counted, joined};
+use crate::common::text::{counted, shown_count};
 use crate::explore::{ExitSummary, GraphCounts, Statistics};
 use crate::puzzle::{Fingerprint, Metric, Move, Note, Setup, label};
 use crate::solve::bounds::Proof;
@@ -370,24 +371,22 @@ impl Row {
             }
         };
         let bound = bound.filter(|_| self.optimal.is_none());
-        let in_par_metric = self
-            .par_optimal
-            .zip(self.par_metric)
-            .map(|(optimal, metric)| format!("the optimum is {}", counted(optimal, metric.name())));
         // The status says these already.
         let is_news = |finding: &&Finding| finding.kind().name() != self.status.name();
-        let findings = self.findings.iter().filter(is_news);
-        let all = self
-            .error
-            .iter()
-            .cloned()
-            .chain(self.limit.map(|limit| limit.to_string()))
-            .chain(bound)
-            .chain(in_par_metric);
         fmt::from_fn(move |f| {
-            let has_both = all.clone().next().is_some() && findings.clone().next().is_some();
-            let between = if has_both { "; " } else { "" };
-            write!(f, "{}{between}{}", joined(all.clone(), "; "), joined(findings.clone(), "; "))
+            let mut before = "";
+            let mut say =
+                |remark: &dyn fmt::Display| write!(f, "{}{remark}", replace(&mut before, "; "));
+            self.error.iter().try_for_each(|error| say(error))?;
+            self.limit.iter().try_for_each(|limit| say(limit))?;
+            bound.iter().try_for_each(|bound| say(bound))?;
+            if let Some((optimal, metric)) = self.par_optimal.zip(self.par_metric) {
+                say(&format_args!(
+                    "the optimum is {}",
+                    shown_count(optimal.into(), metric.name())
+                ))?;
+            }
+            self.findings.iter().filter(is_news).try_for_each(|finding| say(finding))
         })
     }
 }

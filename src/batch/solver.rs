@@ -131,7 +131,7 @@ impl Solver<'_> {
         }
         if let Some(table) = cache.table(&puzzle.family, query) {
             table
-                .look_up(&puzzle.start)
+                .look_up(&puzzle.start.0)
                 .into_iter()
                 .for_each(|optimal| row.check_par(&Outcome::solved(optimal)));
             return Ok(entry);
@@ -143,7 +143,7 @@ impl Solver<'_> {
 
     fn look_up(&self, task: &Task, cache: &FamilyCache, table: &dyn AnyTable) -> StoredRow {
         let puzzle = puzzle_of(task);
-        let outcome = match table.look_up(&puzzle.start) {
+        let outcome = match table.look_up(&puzzle.start.0) {
             None => Outcome::unsolvable(refute(puzzle).unwrap_or(Proof::Exhaustion)),
             Some(optimal) if !self.request.batch.solutions => Outcome::solved(optimal),
             Some(optimal) => Outcome::along(table.route(puzzle, optimal)),

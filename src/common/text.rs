@@ -47,10 +47,18 @@ pub fn grouped(number: impl ToString) -> String {
 
 /// `1 move`, `2 moves`. The plural is given, and loses its `s`.
 pub fn counted(number: impl Into<u64>, plural: &str) -> String {
-    match number.into() {
-        1 => format!("1 {}", plural.strip_suffix('s').unwrap_or(plural)),
-        n => format!("{} {plural}", grouped(n)),
-    }
+    shown_count(number.into(), plural).to_string()
+}
+
+/// The same, written with no allocation.
+pub(crate) fn shown_count(number: u64, plural: &str) -> impl Display {
+    fmt::from_fn(move |f| {
+        let commas = number.max(1).ilog(1000);
+        let group = |place| number / 1000u64.pow(place) % 1000;
+        write!(f, "{}", group(commas))?;
+        (0..commas).rev().try_for_each(|place| write!(f, ",{:03}", group(place)))?;
+        write!(f, " {}", plural.strip_suffix('s').filter(|_| number == 1).unwrap_or(plural))
+    })
 }
 
 #[cfg(test)]
@@ -66,5 +74,6 @@ mod tests {
     fn numbers_read_as_english() {
         assert_eq!([grouped(999), grouped(1000), grouped(2613742)], ["999", "1,000", "2,613,742"]);
         assert_eq!([counted(1u32, "moves"), counted(0u32, "moves")], ["1 move", "0 moves"]);
+        assert_eq!(counted(2_003_040u32, "steps"), "2,003,040 steps");
     }
 }

@@ -30,7 +30,7 @@ pub use moves::Slide;
 use packing::Packing;
 pub use plan::{KeyPlan, Style, range};
 pub use query::Query;
-pub use route::{OptimalLayouts, Route};
+pub use route::{OptimalLayouts, Route, Walk, descend};
 use tiles::TileExpander;
 pub use tiles::Tiles;
 

@@ -1,11 +1,13 @@
 //! Picks one solution out of all the optimal ones.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::Engine;
 use crate::common::bits::Bits;
-use crate::puzzle::{Layout, Move, Player, Puzzle};
-use crate::search::{Corridor, Space};
+use crate::puzzle::{Cell, Layout, MAX_PIECES, Move, Player, Puzzle};
+use crate::search::{Corridor, Expand, Expansion, Space};
 
 /// An optimal solution.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,47 +17,98 @@ pub struct Route {
     pub openings: Vec<Move>,
 }
 
+/// A solution that is to be found. It is a *trail* of layouts laid end to end, one more than its moves.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    /// Where its first layout stands among some trails.
+    start: usize,
+    pieces: usize,
+    pub optimal: u32,
+}
+
+impl Walk {
+    /// Adds the start to `trails`, and room for the other layouts.
+    pub fn new(start: &[Cell], optimal: u32, trails: &mut Vec<Cell>) -> Self {
+        let walk = Self { start: trails.len(), pieces: start.len(), optimal };
+        trails.extend(start);
+        trails.resize(walk.after(optimal).end, Cell::NOWHERE);
+        walk
+    }
+
+    /// Where the trails have its layout after so many moves.
+    pub fn after(self, made: u32) -> Range<usize> {
+        let first = self.start + made as usize * self.pieces;
+        first..first + self.pieces
+    }
+}
+
+/// Whether a folded key lies on an optimal solution, with so many moves still to make.
+type LeadsOn<'a, K> = &'a dyn Fn(K, u32) -> bool;
+
+/// Fills in the trails of some walks, which come longest first. Each move goes to the least layout that
+/// leads on. The order of layouts does not depend on keys, so every way of searching gives the same trail.
+///
+/// The walks go side by side, because a block of keys is expanded in little more time than one.
+pub fn descend<K: Bits>(
+    engine: &Engine<K>,
+    expander: &mut dyn Expand<K>,
+    walks: &[Walk],
+    trails: &mut [Cell],
+    leads_on: LeadsOn<K>,
+) {
+    let (mut keys, mut parents, layout) = (Vec::new(), Vec::new(), &mut [Cell(0); MAX_PIECES]);
+    for walks in walks.chunks(engine.block_len()) {
+        keys.clear();
+        keys.extend(walks.iter().map(|walk| engine.key(&trails[walk.after(0)])));
+        for made in 1..=walks[0].optimal {
+            keys[..walks.partition_point(|walk| walk.optimal >= made)].clone_into(&mut parents);
+            let Expansion { successors, unfolded, sources, .. } = expander.expand(&parents);
+            for ((&folded, &key), &source) in successors.iter().zip(unfolded).zip(sources) {
+                let walk = walks[usize::from(source)];
+                if leads_on(folded, walk.optimal - made) {
+                    let (layout, least) =
+                        (&mut layout[..walk.pieces], &mut trails[walk.after(made)]);
+                    engine.write_layout(key, layout);
+                    if layout < least {
+                        least.copy_from_slice(layout);
+                        keys[usize::from(source)] = key;
+                    }
+                }
+            }
+        }
+    }
+}
+
 impl Route {
-    /// Walks `optimal` moves from the start, each time to the least layout that `leads_on` accepts. It
-    /// is given a folded key and the moves made to reach it.
-    ///
-    /// The order of layouts does not depend on keys, so every way of searching gives this same walk.
-    pub fn descend<K: Bits>(
+    /// The one solution of a puzzle that [`descend`] finds.
+    pub fn new<K: Bits>(
         puzzle: &Puzzle,
         engine: &Engine<K>,
         optimal: u32,
-        leads_on: impl Fn(K, u32) -> bool,
+        leads_on: LeadsOn<K>,
     ) -> Self {
-        let (mut expander, mut player) = (engine.expander(), Player::start(puzzle));
-        let mut at = [engine.key(&puzzle.start.0)];
-        let (mut moves, mut openings) = (Vec::with_capacity(optimal as usize), Vec::new());
-        let (mut least, mut other) = (puzzle.start.clone(), puzzle.start.clone());
-        for made in 1..=optimal {
-            let expansion = expander.expand(&at);
-            let good = expansion.successors.iter().zip(expansion.unfolded);
-            let mut good = good.filter(|&(&folded, _)| leads_on(folded, made)).map(|(_, &key)| key);
-            if made == 1 {
-                let mut layouts: Vec<_> = good.clone().map(|key| engine.layout(key)).collect();
-                layouts.sort_unstable();
-                openings = layouts.iter().map(|layout| player.clone().advance(layout)).collect();
-            }
-            let mut next = good.next().expect("a shortest path goes on");
-            engine.write_layout(next, &mut least.0);
-            for key in good {
-                engine.write_layout(key, &mut other.0);
-                if other < least {
-                    (least, other, next) = (other, least, key);
-                }
-            }
-            moves.push(player.advance(&least));
-            at = [next];
-        }
+        let (mut expander, mut trail) = (engine.expander(), Vec::new());
+        let walk = Walk::new(&puzzle.start.0, optimal, &mut trail);
+        descend(engine, &mut *expander, &[walk], &mut trail, leads_on);
+
+        let start = [engine.key(&puzzle.start.0)];
+        let Expansion { successors, unfolded, .. } = expander.expand(&start);
+        let opens = |&(&folded, _): &(&K, &K)| optimal > 0 && leads_on(folded, optimal - 1);
+        let firsts = successors.iter().zip(unfolded).filter(opens);
+        let mut firsts = Vec::from_iter(firsts.map(|(_, &key)| engine.layout(key)));
+        firsts.sort_unstable();
+
+        let mut player = Player::start(puzzle);
+        let openings = firsts.iter().map(|layout| player.move_to(&layout.0)).collect();
+        let moves = (1..=optimal).map(|made| player.advance(&trail[walk.after(made)])).collect();
         Self { moves, openings }
     }
 
     pub fn through<K: Bits>(puzzle: &Puzzle, engine: &Engine<K>, corridor: &Corridor<K>) -> Self {
         let optimal = corridor.levels.len() as u32 - 1;
-        Self::descend(puzzle, engine, optimal, |key, made| corridor.holds(key, made as usize))
+        Self::new(puzzle, engine, optimal, &|key, left| {
+            corridor.holds(key, (optimal - left) as usize)
+        })
     }
 }
 

@@ -213,7 +213,7 @@ impl Graph {
         let back = std::iter::successors(Some(node), |&at| self.parent(at));
         let mut player = Player::start(&self.puzzle);
         let nodes: Vec<_> = back.collect();
-        nodes.iter().rev().skip(1).map(|&node| player.advance(&self.layout(node))).collect()
+        nodes.iter().rev().skip(1).map(|&node| player.advance(&self.layout(node).0)).collect()
     }
 }
 

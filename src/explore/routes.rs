@@ -106,7 +106,7 @@ impl Routes {
         let (mut player, pieces) = (Player::start(puzzle), puzzle.marks.len());
         let layout = |node: u32| Layout(self.corners[node as usize * pieces..][..pieces].into());
         let nodes = Vec::from_iter(back).into_iter().rev().skip(1);
-        Some(nodes.map(|node| player.advance(&layout(node))).collect())
+        Some(nodes.map(|node| player.advance(&layout(node).0)).collect())
     }
 }
 

@@ -234,6 +234,14 @@ impl Code {
         kinds.map(|corners| corners.count_ones() as u8)
     }
 
+    /// Gives each piece of a code's layout the letter that it has in the [drawing](Self::drawing).
+    pub fn write_marks(corners: &[Cell], marks: &mut [char]) {
+        let all = corners.iter().fold(0u32, |all, corner| all | 1 << corner.0);
+        for (mark, corner) in marks.iter_mut().zip(corners) {
+            *mark = (b'A' + (all & u32::below(corner.0.into())).count_ones() as u8).into();
+        }
+    }
+
     fn block(self) -> u64 {
         self.0 >> 32
     }

@@ -2,7 +2,12 @@
 
 use std::fmt::Write;
 
+use smallvec::SmallVec;
+
 use super::geometry::{Cell, Direction, Shape, Size};
+
+/// The mark of each cell.
+type Canvas = SmallVec<[char; 64]>;
 
 /// What a cell is when no piece stands on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -186,15 +191,35 @@ impl Family {
 
     /// The board with each piece, marked as in `marks`, at its corner.
     pub fn draw(&self, marks: &[char], corners: &[Cell]) -> Vec<String> {
-        let mut cells: Vec<_> = self.floor.iter().map(|floor| floor.mark()).collect();
+        let mut rows = Vec::new();
+        self.draw_over(marks, corners, &mut rows);
+        rows
+    }
+
+    /// The same in place of some old `rows`.
+    pub fn draw_over(&self, marks: &[char], corners: &[Cell], rows: &mut Vec<String>) {
+        let mut cells = Canvas::from_iter(self.floor.iter().map(|floor| floor.mark()));
         for ((kind, &corner), &mark) in self.pieces().zip(corners).zip(marks) {
             kind.shape.cells(corner).for_each(|cell| cells[cell.index()] = mark);
         }
-        self.rows(&cells)
+        self.write_rows(&cells, rows);
     }
 
-    pub fn rows(&self, cells: &[char]) -> Vec<String> {
-        cells.chunks(self.size.width.into()).map(String::from_iter).collect()
+    /// The goal of the first piece that it names, in place of some old `rows`.
+    pub fn draw_default_goal_over(&self, marks: &[char], rows: &mut Vec<String>) -> Option<()> {
+        let (kind, &mark) = self.pieces().zip(marks).find(|(kind, _)| kind.named)?;
+        let mut cells = Canvas::from_elem('.', self.size.area());
+        kind.shape.cells(kind.wanted[0]).for_each(|cell| cells[cell.index()] = mark);
+        self.write_rows(&cells, rows);
+        Some(())
+    }
+
+    fn write_rows(&self, cells: &[char], rows: &mut Vec<String>) {
+        rows.resize(self.size.height.into(), String::new());
+        for (row, cells) in rows.iter_mut().zip(cells.chunks(self.size.width.into())) {
+            row.clear();
+            row.extend(cells);
+        }
     }
 
     /// The same for equal families. Work folders and shard files store hashes of it.

@@ -124,10 +124,9 @@ impl Puzzle {
         if let Goal::Drawn(aim, rows) = &self.goal {
             return Some((*aim, rows.clone()));
         }
-        let (kind, &mark) = self.family.pieces().zip(&self.marks).find(|(kind, _)| kind.named)?;
-        let mut cells = vec!['.'; self.family.size.area()];
-        kind.shape.cells(kind.wanted[0]).for_each(|cell| cells[cell.index()] = mark);
-        Some((Aim::Goal, self.family.rows(&cells)))
+        let mut rows = Vec::new();
+        self.family.draw_default_goal_over(&self.marks, &mut rows)?;
+        Some((Aim::Goal, rows))
     }
 
     /// The same goal and rules from another start, which has the pieces that the goal needs.

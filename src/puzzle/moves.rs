@@ -1,6 +1,6 @@
 //! Moves in the user's marks, and why one may be illegal.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -38,7 +38,7 @@ impl Move {
 
     /// The path with a letter for each cell, such as `DL`.
     pub(crate) fn letters(&self) -> String {
-        letters(&self.path)
+        letters(&self.path).to_string()
     }
 
     /// The path with an arrow for each cell, such as `↓←`.
@@ -47,12 +47,12 @@ impl Move {
     }
 }
 
-fn letters(path: &[Direction]) -> String {
-    path.iter().map(|direction| direction.letter()).collect()
+fn letters(path: &[Direction]) -> impl fmt::Display {
+    fmt::from_fn(|f| path.iter().try_for_each(|direction| f.write_char(direction.letter())))
 }
 
 fn write_path<S: Serializer>(path: &[Direction], to: S) -> Result<S::Ok, S::Error> {
-    to.serialize_str(&letters(path))
+    to.collect_str(&letters(path))
 }
 
 fn read_path<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Direction>, D::Error> {

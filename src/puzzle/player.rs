@@ -3,6 +3,8 @@
 use std::borrow::Borrow;
 use std::iter::successors;
 
+use smallvec::{SmallVec, smallvec};
+
 use super::Puzzle;
 use super::family::{Kind, Layout};
 use super::geometry::{Cell, Direction};
@@ -26,15 +28,25 @@ pub struct Player<P> {
 struct Reached {
     corner: Cell,
     /// The index of the corner before it, and the step from there.
-    from: Option<(usize, Direction)>,
+    from: Option<(u16, Direction)>,
 }
 
-/// The steps that lead to one of the `reached` corners.
-fn path_to(reached: &[Reached], end: usize) -> Vec<Direction> {
-    let back = successors(reached[end].from, |&(before, _)| reached[before].from);
-    let mut path: Vec<_> = back.map(|(_, direction)| direction).collect();
+/// Makes `path` the steps that lead to one of the `reached` corners.
+fn write_path(reached: &[Reached], end: usize, path: &mut Vec<Direction>) {
+    let back = successors(reached[end].from, |&(before, _)| reached[usize::from(before)].from);
+    path.clear();
+    path.extend(back.map(|(_, direction)| direction));
     path.reverse();
-    path
+}
+
+impl Player<Puzzle> {
+    /// Makes its puzzle another of the same family, with these marks and corners, and goes to its start.
+    pub fn restart(&mut self, marks: &[char], corners: &[Cell]) {
+        self.puzzle.marks.copy_from_slice(marks);
+        self.puzzle.start.0.copy_from_slice(corners);
+        self.corners.copy_from_slice(corners);
+        self.paint_all();
+    }
 }
 
 impl<P: Borrow<Puzzle>> Player<P> {
@@ -48,9 +60,7 @@ impl<P: Borrow<Puzzle>> Player<P> {
         let family = &puzzle.borrow().family;
         let (kinds, owners) = (family.kind_indices(), vec![None; family.size.area()]);
         let mut player = Self { puzzle, kinds, corners, owners };
-        for piece in 0..player.corners.len() {
-            player.paint(piece, Some(piece as u8));
-        }
+        player.paint_all();
         player
     }
 
@@ -97,44 +107,58 @@ impl<P: Borrow<Puzzle>> Player<P> {
         Ok(())
     }
 
-    /// Plays the move that leads to `next`, which is one move away.
-    pub fn advance(&mut self, next: &Layout) -> Move {
-        let (piece, to) = self.difference(next).expect("a move changes the layout");
-        let turn = self.travel(piece, to);
+    /// Plays the move that leads to the layout `next`, which is one move away.
+    pub fn advance(&mut self, next: &[Cell]) -> Move {
+        self.advance_with(next, Vec::new())
+    }
+
+    /// The same, with an old path to write over.
+    pub fn advance_with(&mut self, next: &[Cell], path: Vec<Direction>) -> Move {
+        let (piece, to, turn) = self.travel(next, path);
         self.put(piece, to);
         turn
     }
 
     /// The same move, without playing it.
-    pub fn move_to(&self, next: &Layout) -> Move {
+    pub fn move_to(&self, next: &[Cell]) -> Move {
+        self.travel(next, Vec::new()).2
+    }
+
+    fn travel(&self, next: &[Cell], path: Vec<Direction>) -> (usize, Cell, Move) {
         let (piece, to) = self.difference(next).expect("a move changes the layout");
-        self.travel(piece, to)
+        (piece, to, self.way_to(piece, to, path).expect("the search makes only legal moves"))
     }
 
-    fn travel(&self, piece: usize, to: Cell) -> Move {
-        self.way_to(piece, to).expect("the search makes only legal moves")
-    }
-
-    /// The move that takes a piece to another corner, if it can get there.
-    pub fn way_to(&self, piece: usize, to: Cell) -> Option<Move> {
+    /// The move that takes a piece to another corner, if it can get there. It writes over `path`.
+    pub fn way_to(&self, piece: usize, to: Cell, mut path: Vec<Direction>) -> Option<Move> {
         // A shortest path will do in any metric, since nothing is shorter than a straight one.
         let reached = self.reach(piece, Metric::Moves, Some(to));
         let last = Some(reached.len() - 1).filter(|&last| reached[last].corner == to)?;
-        Some(Move { piece: self.puzzle().marks[piece], path: path_to(&reached, last) })
+        write_path(&reached, last, &mut path);
+        Some(Move { piece: self.puzzle().marks[piece], path })
     }
 
     /// One move to each layout that is a single move away.
     pub fn legal_moves(&self, metric: Metric) -> Vec<Move> {
         let moves_of = |(piece, &mark)| {
             let reached = self.reach(piece, metric, None);
-            (1..reached.len()).map(move |end| Move { piece: mark, path: path_to(&reached, end) })
+            (1..reached.len()).map(move |end| {
+                let mut path = Vec::new();
+                write_path(&reached, end, &mut path);
+                Move { piece: mark, path }
+            })
         };
         self.puzzle().marks.iter().enumerate().flat_map(moves_of).collect()
     }
 
     /// The piece that stands elsewhere in `next`, and where.
-    pub fn difference(&self, next: &Layout) -> Option<(usize, Cell)> {
-        self.puzzle().family.difference(&self.corners, &next.0)
+    pub fn difference(&self, next: &[Cell]) -> Option<(usize, Cell)> {
+        self.puzzle().family.difference(&self.corners, next)
+    }
+
+    fn paint_all(&mut self) {
+        self.owners.fill(None);
+        (0..self.corners.len()).for_each(|piece| self.paint(piece, Some(piece as u8)));
     }
 
     fn paint(&mut self, piece: usize, owner: Option<u8>) {
@@ -164,10 +188,11 @@ impl<P: Borrow<Puzzle>> Player<P> {
     }
 
     /// The piece's own corner and then those that one move reaches, nearest first, as far as `until`.
-    fn reach(&self, piece: usize, metric: Metric, until: Option<Cell>) -> Vec<Reached> {
-        let (mut reached, mut next) = (Vec::with_capacity(8), 0);
-        reached.push(Reached { corner: self.corners[piece], from: None });
-        while let Some(&Reached { corner, from }) = reached.get(next) {
+    fn reach(&self, piece: usize, metric: Metric, until: Option<Cell>) -> SmallVec<[Reached; 64]> {
+        let mut reached: SmallVec<_> =
+            smallvec![Reached { corner: self.corners[piece], from: None }];
+        let mut next = 0;
+        while let Some(&Reached { corner, from }) = reached.get(usize::from(next)) {
             let goes_on = |&direction: &Direction| match (metric, from) {
                 (Metric::Moves, _) | (_, None) => true,
                 (Metric::Slides, Some((_, last))) => last == direction,

@@ -1,7 +1,7 @@
 //! Cells that a spreadsheet shows as they are.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::Write;
 
 use crate::common::text;
@@ -27,19 +27,22 @@ pub fn inert(cell: &str) -> Cow<'_, str> {
 
 /// Rows joined by `/`, in a way that reads back. A mark that could be taken for anything else is
 /// an escape such as `\u{2f}`, and one that stands on a gate has `\-` before it.
-pub fn drawing(rows: &[String], covered_gates: &[[usize; 2]]) -> String {
-    let mut cell = String::new();
-    for (row, marks) in rows.iter().enumerate() {
-        cell += if row == 0 { "" } else { "/" };
-        for (column, mark) in marks.chars().enumerate() {
-            cell += if covered_gates.contains(&[row, column]) { "\\-" } else { "" };
-            match SEPARATORS.contains(&mark) || "/\\'\"＝＋－＠\u{feff}".contains(mark) {
-                true => cell.extend(mark.escape_unicode()),
-                false => cell.push(mark),
+pub fn drawing(rows: &[String], covered_gates: &[[usize; 2]]) -> impl Display {
+    fmt::from_fn(|f| {
+        for (row, marks) in rows.iter().enumerate() {
+            f.write_str(if row == 0 { "" } else { "/" })?;
+            for (column, mark) in marks.chars().enumerate() {
+                if covered_gates.contains(&[row, column]) {
+                    f.write_str("\\-")?;
+                }
+                match SEPARATORS.contains(&mark) || "/\\'\"＝＋－＠\u{feff}".contains(mark) {
+                    true => mark.escape_unicode().fmt(f)?,
+                    false => mark.fmt(f)?,
+                }
             }
         }
-    }
-    cell
+        Ok(())
+    })
 }
 
 /// One line, which is appended to some text. A `csv::Writer` would allocate for every row.
@@ -51,14 +54,16 @@ impl CsvLine<'_> {
         let start = self.0.len();
         _ = write!(self.0, "{value}");
         let plain = str::from_utf8(&self.0[start..]).expect("it was written as text");
-        let changed = match inert(plain) {
-            // It has no line ends left.
-            cell if cell.contains([',', '"']) => Some(format!("\"{}\"", cell.replace('"', "\"\""))),
-            Cow::Owned(cell) => Some(cell),
-            Cow::Borrowed(_) => None,
-        };
-        if let Some(cell) = changed {
+        // An inert cell has no line ends left.
+        let is_quoted = plain.contains([',', '"']);
+        let cell = inert(plain);
+        if matches!(cell, Cow::Owned(_)) || cell.contains('"') {
+            let cell = cell.replace('"', "\"\"");
             self.0.splice(start.., cell.bytes());
+        }
+        if is_quoted {
+            self.0.insert(start, b'"');
+            self.0.push(b'"');
         }
         self.0.push(b',');
         self

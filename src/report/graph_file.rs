@@ -106,7 +106,7 @@ fn edges(graph: &Graph, sources: Range<NodeId>) -> impl Iterator<Item = Edge> {
         let player = Player::at(&graph.puzzle, graph.layout(source));
         let targets = graph.neighbours(source).iter().filter(move |&&target| source < target);
         targets.map(move |&target| {
-            let turn = player.move_to(&graph.layout(target));
+            let turn = player.move_to(&graph.layout(target).0);
             Edge { source, target, piece: turn.piece.into(), path: turn.letters() }
         })
     })

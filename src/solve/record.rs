@@ -8,7 +8,7 @@ use super::bounds::Proof;
 use super::solution::{Hint, Outcome, Solution, Status};
 use super::verify::{IllegalMove, Length, Verdict};
 use crate::common::error::Limit;
-use crate::puzzle::{Aim, Draft, Metric, Move, Note, Puzzle, Rules, drawing};
+use crate::puzzle::{Aim, Draft, Goal, Metric, Move, Note, Puzzle, Rules, drawing};
 
 /// A puzzle as it was read. The fields are those of the JSON input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +43,14 @@ impl PuzzleRecord {
             rules,
             legend,
             covered_gates: puzzle.covered_gates(),
+        }
+    }
+
+    /// Becomes that of a puzzle which differs only in its start and in marks that no drawn goal has.
+    pub fn redraw(&mut self, Puzzle { family, marks, start, goal, .. }: &Puzzle) {
+        family.draw_over(marks, &start.0, &mut self.board);
+        if let (Goal::Implied, Some(rows)) = (goal, &mut self.goal) {
+            family.draw_default_goal_over(marks, rows);
         }
     }
 

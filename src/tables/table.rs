@@ -12,11 +12,11 @@ use super::{bulk, sampling};
 use crate::common::bits::Bits;
 use crate::common::error::{Error, Limit, Stop};
 use crate::common::histogram::Histogram;
-use crate::engine::{KeyPlan, Query, Route, Style, with_ranked_key};
-use crate::puzzle::{Family, Layout, Move, Puzzle};
+use crate::engine::{KeyPlan, Query, Route, Style, Walk, descend, with_ranked_key};
+use crate::puzzle::{Cell, Family, Move, Puzzle};
 use crate::run::memory::Budget;
 use crate::run::options::Options;
-use crate::search::Context;
+use crate::search::{Context, Space};
 
 /// [`SetSearch::effort`] is counted in layouts that are ranked and recorded. One of those counts as
 /// this many that a search from one start expands. With less, small batches were slower than with no table.
@@ -25,13 +25,15 @@ const SET_COST: u128 = 6;
 /// The distances of one family, whatever its keys. Every layout that it is given must be of that.
 pub trait AnyTable: Send + Sync {
     fn family(&self) -> &Family;
-    fn look_up(&self, layout: &Layout) -> Option<u32>;
+    fn look_up(&self, layout: &[Cell]) -> Option<u32>;
     /// The first half of a look-up, which asks for the memory that the second will read.
-    fn begin_look_up(&self, layout: &Layout) -> usize;
+    fn begin_look_up(&self, layout: &[Cell]) -> usize;
 
     fn end_look_up(&self, index: usize) -> Option<u32>;
 
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route;
+    /// The layouts of many routes at once. See [`descend`].
+    fn descend(&self, walks: &[Walk], trails: &mut [Cell]);
     /// The same table for a sibling with squares. It must have been [planned](TablePlan::for_siblings).
     fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable>;
 
@@ -51,12 +53,12 @@ impl<K: Bits> AnyTable for KeyedTable<K> {
         self.engine().family()
     }
 
-    fn look_up(&self, layout: &Layout) -> Option<u32> {
-        self.distance(self.engine().folded_key(&layout.0))
+    fn look_up(&self, layout: &[Cell]) -> Option<u32> {
+        self.distance(self.engine().folded_key(layout))
     }
 
-    fn begin_look_up(&self, layout: &Layout) -> usize {
-        let index = self.locate(self.engine().folded_key(&layout.0));
+    fn begin_look_up(&self, layout: &[Cell]) -> usize {
+        let index = self.locate(self.engine().folded_key(layout));
         self.prefetch(index);
         index
     }
@@ -66,8 +68,12 @@ impl<K: Bits> AnyTable for KeyedTable<K> {
     }
 
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route {
-        let leads_on = |key, made| self.distance(key) == Some(optimal - made);
-        Route::descend(puzzle, self.engine(), optimal, leads_on)
+        Route::new(puzzle, self.engine(), optimal, &|key, left| self.distance(key) == Some(left))
+    }
+
+    fn descend(&self, walks: &[Walk], trails: &mut [Cell]) {
+        let leads_on = &|key, left| self.distance(key) == Some(left);
+        descend(self.engine(), &mut *self.engine().expander(), walks, trails, leads_on);
     }
 
     fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable> {
@@ -151,7 +157,7 @@ impl DistanceTable {
     /// [`Error::OtherFamily`] unless the puzzle [is of the same family](Puzzle::is_same_family).
     pub fn distance(&self, puzzle: &Puzzle) -> Result<Option<u32>, Error> {
         let is_covered = puzzle.family == *self.table.family();
-        is_covered.then(|| self.table.look_up(&puzzle.start)).ok_or(Error::OtherFamily)
+        is_covered.then(|| self.table.look_up(&puzzle.start.0)).ok_or(Error::OtherFamily)
     }
 
     /// The solution that [`solve`](crate::solve()) gives, or `None` if there is none.

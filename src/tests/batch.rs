@@ -114,24 +114,24 @@ fn rows_that_the_workers_print_are_those_of_the_writer() {
     lines.extend(others.map(String::from));
     let text = (lines.join("\n") + "\n").repeat(100);
     for (format, threads) in [(RowFormat::Csv, 1), (RowFormat::Json, 8), (RowFormat::Jsonl, 2)] {
-        let summary = printed_as_written(&text, format, threads);
+        let summary = printed_as_written(&text, Batch::new(), format, threads);
         assert!(summary.looked_up > 8000 && summary.count(RowStatus::Invalid) == 200);
     }
 }
 
 /// Checks the rows that workers print from chunks against those of records that are read one by one.
-fn printed_as_written(text: &str, format: RowFormat, threads: usize) -> Summary {
+fn printed_as_written(text: &str, batch: Batch, format: RowFormat, threads: usize) -> Summary {
     let options = Options::new().threads(threads);
     let input = || Cursor::new(text.to_owned());
     let [mut printed, mut written] = [Vec::new(), Vec::new()];
-    let mut writer = RowWriter::new(&mut printed, format, Batch::new());
+    let mut writer = RowWriter::new(&mut printed, format, batch);
     let pack = chunks("pack", input(), Default::default());
-    let summary = Batch::new().run(pack, &options, &mut writer).unwrap();
+    let summary = batch.run(pack, &options, &mut writer).unwrap();
     writer.finish().unwrap();
 
     let (pack, mut rows) = (records("pack", input(), Default::default()), Vec::new());
-    let expected = Batch::new().run(pack, &options, &mut rows).unwrap();
-    let mut writer = RowWriter::new(&mut written, format, Batch::new());
+    let expected = batch.run(pack, &options, &mut rows).unwrap();
+    let mut writer = RowWriter::new(&mut written, format, batch);
     rows.iter().for_each(|row| writer.write(row).unwrap());
     writer.finish().unwrap();
     let [printed, written] = [printed, written].map(|bytes| String::from_utf8(bytes).unwrap());
@@ -210,7 +210,10 @@ fn plain_records_give_the_rows_that_the_notations_give() {
     let table = format!("name,board,author,par\n{}", table.repeat(200));
     let lists = [objects, list, grids, tiles, cars].map(|text| text.repeat(200));
     for text in [exact, written, table].into_iter().chain(lists) {
-        let summary = printed_as_written(&text, RowFormat::Jsonl, 2);
-        assert!(summary.looked_up > summary.rows / 3, "{} of {}", summary.looked_up, summary.rows);
+        for batch in [Batch::new(), Batch::new().solutions(true)] {
+            let Summary { looked_up, rows, .. } =
+                printed_as_written(&text, batch, RowFormat::Jsonl, 2);
+            assert!(looked_up > rows / 3, "{looked_up} of {rows}");
+        }
     }
 }

@@ -183,7 +183,7 @@ mod tests {
 
         let (solved, mut player) = (crate::solve(&puzzle, &Options::new()), Player::start(&puzzle));
         let layouts = sample.solution.iter().map(|&at| graph.layout(sample.nodes[at as usize]));
-        let moves: Vec<_> = layouts.skip(1).map(|layout| player.advance(&layout)).collect();
+        let moves: Vec<_> = layouts.skip(1).map(|layout| player.advance(&layout.0)).collect();
         assert_eq!(solved.unwrap().moves(), Some(&moves[..]));
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::parity::tile_parity;
 use crate::engine::range;
-use crate::puzzle::{Cell, Family, Floor, Layout, Puzzle, Size};
+use crate::puzzle::{Cell, Family, Floor, Puzzle, Size};
 
 /// How it is known that a puzzle has no solution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,7 +60,7 @@ impl Refuter {
         Self { sources, parity: GoalParity::of(family) }
     }
 
-    pub fn refute(&self, Layout(corners): &Layout) -> Option<Proof> {
+    pub fn refute(&self, corners: &[Cell]) -> Option<Proof> {
         let is_cut_off = |(pieces, sources): &Source| {
             corners[pieces.clone()].iter().all(|corner| sources.binary_search(corner).is_err())
         };
@@ -74,7 +74,7 @@ impl Refuter {
 
 /// A proof that takes no search, if there is one.
 pub fn refute(puzzle: &Puzzle) -> Option<Proof> {
-    Refuter::new(&puzzle.family).refute(&puzzle.start)
+    Refuter::new(&puzzle.family).refute(&puzzle.start.0)
 }
 
 /// With one empty cell among 1x1 pieces, a move swaps that cell with a piece and takes it to the

@@ -23,8 +23,8 @@ impl Path {
     pub fn through(puzzle: &Puzzle, layouts: impl Iterator<Item = Layout>) -> Self {
         let mut player = Player::start(puzzle);
         let hop = |next: Layout| {
-            let (piece, to) = player.difference(&next).expect("a move changes the layout");
-            player.advance(&next);
+            let (piece, to) = player.difference(&next.0).expect("a move changes the layout");
+            player.advance(&next.0);
             Hop { piece, to }
         };
         Self(layouts.map(hop).collect())
@@ -65,6 +65,6 @@ impl Path {
     /// The moves in the user's marks. Playing them checks the path cell by cell.
     pub fn moves(&self, puzzle: &Puzzle) -> Vec<Move> {
         let mut player = Player::start(puzzle);
-        self.layouts(puzzle).map(|layout| player.advance(&layout)).collect()
+        self.layouts(puzzle).map(|layout| player.advance(&layout.0)).collect()
     }
 }
