@@ -34,7 +34,7 @@ impl Write for Meter {
 }
 
 #[test]
-fn a_row_of_a_known_family_allocates_nothing() {
+fn most_rows_of_a_known_family_allocate_nothing() {
     let (options, classic) = (Options::new().threads(1), Puzzle::bundled("classic").unwrap());
     let levels = PieceSets::of(&classic).pack(&Draw::new(50, 0..=9), &options).unwrap().levels;
     let lines = |line: &dyn Fn(&Puzzle) -> String| {
@@ -48,6 +48,8 @@ fn a_row_of_a_known_family_allocates_nothing() {
         (lines(&to_text), RowFormat::Jsonl, true),
         (lines(&to_json), RowFormat::Json, false),
         (lines(&in_steps), RowFormat::Csv, false),
+        (lines(&|level| in_steps(level).replace(r#""par": 3,"#, "")), RowFormat::Csv, false),
+        ("813402765\n213456780\n".repeat(ROWS / 2), RowFormat::Jsonl, true),
     ] {
         let (batch, mut meter) = (Batch::new().solutions(solutions), Meter(Vec::new()));
         let input = chunks("pack", Cursor::new(text), Default::default());

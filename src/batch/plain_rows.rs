@@ -55,7 +55,7 @@ pub struct PlainEntry<'a> {
     look_up: (usize, usize),
     /// Its part of [`PlainRows::corners`] and of the marks.
     pieces: Range<usize>,
-    /// The optimum in the metric of its par, if that is not the batch's.
+    /// The optimum in the metric of its par, if the batch's own cannot check that.
     par_optimal: Option<u32>,
     walk: Option<Walk>,
 }
@@ -85,7 +85,7 @@ impl Default for PlainRows {
 }
 
 impl PlainRows {
-    /// Forgets the entries of the last slice.
+    /// Forgets the entries of the last slice, and learns the batch's metric.
     pub fn restart(&mut self, metric: Metric) {
         self.row.metric = metric;
         self.corners.clear();
@@ -102,7 +102,12 @@ impl PlainRows {
         write_marks: impl FnOnce(&mut [char]),
     ) -> Option<PlainEntry<'a>> {
         let known = &self.known[at];
-        let par_optimal = match caption.par_metric.filter(|&metric| metric != self.row.metric) {
+        let is_to_check = |&metric: &Metric| {
+            metric != self.row.metric
+                && caption.par.is_some()
+                && known.table().look_up(start).is_some()
+        };
+        let par_optimal = match caption.par_metric.filter(is_to_check) {
             Some(metric) => known.cache.built_for_pars(metric)?.look_up(start),
             None => None,
         };
@@ -126,7 +131,7 @@ impl PlainRows {
         })
     }
 
-    /// Finds the layouts of the solutions, for all the entries of a family at once.
+    /// Finds the layouts of the solutions, for all the entries with one key at once.
     pub fn descend<'a: 'e, 'e>(&mut self, entries: impl Iterator<Item = &'e mut PlainEntry<'a>>) {
         let walks =
             entries.filter_map(|PlainEntry { look_up: (at, index), pieces, walk, .. }| {
@@ -197,7 +202,7 @@ impl PlainRows {
         };
         row.findings.clear();
         row.par_optimal = None;
-        if let Some(optimal) = entry.par_optimal.filter(|_| row.metric_to_check().is_some()) {
+        if let Some(optimal) = entry.par_optimal {
             row.check_par(&Outcome::solved(optimal));
         }
     }

@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt::{self, Display};
+use std::io::Write;
+
+use smallvec::SmallVec;
 
 /// Whether a terminal would act on `c`, or reorder its neighbours, instead of showing it.
 pub(crate) fn is_active(c: char) -> bool {
@@ -34,15 +37,16 @@ pub(crate) fn joined(
 
 /// `25955` as `25,955`.
 pub fn grouped(number: impl ToString) -> String {
-    let digits = number.to_string();
-    let mut out = String::new();
-    for (i, digit) in digits.chars().enumerate() {
-        if i > 0 && (digits.len() - i).is_multiple_of(3) {
-            out.push(',');
-        }
-        out.push(digit);
-    }
-    out
+    shown_grouped(number.to_string()).to_string()
+}
+
+fn shown_grouped(number: impl Display) -> impl Display {
+    fmt::from_fn(move |f| {
+        let mut digits = SmallVec::<[u8; 20]>::new();
+        _ = write!(digits, "{number}");
+        let group = |digits| str::from_utf8(digits).unwrap_or_default();
+        joined(digits.rchunks(3).rev().map(group), ",").fmt(f)
+    })
 }
 
 /// `1 move`, `2 moves`. The plural is given, and loses its `s`.
@@ -52,13 +56,8 @@ pub fn counted(number: impl Into<u64>, plural: &str) -> String {
 
 /// The same, written with no allocation.
 pub(crate) fn shown_count(number: u64, plural: &str) -> impl Display {
-    fmt::from_fn(move |f| {
-        let commas = number.max(1).ilog(1000);
-        let group = |place| number / 1000u64.pow(place) % 1000;
-        write!(f, "{}", group(commas))?;
-        (0..commas).rev().try_for_each(|place| write!(f, ",{:03}", group(place)))?;
-        write!(f, " {}", plural.strip_suffix('s').filter(|_| number == 1).unwrap_or(plural))
-    })
+    let noun = plural.strip_suffix('s').filter(|_| number == 1).unwrap_or(plural);
+    fmt::from_fn(move |f| write!(f, "{} {noun}", shown_grouped(number)))
 }
 
 #[cfg(test)]

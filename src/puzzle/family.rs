@@ -205,7 +205,7 @@ impl Family {
         self.write_rows(&cells, rows);
     }
 
-    /// The goal of the first piece that it names, in place of some old `rows`.
+    /// The one named piece where it is wanted, in place of some old `rows`. `None` if no piece is named.
     pub fn draw_default_goal_over(&self, marks: &[char], rows: &mut Vec<String>) -> Option<()> {
         let (kind, &mark) = self.pieces().zip(marks).find(|(kind, _)| kind.named)?;
         let mut cells = Canvas::from_elem('.', self.size.area());

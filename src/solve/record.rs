@@ -47,6 +47,7 @@ impl PuzzleRecord {
     }
 
     /// Becomes that of a puzzle which differs only in its start and in marks that no drawn goal has.
+    /// Neither may have a legend, or a gate under a piece.
     pub fn redraw(&mut self, Puzzle { family, marks, start, goal, .. }: &Puzzle) {
         family.draw_over(marks, &start.0, &mut self.board);
         if let (Goal::Implied, Some(rows)) = (goal, &mut self.goal) {

@@ -46,6 +46,11 @@ impl<K: Bits> KeyedTable<K> {
         self.distance_at(self.locate(folded))
     }
 
+    /// Whether a key is just so many moves from the goal.
+    pub(super) fn leads_on(&self) -> impl Fn(K, u32) -> bool {
+        |folded, left| self.distance(folded) == Some(left)
+    }
+
     /// Where a key's distance lies.
     #[inline]
     pub fn locate(&self, folded: K) -> usize {

@@ -68,12 +68,11 @@ impl<K: Bits> AnyTable for KeyedTable<K> {
     }
 
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route {
-        Route::new(puzzle, self.engine(), optimal, &|key, left| self.distance(key) == Some(left))
+        Route::new(puzzle, self.engine(), optimal, &self.leads_on())
     }
 
     fn descend(&self, walks: &[Walk], trails: &mut [Cell]) {
-        let leads_on = &|key, left| self.distance(key) == Some(left);
-        descend(self.engine(), &mut *self.engine().expander(), walks, trails, leads_on);
+        descend(self.engine(), &mut *self.engine().expander(), walks, trails, &self.leads_on());
     }
 
     fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable> {

@@ -73,7 +73,8 @@ impl<R: Read> Splitter<R> {
         let is_paired = options.tile_goal == Some(TileGoal::Second);
         (!is_paired && !self.is_in_long_line && self.note.is_none()).then_some(())?;
         let at_line_start = self.source.ahead.starts_line().then_some(text);
-        // A JSON value is cut off before its line end, and a paragraph before its blank line.
+        // A JSON value is cut off before its line end, and a paragraph before its blank line. That may
+        // have been passed before the last read.
         let (listing, records) = match &self.mode {
             &Mode::List { is_numbered } => (Listing::Boards { is_numbered }, text),
             Mode::Csv(rows) => (Listing::Rows(rows.header.clone()), text),

@@ -165,7 +165,7 @@ impl<R: Read> Source<R> {
         self.ahead.range.start += bytes;
     }
 
-    /// The same from the start of a line to the start or the end of one, where no column matters.
+    /// The same from the start of a line to the start or the end of one. The column stays 1.
     pub fn skip_lines(&mut self, bytes: usize) {
         self.ahead.line += self.ahead.text()[..bytes].bytes().filter(|&c| c == b'\n').count();
         self.ahead.range.start += bytes;
