@@ -202,17 +202,14 @@ impl Code {
 
     /// The layout, with its pieces lettered in reading order.
     pub fn drawing(self) -> Drawing {
-        let (mut marks, mut letters) = (['.'; 20], 'A'..);
-        let mut paint = |cells: u32| {
-            let letter = letters.next().unwrap_or_default();
-            cells.indices().for_each(|cell| marks[cell as usize] = letter);
-        };
-        let mut block = Some(BLOCK << self.block());
-        for (_, cells) in self.symbols_and_cells().filter(|&(symbol, _)| symbol != Symbol::Empty) {
-            block.take_if(|block| block.trailing_zeros() < cells.trailing_zeros()).map(&mut paint);
-            paint(cells);
+        let (mut layout, mut letters, mut marks) = (Layout::default(), ['.'; 20], ['.'; 20]);
+        let [squares, tall, wide] = self.write_layout(&mut layout);
+        Self::write_marks(&layout.0, &mut letters);
+        let kinds = [(1, squares), (0b1_0001, tall), (0b11, wide), (BLOCK, 1)];
+        let bodies = kinds.into_iter().flat_map(|(body, n)| std::iter::repeat_n(body, n.into()));
+        for ((body, Cell(corner)), letter) in bodies.zip(layout.0).zip(letters) {
+            (body << corner).indices().for_each(|cell| marks[cell as usize] = letter);
         }
-        block.map(paint);
         marks.chunks(4).map(Vec::from).collect()
     }
 
@@ -234,7 +231,7 @@ impl Code {
         kinds.map(|corners| corners.count_ones() as u8)
     }
 
-    /// Gives each piece of a code's layout the letter that it has in the [drawing](Self::drawing).
+    /// Letters the pieces of a code's layout in reading order.
     pub fn write_marks(corners: &[Cell], marks: &mut [char]) {
         let all = corners.iter().fold(0u32, |all, corner| all | 1 << corner.0);
         for (mark, corner) in marks.iter_mut().zip(corners) {
@@ -248,15 +245,6 @@ impl Code {
 
     fn symbols(self) -> impl Iterator<Item = Symbol> {
         (0..16).rev().map(move |place| Symbol::ALL[(self.0 >> (2 * place)) as usize % 4])
-    }
-
-    /// Each symbol, with the cells that it covers.
-    fn symbols_and_cells(self) -> impl Iterator<Item = (Symbol, u32)> {
-        self.symbols().scan(Prefix::with_block_at(self.block()), |prefix, symbol| {
-            let before = (*prefix)?;
-            *prefix = before.then(symbol);
-            Some((symbol, (*prefix)?.covered ^ before.covered))
-        })
     }
 }
 

@@ -31,12 +31,13 @@ struct Reached {
     from: Option<(u16, Direction)>,
 }
 
-/// Makes `path` the steps that lead to one of the `reached` corners.
-fn write_path(reached: &[Reached], end: usize, path: &mut Vec<Direction>) {
+/// The steps that lead to one of the `reached` corners, written over an old `path`.
+fn path_to(reached: &[Reached], end: usize, mut path: Vec<Direction>) -> Vec<Direction> {
     let back = successors(reached[end].from, |&(before, _)| reached[usize::from(before)].from);
     path.clear();
     path.extend(back.map(|(_, direction)| direction));
     path.reverse();
+    path
 }
 
 impl Player<Puzzle> {
@@ -130,23 +131,19 @@ impl<P: Borrow<Puzzle>> Player<P> {
     }
 
     /// The move that takes a piece to another corner, if it can get there. It writes over `path`.
-    pub fn way_to(&self, piece: usize, to: Cell, mut path: Vec<Direction>) -> Option<Move> {
+    pub fn way_to(&self, piece: usize, to: Cell, path: Vec<Direction>) -> Option<Move> {
         // A shortest path will do in any metric, since nothing is shorter than a straight one.
         let reached = self.reach(piece, Metric::Moves, Some(to));
         let last = Some(reached.len() - 1).filter(|&last| reached[last].corner == to)?;
-        write_path(&reached, last, &mut path);
-        Some(Move { piece: self.puzzle().marks[piece], path })
+        Some(Move { piece: self.puzzle().marks[piece], path: path_to(&reached, last, path) })
     }
 
     /// One move to each layout that is a single move away.
     pub fn legal_moves(&self, metric: Metric) -> Vec<Move> {
         let moves_of = |(piece, &mark)| {
             let reached = self.reach(piece, metric, None);
-            (1..reached.len()).map(move |end| {
-                let mut path = Vec::new();
-                write_path(&reached, end, &mut path);
-                Move { piece: mark, path }
-            })
+            (1..reached.len())
+                .map(move |end| Move { piece: mark, path: path_to(&reached, end, Vec::new()) })
         };
         self.puzzle().marks.iter().enumerate().flat_map(moves_of).collect()
     }
