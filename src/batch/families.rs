@@ -88,6 +88,8 @@ pub struct Families {
     added: AtomicUsize,
     /// For the tables.
     pub budget: Budget,
+    /// For the move generators that workers keep.
+    pub for_walkers: Budget,
 }
 
 fn weight(family: &Family) -> usize {
@@ -97,7 +99,8 @@ fn weight(family: &Family) -> usize {
 impl Families {
     pub fn new(budget: &Budget) -> Self {
         let (families, siblings, added) = Default::default();
-        Self { families, siblings, added, budget: budget.portion(budget.limit() / 2) }
+        let [budget, for_walkers] = [2, 8].map(|parts| budget.portion(budget.limit() / parts));
+        Self { families, siblings, added, budget, for_walkers }
     }
 
     pub fn of(&self, family: &Family) -> Arc<FamilyCache> {

@@ -81,7 +81,8 @@ impl LookUps {
             });
         });
         if solver.request.batch.solutions {
-            self.rows.descend(entries.iter_mut().filter_map(Entry::plain));
+            self.rows
+                .descend(entries.iter_mut().filter_map(Entry::plain), &solver.families.for_walkers);
         }
         let mut queued = Vec::new();
         for (turn, entry) in (slice.before..).zip(entries) {

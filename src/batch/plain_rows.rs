@@ -6,6 +6,8 @@ use std::mem::{swap, take};
 use std::ops::Range;
 use std::sync::Arc;
 
+use self_cell::self_cell;
+
 use super::families::FamilyCache;
 use super::finished::Tray;
 use super::row::{Row, RowStatus, SolutionRecord};
@@ -13,9 +15,21 @@ use crate::common::error::Stop;
 use crate::engine::Walk;
 use crate::formats::{Caption, Listed};
 use crate::puzzle::{Cell, Direction, Fingerprint, Metric, Move, Note, Player, Puzzle};
+use crate::run::memory::{Budget, KIB, Lease};
 use crate::solve::bounds::{Proof, Refuter};
 use crate::solve::{Outcome, PuzzleRecord};
-use crate::tables::AnyTable;
+use crate::tables::{AnyTable, Walker};
+
+/// A move generator's buffers take at most about this much.
+const WALKER_BYTES: usize = 512 * KIB;
+
+self_cell!(
+    struct KeptWalker {
+        owner: (Arc<FamilyCache>, Lease),
+        #[not_covariant]
+        dependent: Walker,
+    }
+);
 
 /// What the notations made of one plain record, and so would make of any with its key.
 pub struct Known {
@@ -25,6 +39,7 @@ pub struct Known {
     /// Both are absent unless the batch gives solutions.
     player: Option<Box<Player<Puzzle>>>,
     worked: Option<Box<SolutionRecord>>,
+    walker: Option<KeptWalker>,
 }
 
 impl Known {
@@ -37,12 +52,31 @@ impl Known {
             notes: puzzle.notes().into(),
             player: has_solutions.then(|| Player::start(puzzle.clone()).into()),
             worked: has_solutions.then(|| record().into()),
+            walker: None,
         }
     }
 
     fn table(&self) -> &dyn AnyTable {
-        self.cache.built().expect("it is known")
+        table(&self.cache)
     }
+
+    /// Keeps the move generator for the next slice, if there is `room` for it.
+    fn descend(&mut self, walks: &[Walk], trails: &mut [Cell], room: &Budget) {
+        if self.walker.is_none()
+            && let Ok(lease) = room.lease(WALKER_BYTES)
+        {
+            let owner = (self.cache.clone(), lease);
+            self.walker = Some(KeptWalker::new(owner, |(cache, _)| table(cache).walker()));
+        }
+        match &mut self.walker {
+            Some(kept) => kept.with_dependent_mut(|_, walker| walker(walks, trails)),
+            None => self.table().walker()(walks, trails),
+        }
+    }
+}
+
+fn table(cache: &FamilyCache) -> &dyn AnyTable {
+    cache.built().expect("it is known")
 }
 
 /// A plain record on its way to being a row.
@@ -132,7 +166,11 @@ impl PlainRows {
     }
 
     /// Finds the layouts of the solutions, for all the entries with one key at once.
-    pub fn descend<'a: 'e, 'e>(&mut self, entries: impl Iterator<Item = &'e mut PlainEntry<'a>>) {
+    pub fn descend<'a: 'e, 'e>(
+        &mut self,
+        entries: impl Iterator<Item = &'e mut PlainEntry<'a>>,
+        room: &Budget,
+    ) {
         let walks =
             entries.filter_map(|PlainEntry { look_up: (at, index), pieces, walk, .. }| {
                 let optimal = self.known[*at].table().end_look_up(*index)?;
@@ -143,7 +181,7 @@ impl PlainRows {
         walks.sort_unstable_by_key(|&(at, walk)| (at, Reverse(walk.optimal)));
         for walks in walks.chunk_by(|a, b| a.0 == b.0) {
             own.splice(.., walks.iter().map(|&(_, walk)| walk));
-            self.known[walks[0].0].table().descend(&own, &mut self.trails);
+            self.known[walks[0].0].descend(&own, &mut self.trails, room);
         }
     }
 

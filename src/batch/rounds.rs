@@ -55,6 +55,8 @@ pub struct Rounds<'a> {
     window: Window,
     queue: Mutex<Queue>,
     built: Event,
+    /// By thread, so that a worker which is hired again need not learn its families again.
+    look_ups: Vec<Mutex<LookUps>>,
 }
 
 impl<'a> Rounds<'a> {
@@ -66,7 +68,8 @@ impl<'a> Rounds<'a> {
         deliver: Deliver<'a>,
     ) -> Self {
         let (queue, built) = Default::default();
-        Self { solver, intake, printer, deliver, window, queue, built }
+        let look_ups = (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect();
+        Self { solver, intake, printer, deliver, window, queue, built, look_ups }
     }
 
     fn queue(&self) -> MutexGuard<'_, Queue> {
@@ -88,16 +91,16 @@ impl<'a> Rounds<'a> {
                     return Ok(());
                 }
             }
-            run_crew(rayon::current_num_threads(), context, &|own, context, hire| {
+            run_crew(rayon::current_num_threads(), context, &|context, hire| {
                 context.check()?;
-                Ok(self.top_up(own, hire)? || self.attempt_next(context, hire)?)
+                Ok(self.top_up(hire)? || self.attempt_next(context, hire)?)
             })?;
             self.retry(context)?;
         }
     }
 
     /// Takes a slice of the input, if there is one and room for it.
-    fn top_up(&self, own: &mut LookUps, hire: &dyn Fn()) -> Result<bool, Stop> {
+    fn top_up(&self, hire: &dyn Fn()) -> Result<bool, Stop> {
         let is_open =
             |queue: &Queue| queue.weight < self.window.tasks && queue.lacked_memory.is_empty();
         if !is_open(&self.queue()) {
@@ -114,7 +117,9 @@ impl<'a> Rounds<'a> {
         hire();
         self.built.wait();
         let mut tray = Tray::new(self.printer, self.deliver);
-        let queued = own.answer(&slice, self.intake, &self.solver, &mut tray)?;
+        let own = &self.look_ups[rayon::current_thread_index().unwrap_or(0)];
+        let queued =
+            own.lock().expect("no panic").answer(&slice, self.intake, &self.solver, &mut tray)?;
         tray.flush()?;
         if !queued.is_empty() {
             self.solver.families.trim();
@@ -176,6 +181,7 @@ impl<'a> Rounds<'a> {
         }
         let is_alone = tasks.len() == 1 || rayon::current_num_threads() == 1;
         self.solver.families.clear();
+        self.look_ups.iter().for_each(|own| *own.lock().expect("no panic") = LookUps::default());
         for ((task, cache), _) in self.queue().tasks.values_mut() {
             *cache = self.solver.answer_at_once(task, None).expect_err("there are no tables");
         }

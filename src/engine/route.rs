@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use super::Engine;
 use crate::common::bits::Bits;
 use crate::puzzle::{Cell, Layout, MAX_PIECES, Move, Player, Puzzle};
-use crate::search::{Corridor, Expand, Expansion, Space};
+use crate::search::{BLOCK, Corridor, Expand, Expansion, Space};
 
 /// An optimal solution.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -56,13 +56,15 @@ pub fn descend<K: Bits>(
     trails: &mut [Cell],
     leads_on: LeadsOn<K>,
 ) {
-    let (mut keys, mut parents, layout) = (Vec::new(), Vec::new(), &mut [Cell(0); MAX_PIECES]);
+    let (layout, [keys, parents]) = (&mut [Cell(0); MAX_PIECES], &mut [[K::ZERO; BLOCK]; 2]);
     for walks in walks.chunks(engine.block_len()) {
-        keys.clear();
-        keys.extend(walks.iter().map(|walk| engine.key(&trails[walk.after(0)])));
+        for (key, walk) in keys.iter_mut().zip(walks) {
+            *key = engine.key(&trails[walk.after(0)]);
+        }
         for made in 1..=walks[0].optimal {
-            keys[..walks.partition_point(|walk| walk.optimal >= made)].clone_into(&mut parents);
-            let Expansion { successors, unfolded, sources, .. } = expander.expand(&parents);
+            let parents = &mut parents[..walks.partition_point(|walk| walk.optimal >= made)];
+            parents.copy_from_slice(&keys[..parents.len()]);
+            let Expansion { successors, unfolded, sources, .. } = expander.expand(parents);
             for ((&folded, &key), &source) in successors.iter().zip(unfolded).zip(sources) {
                 let walk = walks[usize::from(source)];
                 if leads_on(folded, walk.optimal - made) {

@@ -14,14 +14,14 @@ use super::context::Context;
 use crate::common::error::Stop;
 use crate::run::trace::{self, Team};
 
-/// Does one piece of work with a worker's own state, and returns false if there was none. Once it has
-/// taken a piece, it calls its last argument to hire workers for the next.
-type Step<'a, S> = &'a (dyn Fn(&mut S, &Context, &dyn Fn()) -> Result<bool, Stop> + Sync);
+/// Does one piece of work, and returns false if there was none. Once it has taken a piece, it calls
+/// its last argument to hire workers for the next.
+type Step<'a> = &'a (dyn Fn(&Context, &dyn Fn()) -> Result<bool, Stop> + Sync);
 
 thread_local!(static IS_WORKER: Cell<bool> = const { Cell::new(false) });
 
-struct Crew<'a, S> {
-    step: Step<'a, S>,
+struct Crew<'a> {
+    step: Step<'a>,
     context: Context,
     spare: Arc<AtomicIsize>,
     /// How many more workers there may be.
@@ -31,7 +31,7 @@ struct Crew<'a, S> {
 }
 
 /// Calls `step` on at `most` so many threads, but at least one, until it finds no work on any or fails.
-pub fn run_crew<S: Default>(most: usize, context: &Context, step: Step<S>) -> Result<(), Stop> {
+pub fn run_crew(most: usize, context: &Context, step: Step) -> Result<(), Stop> {
     let spare = Arc::new(AtomicIsize::new(rayon::current_num_threads() as isize));
     let context = Context { spare_threads: Some(spare.clone()), ..context.clone() };
     let (vacancies, team) = (most.saturating_sub(1).into(), Team::of(most.max(1)));
@@ -40,16 +40,16 @@ pub fn run_crew<S: Default>(most: usize, context: &Context, step: Step<S>) -> Re
     crew.failure.into_inner().map_or(Ok(()), Err)
 }
 
-impl<S: Default> Crew<'_, S> {
+impl Crew<'_> {
     fn work<'scope>(&'scope self, scope: &Scope<'scope>) {
         let was_worker = IS_WORKER.replace(true);
         self.spare.fetch_sub(1, Relaxed);
         self.team.work(&mut || {
             // Two at a time, so that the crew doubles.
-            let (mut state, hire) = (S::default(), || (0..2).for_each(|_| self.hire(scope)));
+            let hire = || (0..2).for_each(|_| self.hire(scope));
             while self.failure.get().is_none() {
                 trace::next_task();
-                match (self.step)(&mut state, &self.context, &hire) {
+                match (self.step)(&self.context, &hire) {
                     Ok(true) => {}
                     Ok(false) => break,
                     Err(stop) => _ = self.failure.set(stop),

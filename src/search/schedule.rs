@@ -65,7 +65,7 @@ pub fn run_sized(sizes: &[usize], context: &Context, attempt: Attempter) -> Resu
             let lease = room.lease(sizes[*queue.front()?].min(room.limit())).ok()?;
             queue.pop_front().map(|index| (index, lease))
         };
-        run_crew(most, context, &|(): &mut (), context, hire| {
+        run_crew(most, context, &|context, hire| {
             let Some((index, _lease)) = admit() else { return Ok(false) };
             hire();
             if attempt(index, context, concurrency)? == Attempt::Later {
@@ -92,7 +92,7 @@ pub fn run_stream<T: Sync>(
     let next = AtomicUsize::new(0);
     while next.load(Relaxed) < tasks.len() {
         let later = Mutex::new(Vec::new());
-        run_crew(rayon::current_num_threads(), context, &|(): &mut (), context, hire| {
+        run_crew(rayon::current_num_threads(), context, &|context, hire| {
             if !later.lock().expect("no panic").is_empty() {
                 return Ok(false);
             }

@@ -29,5 +29,5 @@ pub use keyed::KeyedTable;
 pub use ranking::{FamilyCount, RankBits, Ranking};
 pub use retrograde::{Retrograde, prefers_sets, search_bytes};
 pub use sampling::Sampling;
-pub use table::{AnyTable, DistanceTable, TablePlan};
+pub use table::{AnyTable, DistanceTable, TablePlan, Walker};
 pub use tiler::Tiler;

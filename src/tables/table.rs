@@ -22,6 +22,9 @@ use crate::search::{Context, Space};
 /// this many that a search from one start expands. With less, small batches were slower than with no table.
 const SET_COST: u128 = 6;
 
+/// Finds the layouts of many routes at once, as [`descend`] does, with a move generator that it keeps.
+pub type Walker<'a> = Box<dyn FnMut(&[Walk], &mut [Cell]) + Send + 'a>;
+
 /// The distances of one family, whatever its keys. Every layout that it is given must be of that.
 pub trait AnyTable: Send + Sync {
     fn family(&self) -> &Family;
@@ -32,8 +35,7 @@ pub trait AnyTable: Send + Sync {
     fn end_look_up(&self, index: usize) -> Option<u32>;
 
     fn route(&self, puzzle: &Puzzle, optimal: u32) -> Route;
-    /// The layouts of many routes at once. See [`descend`].
-    fn descend(&self, walks: &[Walk], trails: &mut [Cell]);
+    fn walker(&self) -> Walker<'_>;
     /// The same table for a sibling with squares. It must have been [planned](TablePlan::for_siblings).
     fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable>;
 
@@ -71,8 +73,11 @@ impl<K: Bits> AnyTable for KeyedTable<K> {
         Route::new(puzzle, self.engine(), optimal, &self.leads_on())
     }
 
-    fn descend(&self, walks: &[Walk], trails: &mut [Cell]) {
-        descend(self.engine(), &mut *self.engine().expander(), walks, trails, &self.leads_on());
+    fn walker(&self) -> Walker<'_> {
+        let mut expander = self.engine().expander();
+        Box::new(move |walks, trails| {
+            descend(self.engine(), &mut *expander, walks, trails, &self.leads_on());
+        })
     }
 
     fn of_sibling(&self, family: &Family, query: &Query) -> Box<dyn AnyTable> {
