@@ -43,7 +43,25 @@ fn most_rows_of_a_known_family_allocate_nothing() {
     let in_steps = |level: &Puzzle| {
         format!(r#"{{"board": {:?}, "par": 3, "par_metric": "steps"}}"#, level.board())
     };
+    let small = |level: &Puzzle| level.board().join("\n").to_lowercase().replace('.', "0") + "\n";
+    let spaced = |level: &Puzzle| {
+        let row = |row: &String| Vec::from_iter(row.chars().map(String::from)).join(" ") + "\n";
+        String::from_iter(level.board().iter().map(row)).replace('.', "_")
+    };
+    // Squares in more and more of the empty cells make several families.
+    let mixed = (0..8).map(|count| "AAB./AAB./..../....".replacen('.', "?", count)).map(|board| {
+        let mut letters = 'C'..;
+        String::from_iter(board.chars().map(|c| if c == '?' { letters.next().unwrap() } else { c }))
+    });
     for (text, format, solutions) in [
+        (String::from_iter(mixed.map(|board| board + "\n")).repeat(ROWS / 8), RowFormat::Csv, true),
+        (lines(&small), RowFormat::Csv, false),
+        (lines(&spaced), RowFormat::Jsonl, true),
+        (
+            format!("{}XX..B.....B{}\n", ".".repeat(12), ".".repeat(13)).repeat(ROWS),
+            RowFormat::Csv,
+            false,
+        ),
         (lines(&|level| level.code().unwrap()), RowFormat::Csv, true),
         (lines(&to_text), RowFormat::Jsonl, true),
         (lines(&to_json), RowFormat::Json, false),

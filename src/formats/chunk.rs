@@ -66,7 +66,7 @@ impl Listing {
     fn is_one_record(&self, text: &str) -> bool {
         match self {
             Self::Boards { .. } => {
-                let is_cell = |c: u8| c.is_ascii_alphanumeric() | b"./ ".contains(&c);
+                let is_cell = |c: u8| c.is_ascii_alphanumeric() | b"./ @_".contains(&c);
                 // A few letters alone may be a short code, or a key such as `goal`.
                 text.bytes().fold(!text.starts_with([' ', '/']), |all, c| all & is_cell(c))
                     && (text.trim_end().len() > "target".len()
@@ -97,16 +97,24 @@ pub fn is_one_object(line: &str) -> bool {
 fn may_be_goal(above: &str, paragraph: &str) -> bool {
     let shapes = |text: &str| {
         let rows = text.rsplit('\n').take_while(|row| !row.contains(':'));
+        let marks = rows.flat_map(|row| row.bytes().chain([b'\n'])).filter(|&mark| mark != b' ');
         let mut cells = [0u128; 26];
-        for (at, mark) in (0..128).zip(rows.flat_map(|row| row.bytes().chain([b'\n']))) {
-            let letter = cells.get_mut(usize::from(mark.wrapping_sub(b'A')));
+        for (at, mark) in (0..128).zip(marks) {
+            let letter = cells.get_mut(usize::from(mark.to_ascii_uppercase().wrapping_sub(b'A')));
             letter.into_iter().for_each(|cells| *cells |= 1 << at);
         }
         cells.map(|cells| cells.unbounded_shr(cells.trailing_zeros()))
     };
+    // A small letter may name a shape, and then stands for any number of pieces.
+    let may_name_shapes = || paragraph.bytes().any(|c| c.is_ascii_lowercase());
+    let fits = |(&shape, drawn): (&u128, u128)| {
+        drawn == 0
+            || drawn == shape
+            || drawn.count_ones() <= shape.count_ones() && may_name_shapes()
+    };
     !paragraph.contains(':') && {
         let (all, drawn) = (shapes(above), shapes(paragraph));
-        all != drawn && all.iter().zip(drawn).all(|(&shape, drawn)| drawn == 0 || drawn == shape)
+        all != drawn && all.iter().zip(drawn).all(fits)
     }
 }
 
@@ -255,13 +263,21 @@ mod tests {
         let random = &mut ChaCha8Rng::seed_from_u64(3);
         let tops = ["", "", "", "name: a\n", "version: 1\n", "par: 3\nrules: axis\n", "Title\n"];
         let rows = ["AAB.", "AAB.", "AA..", "....", "C#DD", "GOAL", "####", "-AA-", "e.12", "AA."];
+        let others = [
+            "aab0", "aa00", "aba_", "a___", "____", "a a b .", "a . . .", "c0ffee0", "a0bbbc0",
+            "AA@@", "No00",
+        ];
         let ends = ["\n", "\n", "\n", "\n", "\n", "\n\n", "goal:\n", "target:\n", "\ngoal:\n", ""];
         let mut text = String::from("AAB\nAA.\n\n");
         for _ in 0..20_000 {
             text += tops.choose(random).unwrap();
             let usual = if random.random_ratio(1, 5) { rows.len() } else { 5 };
+            let rows = match random.random_range(0..3 * others.len()) {
+                at if at < others.len() => &others[at.saturating_sub(1)..=at],
+                _ => &rows[..usual],
+            };
             for _ in 0..random.random_range(2..4) {
-                text += &format!("{}\n", rows[..usual].choose(random).unwrap());
+                text += &format!("{}\n", rows.choose(random).unwrap());
             }
             text += ends.choose(random).unwrap();
         }

@@ -18,14 +18,14 @@ impl Outline {
     pub fn trace(&mut self, grid: &PlainGrid, tile_goal: Option<TileGoal>) {
         let &PlainGrid { text, width, alphabet, setting } = grid;
         let (mut cells, mut left, mut used) = ([0u64; 128], [u8::MAX; 128], 0u128);
-        let marks = text.bytes().filter(|&c| is_cell(c, true));
+        let marks = text.bytes().filter(|&c| is_cell(c));
         let mut area = 0;
         for (mark, column) in marks.map(usize::from).zip((0..width as u8).cycle()) {
             (cells[mark], left[mark]) = (cells[mark] | 1 << area, left[mark].min(column));
             (used, area) = (used | 1 << mark, area + 1);
         }
         let (class, empty, wall) = match alphabet {
-            Alphabet::Capitals => ([0, 0], b'.', b'#'),
+            Alphabet::Letters { empty } => ([0, empty], empty, b'#'),
             Alphabet::Exact => ([1, 0], b'.', b'#'),
             Alphabet::Cars { red_row } => ([2, red_row], b'o', b'x'),
             Alphabet::Tiles { parity } => {

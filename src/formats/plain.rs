@@ -1,4 +1,4 @@
-//! Records that mean the same wherever their pieces stand: layout codes, grids of capitals, anything
+//! Records that mean the same wherever their pieces stand: layout codes, grids of letters, anything
 //! with a version, and the usual lines of Rush Hour and of the 8-puzzle.
 //!
 //! Once the notations have read one such record, a batch knows the family of every other with the same
@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use super::fields::csv::CsvHeader;
 use super::fields::key::FieldKey;
 use super::fields::{MAX_NAME_CHARS, VERSION};
-use super::grid::one_line::SquareLine;
+use super::grid::one_line::{SquareLine, is_code};
 use super::options::Format;
 use super::text::source::UNDECODABLE;
 use super::text::words::whole_number;
@@ -36,17 +36,14 @@ pub struct PlainGrid<'a> {
 /// What a grid's marks mean, with all that this lets their places decide.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alphabet {
-    Capitals,
+    /// Letters of one case, with this mark for the empty cells.
+    Letters { empty: u8 },
     /// That of a record with a version.
     Exact,
-    /// Fogleman's, in which the goal lies in the red car's row.
-    Cars {
-        red_row: u8,
-    },
+    /// Rush Hour's, in which the goal lies in the red car's row.
+    Cars { red_row: u8 },
     /// Digits. The note about their goal says whether their parity can reach it.
-    Tiles {
-        parity: u8,
-    },
+    Tiles { parity: u8 },
 }
 
 /// What a record says beside its puzzle.
@@ -83,26 +80,74 @@ pub fn line(text: &str, format: Option<Format>) -> Option<Plain<'_>> {
     Some((PlainBoard::Code(code?), Caption { name: Some(text), ..Caption::default() }))
 }
 
-/// Whether a character is a cell, where a board has a version or where it has none.
-pub fn is_cell(c: u8, is_exact: bool) -> bool {
-    c.is_ascii_uppercase()
-        || b".#".contains(&c)
-        || is_exact && (c.is_ascii_alphanumeric() || c == b'-')
+const CAPITAL: u8 = 1;
+const SMALL: u8 = 2;
+/// A cell only in a record with a version. Elsewhere it may name a shape, or be a mark of Rush Hour.
+const EXACT: u8 = 4;
+const FOREIGN: u8 = 8;
+/// The marks for an empty cell, which have the higher bits in this order.
+const EMPTIES: [u8; 4] = *b".0@_";
+const DOT: u8 = 16;
+const ZERO: u8 = 32;
+
+/// The class of each byte, as one of those bits. A wall has none, since any board may have it.
+static CLASSES: [u8; 256] = {
+    let (mut classes, mut at) = ([0; 256], 0);
+    while at < classes.len() {
+        classes[at] = match at as u8 {
+            b'#' => 0,
+            b'1'..=b'9' | b'-' | b'o' | b'x' => EXACT,
+            b'A'..=b'Z' => CAPITAL,
+            b'a'..=b'z' => SMALL,
+            b'.' => DOT,
+            b'0' => ZERO,
+            b'@' => ZERO << 1,
+            b'_' => ZERO << 2,
+            _ => FOREIGN,
+        };
+        at += 1;
+    }
+    classes
+};
+
+/// Whether a character of a plain grid is a cell, and not punctuation.
+pub fn is_cell(c: u8) -> bool {
+    CLASSES[usize::from(c)] != FOREIGN
+}
+
+fn classes<'a>(cells: impl IntoIterator<Item = &'a u8>) -> u8 {
+    cells.into_iter().fold(0, |all, &c| all | CLASSES[usize::from(c)])
 }
 
 /// Only a board with a version has a `setting`, since any other might be in some other notation.
 fn grid<'a>(
     text: &'a str,
-    mut rows: impl Iterator<Item = &'a [u8]> + Clone,
+    rows: impl Iterator<Item = &'a [u8]> + Clone,
     setting: Option<[&'a str; 3]>,
 ) -> Option<PlainGrid<'a>> {
-    let (width, height) = (rows.clone().next()?.len(), rows.clone().count());
-    let is_plain = height > 1
-        && width * height <= 64
-        && text.contains('.')
-        && rows.all(|row| row.len() == width && row.iter().all(|&c| is_cell(c, setting.is_some())));
-    let alphabet = if setting.is_some() { Alphabet::Exact } else { Alphabet::Capitals };
-    is_plain.then_some(PlainGrid { text, width, alphabet, setting: setting.unwrap_or_default() })
+    let first = rows.clone().next()?;
+    let is_spaced = setting.is_none() && first.get(1) == Some(&b' ') && first.len() % 2 == 1;
+    let (width, mut height, mut used) = (first.len().div_ceil(1 + usize::from(is_spaced)), 0, 0);
+    for row in rows.clone() {
+        let has_gaps = || row.iter().skip(1).step_by(2).all(|&c| c == b' ');
+        (row.len() == first.len() && (!is_spaced || has_gaps())).then_some(())?;
+        used |= if is_spaced { classes(row.iter().step_by(2)) } else { classes(row) };
+        height += 1;
+    }
+    let alphabet = if setting.is_some() {
+        (used & !(CAPITAL | SMALL | EXACT | ZERO) == DOT).then_some(Alphabet::Exact)?
+    } else {
+        // Beside zeros, a row may be a code, or with spaces a size or a car.
+        let may_be_numbers =
+            || is_spaced || rows.clone().any(|row| str::from_utf8(row).is_ok_and(is_code));
+        let empties = used / DOT;
+        let is_plain = matches!(used % DOT, CAPITAL | SMALL)
+            && empties.is_power_of_two()
+            && (used & ZERO == 0 || !may_be_numbers());
+        is_plain.then(|| Alphabet::Letters { empty: EMPTIES[empties.ilog2() as usize] })?
+    };
+    let setting = setting.unwrap_or_default();
+    (height > 1 && width * height <= 64).then_some(PlainGrid { text, width, alphabet, setting })
 }
 
 /// The digits 0 to 8, touching or with a space between them. No larger square has a table.
@@ -116,13 +161,16 @@ fn tiles(text: &str) -> Option<PlainGrid<'_>> {
     Some(PlainGrid { text, width: 3, alphabet, setting: ["12345678", "", ""] })
 }
 
-/// Rush Hour with `A` as the red car, perhaps after its par.
+/// Rush Hour in Fogleman's dialect or in ThinkFun's, perhaps after its par.
 fn cars(text: &str) -> Option<Plain<'_>> {
     let SquareLine { count, cells, side, .. } =
         SquareLine::of(text).filter(SquareLine::is_usual)?;
-    let is_plain = cells.bytes().all(|c| matches!(c, b'A'..=b'W' | b'o' | b'x' | b'.'));
-    let alphabet = Alphabet::Cars { red_row: (cells.find('A')? / side) as u8 };
-    let grid = PlainGrid { text: cells, width: side, alphabet, setting: ["A", "", ""] };
+    let (red, is_plain) = match cells.contains('X') {
+        true => ("X", cells.bytes().all(|c| matches!(c, b'A'..=b'Z' | b'.'))),
+        false => ("A", cells.bytes().all(|c| matches!(c, b'A'..=b'Z' | b'o' | b'x' | b'.'))),
+    };
+    let alphabet = Alphabet::Cars { red_row: (cells.find(red)? / side) as u8 };
+    let grid = PlainGrid { text: cells, width: side, alphabet, setting: [red, "", ""] };
     is_plain.then_some((PlainBoard::Grid(grid), Caption { par: count, ..Caption::default() }))
 }
 
@@ -145,16 +193,13 @@ pub fn paragraph(text: &str) -> Option<Plain<'_>> {
     let (board, below) =
         rest.split_at(rest.find(':').map_or(Some(rest.len()), |colon| rest[..colon].rfind('\n'))?);
     let [goal, target] = ["\ngoal:\n", "\ntarget:\n"].map(|key| below.strip_prefix(key));
-    let grid = grid(board, board.split('\n').map(str::as_bytes), is_exact.then_some([""; 3]))?;
+    let drawn = |text| grid(text, text.split('\n').map(str::as_bytes), is_exact.then_some([""; 3]));
+    let grid = drawn(board)?;
     // A wider row might be a whole board.
-    let is_row = |row: &str| {
-        (2..16).contains(&row.len())
-            && row.bytes().all(|c| is_cell(c, is_exact))
-            && FieldKey::named(row).is_none()
-    };
+    let is_row = |row: &str| (2..16).contains(&row.len()) && FieldKey::named(row).is_none();
     let has_rows = |text: &str| text.split('\n').all(is_row);
-    (is_bare && has_rows(board) && (below.is_empty() || has_rows(goal.or(target)?)))
-        .then_some(())?;
+    let is_goal = |text| has_rows(text) && drawn(text).is_some();
+    (is_bare && has_rows(board) && (below.is_empty() || is_goal(goal.or(target)?))).then_some(())?;
     let par = par.map_or(Some(None), |par| par.parse().ok().map(Some))?;
     let par_metric = metric.map_or(Some(None), |name| metric_named(name).map(Some))?;
     let setting = [goal, target, rules].map(Option::unwrap_or_default);

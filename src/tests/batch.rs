@@ -187,7 +187,8 @@ fn plain_records_give_the_rows_that_the_notations_give() {
         let mut cells = [b"o."[at % 2]; 36];
         let (red, other) = (random.random_range(1..3) * 6 + at % 5, random.random_range(0..30));
         (cells[other], cells[other + 6], cells[[35, 17][at / 100]]) = (b'B', b'B', b'x');
-        (cells[red], cells[red + 1]) = (b'A', b'A');
+        cells[red..red + 2].fill(b"AAX"[at % 7 % 3]);
+        cells.iter_mut().filter(|cell| at % 4 == 1 && **cell == b'x').for_each(|it| *it = b'.');
         cars += &format!("{}{}\n", ["", "4 "][at % 3 / 2], str::from_utf8(&cells).unwrap());
     }
     for (at, puzzle) in usual.flat_map(|it| scattered(&it, random)).enumerate() {
@@ -205,6 +206,15 @@ fn plain_records_give_the_rows_that_the_notations_give() {
         objects += "\n";
         table += &format!("{name},{board},x,{}\n", ["", "3", "4.0", " 5", "many"][at % 5]);
         list += &format!("{board}\n");
+        grids += &(rows.join("\n") + "\n\n");
+        let retype = |row: &String| {
+            let row = if at % 3 == 0 { row.clone() } else { row.to_lowercase() };
+            let row = row.replace('.', [".", "0", "@", "_"][at % 4]);
+            Vec::from_iter(row.chars().map(String::from)).join(["", " "][at % 5 / 3])
+        };
+        let rows = Vec::from_iter(rows.iter().map(retype));
+        objects += &format!("{{\"board\": {rows:?}}}\n");
+        list += &(rows.join("/") + "\n");
         grids += &(rows.join("\n") + "\n\n");
     }
     let table = format!("name,board,author,par\n{}", table.repeat(200));
