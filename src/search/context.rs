@@ -174,6 +174,17 @@ impl Context {
         parallel::all_ok(parallel::map_with(items, scratch, checked))
     }
 
+    /// Writes to each page of a new table of zeros. A page that is read first is mapped twice, and the
+    /// second time interrupts every other core.
+    pub fn touch(&self, zeros: &mut [u64]) -> Result<(), Limit> {
+        const WORDS_A_PAGE: usize = 512;
+        let parts = zeros.chunks_mut((zeros.len() / 256).max(32 * WORDS_A_PAGE));
+        let touch = |(): &mut (), part: &mut [u64]| {
+            part.iter_mut().step_by(WORDS_A_PAGE).for_each(|word| *word = 0);
+        };
+        self.map(parts, || (), touch).map(drop)
+    }
+
     /// Cheap enough for every block, but not for every key.
     pub fn check(&self) -> Result<(), Limit> {
         if self.interrupt.as_ref().is_some_and(|flag| flag.load(Relaxed)) {

@@ -43,7 +43,7 @@ impl Planes {
         if number.is_power_of_two() {
             let words = graph.len() / stride * len;
             self.lease.grow(words * size_of::<u64>())?;
-            self.digits.push(vec![0; words]);
+            context.touch(self.digits.push_mut(vec![0; words]))?;
         }
         let sets = WORDS_A_TASK.div_ceil(len);
         let planes =

@@ -296,8 +296,9 @@ impl SetSearch {
         let chunks = SETS * all + track;
         let _lease =
             context.budget.lease((chunks + buffers) * size_of::<Chunk>() + graph.len() * 32)?;
-        // As plain words, whose pages are zeroed by the thread that first touches them.
+        // As plain words, so that one thread need not zero them all. Outboxes are seldom filled.
         let mut memory = zeroed_table::<u64>((chunks + 1) * size_of::<Chunk>() / 8);
+        context.touch(&mut memory[..(SETS - 1) * all * size_of::<Chunk>() / 8])?;
         let mut spare = bytemuck::pod_align_to_mut::<_, Chunk>(&mut memory).1;
         let [seen, newer, older] =
             [(); 3].map(|()| spare.split_off_mut(..all).expect("it was counted"));
