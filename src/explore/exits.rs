@@ -1,5 +1,7 @@
 //! The exit layouts, in order and with their mirror images matched up.
 
+use std::fmt::Write;
+
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -196,14 +198,26 @@ impl Exits {
 
     /// The exit at an index.
     pub fn get(&self, index: usize) -> Option<Exit> {
-        let ExitLinks { distance, mirror, .. } = *self.entries.get(index)?;
-        let layout = self.layout(index);
-        let code = Code::of(&self.puzzle.family, layout).map(|code| code.to_string());
+        (index < self.len()).then(|| self.get_over(index, None))
+    }
+
+    /// The same, in the strings of an `old` one.
+    pub(super) fn get_over(&self, index: usize, old: Option<Exit>) -> Exit {
+        let (ExitLinks { distance, mirror, .. }, layout) =
+            (self.entries[index], self.layout(index));
+        let Puzzle { family, marks, .. } = &self.puzzle;
+        let (mut board, code) = old.map(|old| (old.board, old.code)).unwrap_or_default();
+        family.draw_over(marks, layout, &mut board);
+        let code = Code::of(family, layout).map(|new| {
+            let mut text = code.unwrap_or_default();
+            text.clear();
+            _ = write!(text, "{new}");
+            text
+        });
         let routes = self.routes.as_deref();
         let solution = routes.into_iter().flatten().find_map(|all| all.moves(&self.puzzle, index));
         let first_arrival = routes.map(|[first, _]| first.reaches(index));
-        let board = self.puzzle.draw(layout);
-        Some(Exit { distance, board, mirror, code, solution, first_arrival })
+        Exit { distance, board, mirror, code, solution, first_arrival }
     }
 
     /// Every exit, nearest first.

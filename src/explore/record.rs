@@ -1,7 +1,7 @@
 //! An exploration as the groups of fields that JSON shows. Single answers and batch rows share them.
 
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::to_raw_value;
+use serde_json::value::RawValue;
 
 use super::diameter::Diameter;
 use super::exits::{Exit, Exits};
@@ -34,6 +34,17 @@ impl GraphCounts {
     }
 }
 
+/// Unlike `to_raw_value`, it does not parse what it has written. That took a tenth off the exploration
+/// of the largest 4x5 graph.
+#[expect(unsafe_code)]
+fn raw_json(exit: &Exit, buffer: &mut Vec<u8>) -> Box<RawValue> {
+    buffer.clear();
+    serde_json::to_writer(&mut *buffer, exit).expect("the keys are strings");
+    let text = String::from_utf8(buffer.clone()).expect("JSON is text");
+    // SAFETY: serde_json has just written it, as one object with no space around it.
+    unsafe { RawValue::from_string_unchecked(text) }
+}
+
 /// The exits, each drawn only as it is written.
 struct StreamedExits<'a>(&'a Exits);
 
@@ -42,10 +53,13 @@ impl Serialize for StreamedExits<'_> {
         // Written out in parallel, a batch at a time: there may be more of this than of the search.
         const BATCH: usize = 4096;
         let exits = self.0;
-        let written = |index| to_raw_value(&exits.get(index)).expect("the keys are strings");
+        let write = |(old, buffer): &mut (Option<Exit>, Vec<u8>), index| {
+            let exit = exits.get_over(index, old.take());
+            raw_json(old.insert(exit), buffer)
+        };
         let batch = |indices| {
-            parallel::map(parallel::chunks(indices, 256), |some| {
-                some.map(written).collect::<Vec<_>>()
+            parallel::map_with(parallel::chunks(indices, 256), Default::default, |own, some| {
+                Vec::from_iter(some.map(|index| write(own, index)))
             })
         };
         to.collect_seq(parallel::chunks(0..exits.len(), BATCH).flat_map(batch).flatten())

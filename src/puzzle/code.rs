@@ -250,10 +250,13 @@ impl Code {
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let whole = format!("{:09X}", self.0);
+        let digits: [u8; COMMON_DIGITS] = std::array::from_fn(|at| {
+            b"0123456789ABCDEF"[(self.0 >> (4 * (COMMON_DIGITS - 1 - at))) as usize % 16]
+        });
+        let whole = str::from_utf8(&digits).expect("they are ASCII");
         let trimmed = whole.trim_end_matches('0');
         // Five digits could be a short code, and fewer a row of a grid.
-        f.pad(if trimmed.len() > SHORT_DIGITS { trimmed } else { &whole })
+        f.pad(if trimmed.len() > SHORT_DIGITS { trimmed } else { whole })
     }
 }
 
