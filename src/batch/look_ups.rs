@@ -142,8 +142,7 @@ impl LookUps {
         let task = parse();
         if self.keys.len() < MOST_OUTLINES
             && let Ok(puzzle) = &task.puzzle
-            && puzzle.legend().is_empty()
-            && puzzle.notes().iter().all(|note| board.shares(note))
+            && board.is_typical(puzzle)
             && let Some(cache) = self.families.get(&puzzle.family)
             && let Some(places) = outline.map_or(Some(Vec::new()), |it| places(puzzle, it))
         {

@@ -56,10 +56,6 @@ impl Known {
         }
     }
 
-    fn table(&self) -> &dyn AnyTable {
-        table(&self.cache)
-    }
-
     /// Keeps the move generator for the next slice, if there is `room` for it.
     fn descend(&mut self, walks: &[Walk], trails: &mut [Cell], room: &Budget) {
         if self.walker.is_none()
@@ -70,7 +66,7 @@ impl Known {
         }
         match &mut self.walker {
             Some(kept) => kept.with_dependent_mut(|_, walker| walker(walks, trails)),
-            None => self.table().walker()(walks, trails),
+            None => table(&self.cache).walker()(walks, trails),
         }
     }
 }
@@ -139,13 +135,13 @@ impl PlainRows {
         let is_to_check = |&metric: &Metric| {
             metric != self.row.metric
                 && caption.par.is_some()
-                && known.table().look_up(start).is_some()
+                && table(&known.cache).look_up(start).is_some()
         };
         let par_optimal = match caption.par_metric.filter(is_to_check) {
             Some(metric) => known.cache.built_for_pars(metric)?.look_up(start),
             None => None,
         };
-        let look_up = (at, known.table().begin_look_up(start));
+        let look_up = (at, table(&known.cache).begin_look_up(start));
         let pieces = self.corners.len()..self.corners.len() + start.len();
         self.corners.extend(start);
         if known.player.is_some() {
@@ -173,7 +169,7 @@ impl PlainRows {
     ) {
         let walks =
             entries.filter_map(|PlainEntry { look_up: (at, index), pieces, walk, .. }| {
-                let optimal = self.known[*at].table().end_look_up(*index)?;
+                let optimal = table(&self.known[*at].cache).end_look_up(*index)?;
                 let new = Walk::new(&self.corners[pieces.clone()], optimal, &mut self.trails);
                 Some((*at, *walk.insert(new)))
             });
@@ -233,7 +229,7 @@ impl PlainRows {
     fn write_answer(&mut self, entry: &PlainEntry) {
         let (row, known) = (&mut self.row, &self.known[entry.look_up.0]);
         let refute = || known.refuter.refute(&self.corners[entry.pieces.clone()]);
-        row.optimal = known.table().end_look_up(entry.look_up.1);
+        row.optimal = table(&known.cache).end_look_up(entry.look_up.1);
         (row.status, row.proof) = match row.optimal {
             Some(_) => (RowStatus::Solved, None),
             None => (RowStatus::Unsolvable, refute().or(Some(Proof::Exhaustion))),

@@ -117,7 +117,7 @@ impl<'a> Rounds<'a> {
         hire();
         self.built.wait();
         let mut tray = Tray::new(self.printer, self.deliver);
-        let own = &self.look_ups[rayon::current_thread_index().unwrap_or(0)];
+        let own = &self.look_ups[rayon::current_thread_index().expect("a batch runs in its pool")];
         let queued =
             own.lock().expect("no panic").answer(&slice, self.intake, &self.solver, &mut tray)?;
         tray.flush()?;

@@ -265,7 +265,7 @@ mod tests {
         let rows = ["AAB.", "AAB.", "AA..", "....", "C#DD", "GOAL", "####", "-AA-", "e.12", "AA."];
         let others = [
             "aab0", "aa00", "aba_", "a___", "____", "a a b .", "a . . .", "c0ffee0", "a0bbbc0",
-            "AA@@", "No00",
+            "AA@@", "No00", "#baa_", "ccaad",
         ];
         let ends = ["\n", "\n", "\n", "\n", "\n", "\n\n", "goal:\n", "target:\n", "\ngoal:\n", ""];
         let mut text = String::from("AAB\nAA.\n\n");

@@ -15,7 +15,7 @@ use super::options::Format;
 use super::text::source::UNDECODABLE;
 use super::text::words::whole_number;
 use crate::common::parity::tile_parity;
-use crate::puzzle::{Code, Metric, Note, NoteKind};
+use crate::puzzle::{Code, Metric, NoteKind, Puzzle};
 
 #[derive(Clone, Copy)]
 pub enum PlainBoard<'a> {
@@ -88,7 +88,7 @@ const FOREIGN: u8 = 8;
 /// The marks for an empty cell, which have the higher bits in this order.
 const EMPTIES: [u8; 4] = *b".0@_";
 const DOT: u8 = 16;
-const ZERO: u8 = 32;
+const ZERO: u8 = DOT << 1;
 
 /// The class of each byte, as one of those bits. A wall has none, since any board may have it.
 static CLASSES: [u8; 256] = {
@@ -99,12 +99,13 @@ static CLASSES: [u8; 256] = {
             b'1'..=b'9' | b'-' | b'o' | b'x' => EXACT,
             b'A'..=b'Z' => CAPITAL,
             b'a'..=b'z' => SMALL,
-            b'.' => DOT,
-            b'0' => ZERO,
-            b'@' => ZERO << 1,
-            b'_' => ZERO << 2,
             _ => FOREIGN,
         };
+        at += 1;
+    }
+    at = 0;
+    while at < EMPTIES.len() {
+        classes[EMPTIES[at] as usize] = DOT << at;
         at += 1;
     }
     classes
@@ -119,6 +120,11 @@ fn classes<'a>(cells: impl IntoIterator<Item = &'a u8>) -> u8 {
     cells.into_iter().fold(0, |all, &c| all | CLASSES[usize::from(c)])
 }
 
+/// Whether a row has a space between each two cells.
+fn has_gaps(row: &[u8]) -> bool {
+    row.len() % 2 == 1 && row.iter().skip(1).step_by(2).all(|&c| c == b' ')
+}
+
 /// Only a board with a version has a `setting`, since any other might be in some other notation.
 fn grid<'a>(
     text: &'a str,
@@ -126,24 +132,23 @@ fn grid<'a>(
     setting: Option<[&'a str; 3]>,
 ) -> Option<PlainGrid<'a>> {
     let first = rows.clone().next()?;
-    let is_spaced = setting.is_none() && first.get(1) == Some(&b' ') && first.len() % 2 == 1;
+    let is_spaced = setting.is_none() && first.get(1) == Some(&b' ');
     let (width, mut height, mut used) = (first.len().div_ceil(1 + usize::from(is_spaced)), 0, 0);
     for row in rows.clone() {
-        let has_gaps = || row.iter().skip(1).step_by(2).all(|&c| c == b' ');
-        (row.len() == first.len() && (!is_spaced || has_gaps())).then_some(())?;
+        (row.len() == first.len() && (!is_spaced || has_gaps(row))).then_some(())?;
         used |= if is_spaced { classes(row.iter().step_by(2)) } else { classes(row) };
         height += 1;
     }
     let alphabet = if setting.is_some() {
         (used & !(CAPITAL | SMALL | EXACT | ZERO) == DOT).then_some(Alphabet::Exact)?
     } else {
-        // Beside zeros, a row may be a code, or with spaces a size or a car.
-        let may_be_numbers =
-            || is_spaced || rows.clone().any(|row| str::from_utf8(row).is_ok_and(is_code));
-        let empties = used / DOT;
-        let is_plain = matches!(used % DOT, CAPITAL | SMALL)
+        // Codes may have zeros, and a comment such as `#easy` above them. Spaced zeros may be a size.
+        let (letters, empties, has_zeros) = (used % DOT, used / DOT, used & ZERO != 0);
+        let may_be_codes = (has_zeros || letters == SMALL && text.contains('#'))
+            && rows.clone().any(|row| str::from_utf8(row).is_ok_and(is_code));
+        let is_plain = [CAPITAL, SMALL].contains(&letters)
             && empties.is_power_of_two()
-            && (used & ZERO == 0 || !may_be_numbers());
+            && !(may_be_codes || has_zeros && is_spaced);
         is_plain.then(|| Alphabet::Letters { empty: EMPTIES[empties.ilog2() as usize] })?
     };
     let setting = setting.unwrap_or_default();
@@ -152,7 +157,7 @@ fn grid<'a>(
 
 /// The digits 0 to 8, touching or with a space between them. No larger square has a table.
 fn tiles(text: &str) -> Option<PlainGrid<'_>> {
-    let is_spaced = text.len() == 17 && text.bytes().skip(1).step_by(2).all(|c| c == b' ');
+    let is_spaced = text.len() == 17 && has_gaps(text.as_bytes());
     (is_spaced || text.len() == 9 && Code::from_common(text).is_none()).then_some(())?;
     let digits: [u8; 9] = std::array::from_fn(|at| text.as_bytes()[at << u8::from(is_spaced)]);
     (b'0'..=b'8').all(|digit| digits.contains(&digit)).then_some(())?;
@@ -165,10 +170,8 @@ fn tiles(text: &str) -> Option<PlainGrid<'_>> {
 fn cars(text: &str) -> Option<Plain<'_>> {
     let SquareLine { count, cells, side, .. } =
         SquareLine::of(text).filter(SquareLine::is_usual)?;
-    let (red, is_plain) = match cells.contains('X') {
-        true => ("X", cells.bytes().all(|c| matches!(c, b'A'..=b'Z' | b'.'))),
-        false => ("A", cells.bytes().all(|c| matches!(c, b'A'..=b'Z' | b'o' | b'x' | b'.'))),
-    };
+    let (red, floors) = if cells.contains('X') { ("X", ".") } else { ("A", ".ox") };
+    let is_plain = cells.bytes().all(|c| c.is_ascii_uppercase() || floors.as_bytes().contains(&c));
     let alphabet = Alphabet::Cars { red_row: (cells.find(red)? / side) as u8 };
     let grid = PlainGrid { text: cells, width: side, alphabet, setting: [red, "", ""] };
     is_plain.then_some((PlainBoard::Grid(grid), Caption { par: count, ..Caption::default() }))
@@ -267,9 +270,14 @@ fn captioned<'a>(text: &str, board: PlainBoard<'a>, caption: Caption<'a>) -> Opt
 }
 
 impl PlainBoard<'_> {
-    /// Whether every board with the same outline gets this note if one does.
-    pub fn shares(&self, note: &Note) -> bool {
-        matches!(self, Self::Grid(PlainGrid { alphabet: Alphabet::Tiles { .. }, .. }))
-            && note.kind == NoteKind::GoalAssumed
+    /// Whether the notations would read every board with the same outline as they read this `puzzle`.
+    pub fn is_typical(&self, puzzle: &Puzzle) -> bool {
+        let is_tiles =
+            matches!(self, Self::Grid(PlainGrid { alphabet: Alphabet::Tiles { .. }, .. }));
+        // Some ways of writing a board refuse a piece that may be its frame.
+        let family = &puzzle.family;
+        family.kinds.iter().all(|kind| kind.shape.size != family.size)
+            && puzzle.legend().is_empty()
+            && puzzle.notes().iter().all(|note| is_tiles && note.kind == NoteKind::GoalAssumed)
     }
 }

@@ -219,7 +219,9 @@ fn plain_records_give_the_rows_that_the_notations_give() {
     }
     let table = format!("name,board,author,par\n{}", table.repeat(200));
     let lists = [objects, list, grids, tiles, cars].map(|text| text.repeat(200));
-    for text in [exact, written, table].into_iter().chain(lists) {
+    let framed = "FFFFFF\nFAA..F\nFAA..F\nF....F\nFF..FF\n\n".repeat(20_000)
+        + "F F F F F F\nF A A . . F\nF A A . . F\nF . . . . F\nF F . . F F\n\nname: last\nAA.\nAA.\n";
+    for text in [exact, written, table, framed].into_iter().chain(lists) {
         for batch in [Batch::new(), Batch::new().solutions(true)] {
             let Summary { looked_up, rows, .. } =
                 printed_as_written(&text, batch, RowFormat::Jsonl, 2);
