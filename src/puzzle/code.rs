@@ -6,6 +6,7 @@
 //! are sums of a few thousand counts.
 
 use std::fmt;
+use std::io::Write;
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
@@ -250,9 +251,8 @@ impl Code {
 
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let digits: [u8; COMMON_DIGITS] = std::array::from_fn(|at| {
-            b"0123456789ABCDEF"[(self.0 >> (4 * (COMMON_DIGITS - 1 - at))) as usize % 16]
-        });
+        let mut digits = [0; COMMON_DIGITS];
+        write!(&mut digits[..], "{:09X}", self.0).expect("a code has 36 bits");
         let whole = str::from_utf8(&digits).expect("they are ASCII");
         let trimmed = whole.trim_end_matches('0');
         // Five digits could be a short code, and fewer a row of a grid.
